@@ -1,0 +1,188 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/clienterrors/clienterrors/internal/problem"
+)
+
+const (
+	queueSize = 4096
+	maxBatch  = 512
+	// batchTimeout bounds one write, well inside a request's deadline.
+	batchTimeout = 5 * time.Second
+	// A write counts as failing once it has run for stuckAfter, and for
+	// failureMemory after it failed, unless another succeeds first.
+	stuckAfter    = 2 * time.Second
+	failureMemory = 10 * time.Second
+)
+
+// Store commits rows: all of them or none.
+type Store interface {
+	Insert(ctx context.Context, rows []*Row) error
+}
+
+// ErrRowRejected is wrapped by a Store when the database is working but refuses
+// some row of the batch.
+var ErrRowRejected = errors.New("the database refused a row")
+
+var (
+	errQueueFull = problem.New(problem.Unavailable, "Too many reports are waiting to be stored.",
+		"Send the report again after Retry-After.")
+	errNotStored = problem.New(problem.Unavailable, "The database is not taking reports.",
+		"Send the report again after Retry-After, with the same reportId.")
+)
+
+// pending is a row on its way to the database.
+type pending struct {
+	row Row
+	// abandoned is closed when nobody waits for the row any more.
+	abandoned <-chan struct{}
+	done      chan error
+}
+
+// Writer commits rows in groups: each write takes whatever queued up during
+// the one before, so it needs no timer and adds no wait when idle.
+type Writer struct {
+	store Store
+	now   func() time.Time
+	queue chan *pending
+
+	startedAt, failedAt atomic.Int64 // Unix nanoseconds, or 0
+
+	batchRows, batchSeconds prometheus.Histogram
+}
+
+// NewWriter returns a Writer, which does nothing until Run is called.
+func NewWriter(store Store, now func() time.Time, reg prometheus.Registerer) *Writer {
+	metrics := promauto.With(reg)
+	w := &Writer{
+		store: store,
+		now:   now,
+		queue: make(chan *pending, queueSize),
+		batchRows: metrics.NewHistogram(prometheus.HistogramOpts{
+			Name: "clienterrors_batch_rows", Help: "Reports in one commit.",
+			Buckets: prometheus.ExponentialBuckets(1, 2, 10),
+		}),
+		batchSeconds: metrics.NewHistogram(prometheus.HistogramOpts{
+			Name: "clienterrors_batch_duration_seconds", Help: "Time taken by one commit.",
+			Buckets: prometheus.ExponentialBuckets(0.0005, 2, 15),
+		}),
+	}
+	metrics.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "clienterrors_queue_depth", Help: "Reports waiting for the next commit.",
+	}, func() float64 { return float64(len(w.queue)) })
+	return w
+}
+
+// Run writes until ctx ends. End it only once no request is waiting.
+func (w *Writer) Run(ctx context.Context) {
+	batch := make([]*pending, 0, maxBatch)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case first := <-w.queue:
+			if batch = w.gather(batch[:0], first); len(batch) > 0 {
+				w.commit(ctx, batch)
+				clear(batch)
+			}
+		}
+	}
+}
+
+// Failing reports whether reports are not reaching the database at present.
+func (w *Writer) Failing() bool {
+	now, started, failed := w.now().UnixNano(), w.startedAt.Load(), w.failedAt.Load()
+	return started != 0 && now-started > int64(stuckAfter) || failed != 0 && now-failed < int64(failureMemory)
+}
+
+// enqueue hands p to the writer, which answers on p.done.
+func (w *Writer) enqueue(ctx context.Context, p *pending) {
+	p.abandoned, p.done = ctx.Done(), make(chan error, 1)
+	select {
+	case w.queue <- p:
+	default:
+		p.done <- errQueueFull
+	}
+}
+
+// wait returns nil once p's row is committed.
+func (p *pending) wait(ctx context.Context) error {
+	select {
+	case err := <-p.done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// gather adds next and all that is queued to batch, but for rows whose sender
+// has already been told that they failed.
+func (w *Writer) gather(batch []*pending, next *pending) []*pending {
+	for {
+		select {
+		case <-next.abandoned:
+		default:
+			batch = append(batch, next)
+		}
+		if len(batch) == maxBatch || len(w.queue) == 0 {
+			return batch
+		}
+		next = <-w.queue
+	}
+}
+
+func (w *Writer) commit(ctx context.Context, batch []*pending) {
+	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+	defer cancel()
+
+	start := w.now()
+	w.startedAt.Store(start.UnixNano())
+	results := make([]error, len(batch))
+	if w.write(ctx, batch, results) {
+		w.failedAt.Store(0)
+	} else {
+		w.failedAt.Store(w.now().UnixNano())
+	}
+	w.startedAt.Store(0)
+	w.batchRows.Observe(float64(len(batch)))
+	w.batchSeconds.Observe(w.now().Sub(start).Seconds())
+
+	for i, p := range batch {
+		p.done <- results[i]
+	}
+}
+
+// write stores batch, halving it to find the rows that the database refuses.
+// It fills in results and reports whether any row was stored.
+func (w *Writer) write(ctx context.Context, batch []*pending, results []error) bool {
+	err := w.insert(ctx, batch)
+	if errors.Is(err, ErrRowRejected) && len(batch) > 1 {
+		half := len(batch) / 2
+		left, right := w.write(ctx, batch[:half], results[:half]), w.write(ctx, batch[half:], results[half:])
+		return left || right
+	}
+	if err != nil && !errors.Is(err, ErrRowRejected) {
+		err = errNotStored.Because(err)
+	}
+	for i := range results {
+		results[i] = err
+	}
+	return err == nil
+}
+
+func (w *Writer) insert(ctx context.Context, batch []*pending) (err error) {
+	defer problem.Recover(&err)
+	rows := make([]*Row, len(batch))
+	for i, p := range batch {
+		rows[i] = &p.row
+	}
+	return w.store.Insert(ctx, rows)
+}

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/clienterrors/clienterrors/ingest"
+)
+
+// The setting and the rows travel as one implicit transaction in one round
+// trip. A database or role that turns synchronous_commit off is overruled.
+const (
+	copySQL = `SET LOCAL synchronous_commit = on;
+		COPY assistant_client_error (user_id, scope, message, error_name, stack, component_stack, request_id, route,
+			part_type, render_type, app_version, browser, os, conversation_id, message_id, turn_id,
+			occurred_at, signature, report_id) FROM STDIN (FORMAT binary)`
+	copyColumns = 19
+
+	copyHeader  = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
+	copyTrailer = "\xff\xff"
+	copyNull    = "\xff\xff\xff\xff"
+)
+
+var (
+	postgresEpoch = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC).UnixMicro()
+	copyBuffers   = sync.Pool{New: func() any { return new([]byte) }}
+)
+
+// copyRows commits rows with COPY, after the statements in prelude.
+func copyRows(ctx context.Context, conn *pgconn.PgConn, prelude string, rows []ingest.Values) error {
+	buffer := copyBuffers.Get().(*[]byte)
+	data := append((*buffer)[:0], copyHeader...)
+	for i := range rows {
+		data = appendRow(data, &rows[i])
+	}
+	*buffer = append(data, copyTrailer...)
+
+	_, err := conn.CopyFrom(ctx, bytes.NewReader(*buffer), prelude+copySQL)
+	if err == nil { // after a failure the driver may still be reading it
+		copyBuffers.Put(buffer)
+	}
+	return err
+}
+
+// appendRow appends v in COPY's binary format, in the order of copySQL.
+func appendRow(b []byte, v *ingest.Values) []byte {
+	b = binary.BigEndian.AppendUint16(b, copyColumns)
+	for _, text := range [...]string{
+		v.UserID, v.Scope, v.Message, v.ErrorName, v.Stack, v.ComponentStack, v.RequestID, v.Route,
+		v.PartType, v.RenderType, v.AppVersion, v.Browser, v.OS,
+	} {
+		b = appendField(b, text, text == "")
+	}
+	var number [8]byte
+	for _, id := range [...]int32{v.ConversationID, v.MessageID, v.TurnID} {
+		b = appendField(b, binary.BigEndian.AppendUint32(number[:0], uint32(id)), id == 0)
+	}
+	b = appendField(b, binary.BigEndian.AppendUint64(number[:0], uint64(v.OccurredAt.UnixMicro()-postgresEpoch)), v.OccurredAt.IsZero())
+	b = appendField(b, binary.BigEndian.AppendUint64(number[:0], uint64(v.Signature)), v.Signature == 0)
+	return appendField(b, v.ReportID[:], v.ReportID == [16]byte{})
+}
+
+func appendField[T string | []byte](b []byte, value T, null bool) []byte {
+	if null {
+		return append(b, copyNull...)
+	}
+	return append(binary.BigEndian.AppendUint32(b, uint32(len(value))), value...)
+}

@@ -1,0 +1,26 @@
+package store
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Exclusively runs work unless another process is running work of that name on
+// the same schema, and reports whether it ran. The lock belongs to an otherwise
+// idle transaction, so it passes through a pooler and dies with its holder.
+func (s *Store) Exclusively(ctx context.Context, name string, work func() error) (ran bool, err error) {
+	err = pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		// The simple protocol leaves no portal open, and so no snapshot that
+		// would hold back vacuum.
+		err := tx.QueryRow(ctx, `
+			SELECT pg_try_advisory_xact_lock(hashtext('clienterrors.' || coalesce(current_schema(), '')), hashtext($1)),
+			       set_config('idle_in_transaction_session_timeout', '0', true)`,
+			pgx.QueryExecModeSimpleProtocol, name).Scan(&ran, nil)
+		if err != nil || !ran {
+			return err
+		}
+		return work()
+	})
+	return ran, err
+}

@@ -1,0 +1,113 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Report is a stored report, as the API shows it.
+type Report struct {
+	ID             int64      `json:"id"`
+	UserID         *string    `json:"userId"`
+	CreateDate     time.Time  `json:"createDate"`
+	GroupID        *int64     `json:"groupId"`
+	Scope          string     `json:"scope"`
+	Message        string     `json:"message"`
+	ErrorName      *string    `json:"errorName"`
+	Stack          *string    `json:"stack"`
+	ComponentStack *string    `json:"componentStack"`
+	RequestID      *string    `json:"requestId"`
+	Route          *string    `json:"route"`
+	PartType       *string    `json:"partType"`
+	RenderType     *string    `json:"renderType"`
+	AppVersion     *string    `json:"appVersion"`
+	ConversationID *int64     `json:"conversationId"`
+	MessageID      *int64     `json:"messageId"`
+	TurnID         *int64     `json:"turnId"`
+	OccurredAt     *time.Time `json:"occurredAt"`
+	ReportID       *string    `json:"reportId"`
+	Browser        *string    `json:"browser"`
+	OS             *string    `json:"os"`
+}
+
+// reportColumns are in the order of Report's fields.
+const reportColumns = `r.id, r.user_id, r.create_date, NULL::bigint, r.scope, r.message, r.error_name, r.stack,
+	r.component_stack, r.request_id, r.route, r.part_type, r.render_type, r.app_version,
+	r.conversation_id, r.message_id, r.turn_id, r.occurred_at, r.report_id::text, r.browser, r.os`
+
+// Position is a place in the newest-first order of reports.
+type Position struct {
+	CreateDate time.Time
+	ID         int64
+}
+
+// ReportFilter selects reports. A zero field selects all.
+type ReportFilter struct {
+	ID, GroupID                                            int64
+	UserID, Scope, Route, AppVersion, ErrorName, RequestID string
+	// Text is looked for in the message, whatever its case.
+	Text string
+	// Since is inclusive, Until exclusive.
+	Since, Until time.Time
+	// After continues a listing.
+	After Position
+}
+
+// Report returns the report with that id, if owner is "" or its user.
+func (s *Store) Report(ctx context.Context, id int64, owner string) (Report, error) {
+	reports, err := s.Reports(ctx, ReportFilter{ID: id, UserID: owner}, 1)
+	if err != nil {
+		return Report{}, err
+	}
+	if len(reports) == 0 || reports[0].ID != id {
+		return Report{}, ErrNotFound
+	}
+	return reports[0], nil
+}
+
+// Reports returns up to limit reports, newest first.
+func (s *Store) Reports(ctx context.Context, f ReportFilter, limit int) ([]Report, error) {
+	var where conditions
+	where.add(f.ID != 0, "r.id = $%d::bigint", f.ID)
+	where.add(f.UserID != "", "r.user_id = $%d", f.UserID)
+	where.add(f.Scope != "", "r.scope = $%d", f.Scope)
+	where.add(f.Route != "", "r.route = $%d", f.Route)
+	where.add(f.AppVersion != "", "r.app_version = $%d", f.AppVersion)
+	where.add(f.ErrorName != "", "r.error_name = $%d", f.ErrorName)
+	where.add(f.RequestID != "", "r.request_id = $%d", f.RequestID)
+	where.add(f.Text != "", "strpos(lower(r.message), lower($%d)) > 0", f.Text)
+	where.add(!f.Since.IsZero(), "r.create_date >= $%d", f.Since)
+	where.add(!f.Until.IsZero(), "r.create_date < $%d", f.Until)
+	where.add(f.After != Position{}, "(r.create_date, r.id) < ($%d, $%d::bigint)", f.After.CreateDate, f.After.ID)
+
+	rows, _ := s.pool.Query(ctx, fmt.Sprintf(
+		`SELECT %s FROM assistant_client_error r WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
+		reportColumns, where.sql(), limit), where.args...)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Report])
+}
+
+// conditions builds a WHERE clause whose values all travel as parameters.
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+// add adds term if wanted. Each $%d in it stands for one of args.
+func (c *conditions) add(wanted bool, term string, args ...any) {
+	if !wanted {
+		return
+	}
+	numbers := make([]any, len(args))
+	for i := range args {
+		numbers[i] = len(c.args) + i + 1
+	}
+	c.terms, c.args = append(c.terms, fmt.Sprintf(term, numbers...)), append(c.args, args...)
+}
+
+func (c *conditions) sql() string {
+	return strings.Join(append([]string{"true"}, c.terms...), " AND ")
+}

@@ -1,0 +1,104 @@
+// Package store holds all of the service's SQL. Nothing in it relies on session
+// state, so it works through PgBouncer in transaction mode.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+const (
+	defaultPoolSize = 8
+	// One connection each for the writer, the health check and the link check.
+	writePoolSize  = 3
+	connectTimeout = 4 * time.Second
+)
+
+// ErrNotFound means that no row matches, or none that the caller may see.
+var ErrNotFound = errors.New("not found")
+
+// ErrBadURL means that the connection string cannot be read. It does not quote
+// the string, which may hold a password.
+var ErrBadURL = errors.New("not a PostgreSQL connection URL such as postgres://user:password@host/database")
+
+// Store is the service's view of PostgreSQL.
+type Store struct {
+	// pool serves reads and background work.
+	pool *pgxpool.Pool
+	// writes is apart so that slow reads cannot starve ingestion.
+	writes *pgxpool.Pool
+	links  links
+}
+
+// Open connects to the database at url.
+func Open(ctx context.Context, url string) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, ErrBadURL
+	}
+	// This mode prepares no named statements, which a pooler could not follow.
+	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	config.ConnConfig.RuntimeParams["client_encoding"] = "UTF8"
+	if config.ConnConfig.RuntimeParams["application_name"] == "" {
+		config.ConnConfig.RuntimeParams["application_name"] = "clienterrors"
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = defaultPoolSize
+	}
+	writeConfig := config.Copy()
+	writeConfig.MinConns, writeConfig.MaxConns = 0, writePoolSize
+
+	s := &Store{}
+	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
+		return nil, err
+	}
+	if s.writes, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), writeConfig); err != nil {
+		s.pool.Close()
+		return nil, err
+	}
+	if err := s.checkServer(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) checkServer(ctx context.Context) error {
+	var version int
+	var encoding string
+	err := s.writes.QueryRow(ctx, `SELECT current_setting('server_version_num')::int / 10000, current_setting('server_encoding')`).
+		Scan(&version, &encoding)
+	switch {
+	case err != nil:
+		return err
+	case version < 14:
+		return fmt.Errorf("the server is PostgreSQL %d; 14 or later is needed", version)
+	case encoding != "UTF8" && encoding != "SQL_ASCII":
+		return fmt.Errorf("the database's encoding is %s, which cannot hold every report; create it with ENCODING 'UTF8'", encoding)
+	}
+	return nil
+}
+
+// Close closes every connection.
+func (s *Store) Close() {
+	s.pool.Close()
+	s.writes.Close()
+}
+
+// sqlState returns the SQLSTATE of err, or "" if it did not come from the server.
+func sqlState(err error) string {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return pgErr.Code
+	}
+	return ""
+}

@@ -1,0 +1,37 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+const lastSweepSQL = `SELECT to_timestamp(value::float8) FROM clienterrors_state WHERE name = 'last_sweep'`
+
+// SweepTimes returns the database's clock, which stamps the reports, and when
+// the last sweep finished: the Unix epoch if none has.
+func (s *Store) SweepTimes(ctx context.Context) (now, last time.Time, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT now(), coalesce((`+lastSweepSQL+`), 'epoch')`).Scan(&now, &last)
+	return now, last, err
+}
+
+// MarkSwept records that a sweep has finished.
+func (s *Store) MarkSwept(ctx context.Context) error {
+	_, err := s.pool.Exec(ctx, `
+		INSERT INTO clienterrors_state (name, value) VALUES ('last_sweep', extract(epoch FROM now())::text)
+		ON CONFLICT (name) DO UPDATE SET value = excluded.value`)
+	return err
+}
+
+// CountReportsBefore counts the reports created before cutoff.
+func (s *Store) CountReportsBefore(ctx context.Context, cutoff time.Time) (n int64, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT count(*) FROM assistant_client_error WHERE create_date < $1`, cutoff).Scan(&n)
+	return n, err
+}
+
+// DeleteReportsBefore deletes the oldest reports created before cutoff, at most limit.
+func (s *Store) DeleteReportsBefore(ctx context.Context, cutoff time.Time, limit int) (int64, error) {
+	tag, err := s.pool.Exec(ctx, `
+		DELETE FROM assistant_client_error WHERE id = ANY (ARRAY(
+			SELECT id FROM assistant_client_error WHERE create_date < $1 ORDER BY create_date LIMIT $2))`, cutoff, limit)
+	return tag.RowsAffected(), err
+}
