@@ -1,0 +1,112 @@
+package auth
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/maypok86/otter/v2"
+)
+
+// AdminScope in a token's scope claim makes its holder an admin.
+const AdminScope = "clienterrors:admin"
+
+const (
+	// clockSkew forgives an issuer whose clock is ahead. Expiry gets no grace.
+	clockSkew = time.Minute
+	// reverifyAfter bounds how long a token outlives its withdrawn key.
+	reverifyAfter   = time.Minute
+	tokenCacheBytes = 16 << 20
+	// entryBytes is what a cache spends on an entry besides its text.
+	entryBytes = 200
+)
+
+// tokens verifies JSON Web Tokens, and remembers the good ones.
+type tokens struct {
+	cfg      Config
+	parser   *jwt.Parser
+	verified *otter.Cache[string, verified]
+}
+
+type verified struct {
+	Identity
+	until time.Time
+}
+
+func newTokens(cfg Config) *tokens {
+	methods := []string{}
+	if len(cfg.Secret) > 0 {
+		methods = append(methods, jwt.SigningMethodHS256.Alg())
+	}
+	options := []jwt.ParserOption{
+		jwt.WithValidMethods(methods), jwt.WithExpirationRequired(), jwt.WithIssuer(cfg.Issuer),
+		jwt.WithJSONNumber(), jwt.WithLeeway(clockSkew), jwt.WithTimeFunc(cfg.Now),
+	}
+	if cfg.Audience != "" {
+		options = append(options, jwt.WithAudience(cfg.Audience))
+	}
+	return &tokens{cfg: cfg, parser: jwt.NewParser(options...), verified: otter.Must(&otter.Options[string, verified]{
+		MaximumWeight: tokenCacheBytes,
+		Weigher: func(token string, v verified) uint32 {
+			return uint32(len(token) + len(v.UserID) + entryBytes) //nolint:gosec // both lengths are bounded
+		},
+		ExpiryCalculator: otter.ExpiryWriting[string, verified](reverifyAfter),
+	})}
+}
+
+func (t *tokens) verify(_ context.Context, token string) (Identity, error) {
+	if len(token) > maxCredentialBytes {
+		return Identity{}, errNotOurs
+	}
+	now := t.cfg.Now()
+	if v, ok := t.verified.GetIfPresent(token); ok && now.Before(v.until) {
+		return v.Identity, nil
+	}
+	claims := jwt.MapClaims{}
+	if _, err := t.parser.ParseWithClaims(token, claims, func(*jwt.Token) (any, error) { return t.cfg.Secret, nil }); err != nil {
+		return Identity{}, refusal(err)
+	}
+	expiry, _ := claims.GetExpirationTime() // the parser has required it
+	if !now.Before(expiry.Time) {
+		return Identity{}, errExpired
+	}
+	user, ok := userAt(map[string]any(claims), t.cfg.UserClaim)
+	if !ok {
+		return Identity{}, errNoUser
+	}
+	id := Identity{UserID: user, Admin: hasAdminScope(claims["scope"])}
+	// The clone lets go of the whole Cookie header that token may be part of.
+	t.verified.Set(strings.Clone(token), verified{id, now.Add(min(expiry.Sub(now), reverifyAfter))})
+	return id, nil
+}
+
+// refusal words the parser's error for the caller.
+func refusal(err error) error {
+	switch {
+	case !errors.Is(err, jwt.ErrTokenInvalidClaims):
+		return errNotOurs
+	case errors.Is(err, jwt.ErrTokenExpired):
+		return errExpired
+	case errors.Is(err, jwt.ErrTokenNotValidYet):
+		return errEarly
+	case errors.Is(err, jwt.ErrTokenInvalidIssuer):
+		return errIssuer
+	case errors.Is(err, jwt.ErrTokenInvalidAudience):
+		return errAudience
+	}
+	return errClaims
+}
+
+// hasAdminScope reads a space-separated string or an array.
+func hasAdminScope(scope any) bool {
+	switch scope := scope.(type) {
+	case string:
+		return slices.Contains(strings.Fields(scope), AdminScope)
+	case []any:
+		return slices.Contains(scope, any(AdminScope))
+	}
+	return false
+}
