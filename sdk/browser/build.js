@@ -1,0 +1,22 @@
+// Turns the compiled script.js into sdk.js, the bundle that the service embeds.
+import { writeFile } from 'node:fs/promises'
+import { gzipSync } from 'node:zlib'
+import { build } from 'esbuild'
+import { minify } from 'terser'
+
+const limit = 4096
+
+const { outputFiles } = await build({ entryPoints: ['dist/script.js'], bundle: true, format: 'esm', write: false })
+const { code } = await minify(outputFiles[0].text, {
+  ecma: 2022,
+  module: true,
+  compress: { passes: 3, pure_getters: false },
+  // The page may declare any charset.
+  format: { ascii_only: true },
+})
+const script = `(()=>{"use strict";${code}})()\n`
+
+const size = gzipSync(script).length
+console.log(`sdk.js: ${script.length} bytes, ${size} gzipped`)
+if (size > limit) throw new Error(`sdk.js is over ${limit} bytes gzipped`)
+await writeFile('sdk.js', script)

@@ -1,0 +1,84 @@
+import {
+  AuthenticationError,
+  ClientErrorsError,
+  ConnectionError,
+  ForbiddenError,
+  NotFoundError,
+  RateLimitError,
+  ServerError,
+  ValidationError,
+} from './errors.js'
+import type { Result, Settings } from './types.js'
+import { isText, safely } from './util.js'
+
+const byStatus: Partial<Record<number, typeof ClientErrorsError>> = {
+  400: ValidationError,
+  401: AuthenticationError,
+  403: ForbiddenError,
+  404: NotFoundError,
+  413: ValidationError,
+  415: ValidationError,
+  429: RateLimitError,
+}
+
+const parseRetryAfter = (header: string): number | undefined => {
+  const ms = /^\d+$/.test(header) ? +header * 1000 : header.endsWith('GMT') ? Date.parse(header) - Date.now() : NaN
+  return isNaN(ms) ? undefined : Math.max(ms, 0)
+}
+
+/** Turns an answer, which may be a proxy's page, into a result or an error. */
+const interpret = ({ ok, status, headers }: Response, text: string): Result | ClientErrorsError => {
+  const body = (safely(() => JSON.parse(text) as unknown) ?? {}) as Record<string, unknown>
+  const retryAfterMs = parseRetryAfter(headers.get('retry-after') ?? '')
+  if (ok && body.accepted === true) return { accepted: true }
+  if (ok && body.accepted === false) return { accepted: false, retryAfterMs }
+
+  const error = new (status >= 500 ? ServerError : (byStatus[status] ?? ClientErrorsError))(`HTTP ${status}`)
+  error.status = status
+  error.retryAfterMs = retryAfterMs
+  error.requestId = headers.get('x-request-id') ?? ''
+  for (const field of ['code', 'message', 'hint', 'requestId'] as const) {
+    if (isText(body[field])) error[field] = body[field]
+  }
+  return error
+}
+
+/** Posts a body once. Never rejects: a failure is returned. */
+export const attempt = (
+  { endpoint, token, timeoutMs }: Settings,
+  body: string,
+  keepalive: boolean,
+): Promise<Result | ClientErrorsError> =>
+  new Promise((resolve) => {
+    const abort = new AbortController()
+    const fail = (cause: unknown) => {
+      resolve(new ConnectionError(`No answer from ${endpoint}`, { cause }))
+    }
+    // Not left to the signal alone: the token function does not heed it.
+    const timer = setTimeout(() => {
+      fail('timeout')
+      abort.abort()
+    }, timeoutMs)
+
+    const post = async () => {
+      const bearer = isText(token) ? token : await token()
+      // The body goes as text/plain, which needs no preflight.
+      const answer = await fetch(endpoint, {
+        method: 'POST',
+        body,
+        keepalive,
+        signal: abort.signal,
+        headers: bearer ? { authorization: `Bearer ${bearer}` } : {},
+        credentials: 'include',
+        // By default the Referer would carry the page's query string.
+        referrerPolicy: 'origin',
+      })
+      // A refusal stands even if its body breaks off; an acceptance must be read.
+      return interpret(answer, await (answer.ok ? answer.text() : answer.text().catch(() => '')))
+    }
+    void post()
+      .then(resolve, fail)
+      .then(() => {
+        clearTimeout(timer)
+      })
+  })

@@ -1,0 +1,63 @@
+import { cut, isText, safely } from './util.js'
+
+interface Description {
+  errorName: string
+  message: string
+  stack: string
+}
+
+const maxLinkedErrors = 8
+
+/** The only properties of a thrown object whose values are sent; others may be the user's data. */
+const telling = ['code', 'status', 'type', 'reason', 'error', 'message', 'target', 'src']
+
+const read = (value: unknown, key: string): unknown => safely(() => (value as Record<string, unknown>)[key])
+
+const readText = (value: unknown, key: string): string => {
+  const text = read(value, key)
+  return isText(text) ? text : ''
+}
+
+/** The frame lines of an error's stack, without the message that V8 puts before them. */
+export const framesOf = (error: unknown): string[] => {
+  const stack = cut(readText(error, 'stack').replace(`: ${readText(error, 'message')}`, ''), 9000)
+  return stack.match(/^ +at .*/gm) ?? stack.match(/^[^:\n@]*@.*(:\d+|\])$/gm) ?? []
+}
+
+// The `name` of an object that is no error is as likely to be a person's.
+const nameOf = (value: unknown): string =>
+  cut((isText(read(value, 'message')) && readText(value, 'name')) || readText(read(value, 'constructor'), 'name'), 200)
+
+export const messageOf = (value: unknown): string => {
+  if (Object(value) !== value) return String(value)
+  const message = read(value, 'message')
+  if (isText(message)) return message
+  const keys = safely(() => Object.keys(value as object).slice(0, 10).join(', '))
+  return `${safely(() => JSON.stringify(value, telling)) ?? ''}${keys ? ` with keys ${keys}` : ''}`
+}
+
+/**
+ * Describes anything that can be thrown. The stack has the outermost error's
+ * frames first, then each cause and each member of an AggregateError.
+ */
+export const describe = (thrown: unknown, sendMessages: boolean): Description => {
+  // A Set visits what is added while it is walked, and ends cycles.
+  const errors = new Set([thrown])
+  for (const error of errors) {
+    const members = safely(() => (error instanceof AggregateError ? error.errors.slice(0, maxLinkedErrors) : []))
+    for (const linked of [read(error, 'cause'), ...((members ?? []) as unknown[])]) {
+      if (linked != null && errors.size < maxLinkedErrors) errors.add(linked)
+    }
+  }
+
+  const message = (error: unknown, max: number) => (sendMessages ? cut(messageOf(error), max).trim() : '')
+  // The service keeps 4,000 characters, which the errors must share.
+  const blocks = [...errors].map((error, index) =>
+    [
+      `${nameOf(error) || 'Error'}: ${message(error, 300).replace(/\n[^]*/, '')}`,
+      ...framesOf(error).slice(0, (index ? 24 : 24 + 16 * errors.size) / errors.size),
+    ].join('\n'),
+  )
+  const errorName = nameOf(thrown)
+  return { errorName, message: message(thrown, 2000) || errorName || 'Error', stack: blocks.join('\nCaused by: ') }
+}

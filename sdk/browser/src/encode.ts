@@ -1,0 +1,17 @@
+import { redact } from './redact.js'
+import type { Report } from './types.js'
+import { cut, isText } from './util.js'
+
+// crypto.randomUUID is missing on http:// pages.
+const uuid = (): string =>
+  'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => ((crypto.getRandomValues(new Uint8Array(1))[0] ?? 0) % 16).toString(16))
+
+/**
+ * Makes the body to send. Texts stay longer than the service stores them,
+ * because it cuts after scrubbing. Objects are left out: nothing redacts them.
+ */
+export const encode = (report: Report, redactKeys: readonly string[]): string =>
+  JSON.stringify({ ...report, reportId: uuid() }, (key, value: unknown) => {
+    if (isText(value)) return redact(cut(value, /tack$/.test(key) ? 5000 : 2000), redactKeys)
+    return !key || typeof value === 'number' ? value : undefined
+  })

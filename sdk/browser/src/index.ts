@@ -1,0 +1,8 @@
+export { createClient, init } from './client.js'
+export type { GuardOptions } from './deadline.js'
+export * from './errors.js'
+export { isErrorPart, NOTICE, type ErrorCode, type ErrorPart, type Reporting } from './failure.js'
+export { guard } from './guard.js'
+export { list, lists, safeParts, type Normaliser, type Normalisers, type Part, type SafeParts } from './parts.js'
+export { guardStream, type StreamOptions, type StreamSource } from './stream.js'
+export type { Client, Details, Options, Report, Result } from './types.js'

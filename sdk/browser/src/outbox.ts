@@ -1,0 +1,79 @@
+import { attempt } from './attempt.js'
+import { ClientErrorsError, ConnectionError, RetryableError } from './errors.js'
+import type { Result, Settings } from './types.js'
+
+const maxRetryAfterMs = 60_000
+const maxWaiting = 25
+const maxWaitMs = 600_000
+
+/** Of the 64 KiB that a page's keepalive requests share, the rest is left to the app. */
+const keepaliveBytes = 48_000
+
+export interface Outbox {
+  /** Sends a body with retries. With `keep`, one that gets no answer waits for the network. Never rejects. */
+  send: (body: string, keep: boolean) => Promise<Result | ClientErrorsError>
+  /** Sends what waits for the network, and resolves when all that is in flight has settled. */
+  flush: () => Promise<void>
+  /** Hands all that is unsent to the browser, which finishes it after the page has gone. */
+  leave: () => void
+}
+
+export const createOutbox = (settings: Settings, onResult: (result: Result) => void): Outbox => {
+  const sending = new Map<string, Promise<unknown>>()
+  /** Bodies that got no answer, with the time at which each is given up. */
+  const waiting = new Map<string, number>()
+  /** Bodies in a keepalive request. */
+  const alive = new Set<string>()
+
+  const post = async (body: string, wanted: boolean) => {
+    const keepalive = wanted && new Blob([body, ...alive]).size < keepaliveBytes
+    if (keepalive) alive.add(body)
+    const outcome = await attempt(settings, body, keepalive)
+    if (keepalive) alive.delete(body)
+    return outcome
+  }
+
+  const retry = async (body: string) => {
+    for (let tries = 0; ; tries++) {
+      // Only the first uses keepalive, which fails outright when the app has filled the quota.
+      const outcome = await post(body, !tries)
+      if (!(outcome instanceof RetryableError) || tries >= settings.retries) return outcome
+      const waitMs = outcome.retryAfterMs ?? 250 << Math.min(tries, 4)
+      if (waitMs > maxRetryAfterMs) return outcome
+      await new Promise((resolve) => setTimeout(resolve, waitMs))
+    }
+  }
+
+  const send = (body: string, keepUntil: number) => {
+    const sent = retry(body).then((outcome) => {
+      sending.delete(body)
+      if (outcome instanceof ConnectionError) {
+        if (keepUntil && waiting.size < maxWaiting) waiting.set(body, keepUntil)
+      } else if (!(outcome instanceof ClientErrorsError)) {
+        onResult(outcome)
+        if (outcome.accepted) wake()
+      }
+      return outcome
+    })
+    sending.set(body, sent)
+    return sent
+  }
+
+  const wake = () => {
+    for (const [body, keepUntil] of waiting) if (Date.now() < keepUntil) void send(body, keepUntil)
+    waiting.clear()
+  }
+
+  return {
+    send: (body, keep) => send(body, keep ? Date.now() + maxWaitMs : 0),
+    async flush() {
+      wake()
+      await Promise.all(sending.values())
+    },
+    leave() {
+      wake()
+      // A second copy has the same reportId, so it is stored once.
+      for (const body of sending.keys()) if (!alive.has(body)) void post(body, true)
+    },
+  }
+}

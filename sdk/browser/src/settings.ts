@@ -1,0 +1,39 @@
+import type { Options, Settings } from './types.js'
+import { isText, safely } from './util.js'
+
+export const defaults: Settings = {
+  endpoint: '/qqq/v1/assistant/client-errors',
+  appVersion: '',
+  token: '',
+  failOpen: true,
+  retries: 3,
+  timeoutMs: 10_000,
+  redactKeys: [],
+  beforeSend: (report) => report,
+  sendMessages: true,
+  dropNoise: true,
+}
+
+/** The longest delay that a timer can hold. */
+export const maxDelayMs = 2 ** 31 - 1
+
+/** Rules for the settings that need more than the type of their default. */
+const rules: Partial<Record<string, (value: never) => unknown>> = {
+  endpoint: (url: string) => /^(\/|https?:\/\/)/.test(url) && new URL(url, 'http://localhost'),
+  token: (token: unknown) => (isText(token) ? /^[!-~]*$/.test(token) : typeof token === 'function'),
+  retries: (count: number) => Number.isInteger(count) && count >= 0,
+  timeoutMs: (ms: number) => Number.isFinite(ms) && ms > 0 && ms <= maxDelayMs,
+  redactKeys: (keys: string[]) => keys.every((key) => key.trim()),
+}
+
+/** Lays options over settings. Throws a TypeError that names a wrong one. */
+export const merge = (base: Settings, options: Options): Settings => {
+  const settings: Record<string, unknown> = { ...base }
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue
+    const rule = rules[name] ?? (() => typeof value === typeof settings[name])
+    if (!safely(() => rule(value as never))) throw new TypeError(`clienterrors: wrong setting ${name}`)
+    settings[name] = value
+  }
+  return settings as unknown as Settings
+}
