@@ -1,0 +1,59 @@
+package stack
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+)
+
+var (
+	libraryPlace = regexp.MustCompile(`^(?:[a-z-]+-extension|webkit-masked-url|resource|chrome|node):` +
+		`|(?:^|/)(?:node_modules|bower_components|\.yarn|webpack/(?:runtime|bootstrap))\b` +
+		`|//(?:unpkg\.com|esm\.sh|cdn\.jsdelivr\.net|cdnjs\.cloudflare\.com|[\w.]+\.sentry-cdn\.com|www\.googletagmanager\.com)/` +
+		`|/client-errors/sdk\.js`)
+	libraryBundle = regexp.MustCompile(`(?i)(?:^|[-_.~])(?:vendors?|polyfills?|sentry|node_modules|react-dom|jquery)[-_.~]` +
+		`|^(?:framework|runtime|webpack|react|vue|zone|lib-\w+)[-.~]`)
+	contentHash = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{6,}\b|[-.][\w-]{8}$|\[\w+\]`)
+)
+
+// IsLibrary guesses from its URL whether a script holds none of the app's own code.
+func IsLibrary(file string) bool {
+	return IsLibrarySource(file) || strings.Contains(file, "://") && libraryBundle.MatchString(path.Base(Path(file)))
+}
+
+// IsLibrarySource reports whether a source file lies among the app's dependencies.
+func IsLibrarySource(file string) bool {
+	return libraryPlace.MatchString(file)
+}
+
+// Path returns the decoded path of a script's URL, without origin, query, fragment or leading slash.
+func Path(file string) string {
+	if i := strings.IndexAny(file, "?#"); i >= 0 {
+		file = file[:i]
+	}
+	if _, rest, ok := strings.Cut(file, "://"); ok {
+		_, file, _ = strings.Cut(rest, "/")
+	}
+	if decoded, err := url.PathUnescape(file); err == nil {
+		file = decoded
+	}
+	return strings.TrimLeft(strings.ReplaceAll(file, `\`, "/"), "/")
+}
+
+// IsScript tells a script's path from that of a page with an inline script.
+func IsScript(file string) bool {
+	switch path.Ext(file) {
+	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".vue", ".svelte", ".bundle", ".jsbundle":
+		return true
+	}
+	return false
+}
+
+// chunkName returns the part of a script's base name that outlives a release, and
+// whether the rest looks like a hash of its content.
+func chunkName(base string) (name string, hashed bool) {
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	name = contentHash.ReplaceAllString(stem, "")
+	return name, name != stem
+}
