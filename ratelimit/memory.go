@@ -57,6 +57,19 @@ func (m *Memory) Run(ctx context.Context) {
 	}
 }
 
+// follow lowers key's bucket to the level of one that is full in fullIn. With
+// raise, it sets that level whatever it was.
+func (m *Memory) follow(key string, fullIn time.Duration, raise bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now := m.now()
+	level := rate.NewLimiter(m.refill, m.perMinute)
+	level.AllowN(now.Add(min(fullIn-time.Minute, 0)), m.perMinute) // emptied then, it has that level now
+	if own := m.bucket(key, now); raise || level.TokensAt(now) < own.TokensAt(now) {
+		m.young[key] = level
+	}
+}
+
 func (m *Memory) bucket(key string, now time.Time) *rate.Limiter {
 	m.forget(now)
 	m.used = now

@@ -15,13 +15,14 @@ var (
 // The ways of being invalid. A library's own error is never passed on, as it
 // may quote the credential.
 var (
-	errNotOurs  = invalid("The token is malformed, or not signed with a key that this service trusts.")
-	errExpired  = invalid("The token has expired: get a new one.")
-	errEarly    = invalid("The token is not valid yet: check the clock of its issuer.")
-	errIssuer   = invalid("The token's `iss` claim is not JWT_ISSUER.")
-	errAudience = invalid("The token's `aud` claim does not hold JWT_AUDIENCE.")
-	errClaims   = invalid("The token needs an `exp` claim, and `iss` and `aud` where JWT_ISSUER and JWT_AUDIENCE are set.")
-	errNoUser   = invalid("The claim named by JWT_USER_CLAIM must be " + userRule + ".")
+	errNotOurs   = invalid("The token is malformed, or not signed with a key that this service trusts.")
+	errExpired   = invalid("The token has expired: get a new one.")
+	errEarly     = invalid("The token is not valid yet: check the clock of its issuer.")
+	errIssuer    = invalid("The token's `iss` claim is not JWT_ISSUER.")
+	errAudience  = invalid("The token's `aud` claim does not hold JWT_AUDIENCE.")
+	errClaims    = invalid("The token needs an `exp` claim, and `iss` and `aud` where JWT_ISSUER and JWT_AUDIENCE are set.")
+	errSignedOut = invalid("The app knows no user for this session: sign in again.")
+	errNoUser    = invalid("The claim named by JWT_USER_CLAIM must be " + userRule + ".")
 )
 
 func invalid(hint string) error {

@@ -28,6 +28,7 @@ const (
 type tokens struct {
 	cfg      Config
 	parser   *jwt.Parser
+	jwks     *jwks // nil without JWKSURL
 	verified *otter.Cache[string, verified]
 }
 
@@ -36,10 +37,13 @@ type verified struct {
 	until time.Time
 }
 
-func newTokens(cfg Config) *tokens {
+func newTokens(cfg Config, keys *jwks) *tokens {
 	methods := []string{}
 	if len(cfg.Secret) > 0 {
 		methods = append(methods, jwt.SigningMethodHS256.Alg())
+	}
+	if keys != nil {
+		methods = append(methods, publicKeyMethods...)
 	}
 	options := []jwt.ParserOption{
 		jwt.WithValidMethods(methods), jwt.WithExpirationRequired(), jwt.WithIssuer(cfg.Issuer),
@@ -48,7 +52,7 @@ func newTokens(cfg Config) *tokens {
 	if cfg.Audience != "" {
 		options = append(options, jwt.WithAudience(cfg.Audience))
 	}
-	return &tokens{cfg: cfg, parser: jwt.NewParser(options...), verified: otter.Must(&otter.Options[string, verified]{
+	return &tokens{cfg: cfg, jwks: keys, parser: jwt.NewParser(options...), verified: otter.Must(&otter.Options[string, verified]{
 		MaximumWeight: tokenCacheBytes,
 		Weigher: func(token string, v verified) uint32 {
 			return uint32(len(token) + len(v.UserID) + entryBytes) //nolint:gosec // both lengths are bounded
@@ -57,18 +61,15 @@ func newTokens(cfg Config) *tokens {
 	})}
 }
 
-func (t *tokens) verify(_ context.Context, token string) (Identity, error) {
-	if len(token) > maxCredentialBytes {
-		return Identity{}, errNotOurs
-	}
-	now := t.cfg.Now()
-	if v, ok := t.verified.GetIfPresent(token); ok && now.Before(v.until) {
+func (t *tokens) verify(ctx context.Context, token string) (Identity, error) {
+	if v, ok := t.verified.GetIfPresent(token); ok && t.cfg.Now().Before(v.until) {
 		return v.Identity, nil
 	}
-	claims := jwt.MapClaims{}
-	if _, err := t.parser.ParseWithClaims(token, claims, func(*jwt.Token) (any, error) { return t.cfg.Secret, nil }); err != nil {
-		return Identity{}, refusal(err)
+	claims, err := t.parse(ctx, token)
+	if err != nil {
+		return Identity{}, err
 	}
+	now := t.cfg.Now()
 	expiry, _ := claims.GetExpirationTime() // the parser has required it
 	if !now.Before(expiry.Time) {
 		return Identity{}, errExpired
@@ -81,6 +82,30 @@ func (t *tokens) verify(_ context.Context, token string) (Identity, error) {
 	// The clone lets go of the whole Cookie header that token may be part of.
 	t.verified.Set(strings.Clone(token), verified{id, now.Add(min(expiry.Sub(now), reverifyAfter))})
 	return id, nil
+}
+
+// parse checks the signature and the registered claims. A token that none of
+// the provider's keys verifies gets a second try, as they may have been rotated.
+func (t *tokens) parse(ctx context.Context, token string) (jwt.MapClaims, error) {
+	claims, triedProvider := jwt.MapClaims{}, false
+	_, err := t.parser.ParseWithClaims(token, claims, func(parsed *jwt.Token) (any, error) {
+		if parsed.Method == jwt.SigningMethodHS256 {
+			return t.cfg.Secret, nil
+		}
+		triedProvider = true
+		return t.jwks.current().matching(parsed), nil
+	})
+	if err != nil && triedProvider && !errors.Is(err, jwt.ErrTokenInvalidClaims) {
+		keys, away := t.jwks.refreshed(ctx)
+		if away != nil {
+			return nil, away
+		}
+		_, err = t.parser.ParseWithClaims(token, claims, func(parsed *jwt.Token) (any, error) { return keys.matching(parsed), nil })
+	}
+	if err != nil {
+		return nil, refusal(err)
+	}
+	return claims, nil
 }
 
 // refusal words the parser's error for the caller.
