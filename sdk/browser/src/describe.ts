@@ -44,8 +44,8 @@ export const describe = (thrown: unknown, sendMessages: boolean): Description =>
   // A Set visits what is added while it is walked, and ends cycles.
   const errors = new Set([thrown])
   for (const error of errors) {
-    const members = safely(() => (error instanceof AggregateError ? error.errors.slice(0, maxLinkedErrors) : []))
-    for (const linked of [read(error, 'cause'), ...((members ?? []) as unknown[])]) {
+    const members = safely(() => (error instanceof AggregateError ? error.errors.slice(0, maxLinkedErrors) as unknown[] : []))
+    for (const linked of [read(error, 'cause'), ...(members ?? [])]) {
       if (linked != null && errors.size < maxLinkedErrors) errors.add(linked)
     }
   }

@@ -29,7 +29,7 @@ const rules: Partial<Record<string, (value: never) => unknown>> = {
 /** Lays options over settings. Throws a TypeError that names a wrong one. */
 export const merge = (base: Settings, options: Options): Settings => {
   const settings: Record<string, unknown> = { ...base }
-  for (const [name, value] of Object.entries(options)) {
+  for (const [name, value] of Object.entries<unknown>(options)) {
     if (value === undefined) continue
     const rule = rules[name] ?? (() => typeof value === typeof settings[name])
     if (!safely(() => rule(value as never))) throw new TypeError(`clienterrors: wrong setting ${name}`)

@@ -3,7 +3,7 @@ import { capture, errorPart, log, type ErrorPart } from './failure.js'
 
 type Events<Event> = AsyncIterable<Event> | ReadableStream<Event>
 
-/** Events, or a function that opens them with the stream's abort signal. */
+/** Events, or a function that opens them; its signal aborts when the stream has ended, however that came about. */
 export type StreamSource<Event> = Events<Event> | ((signal: AbortSignal) => Events<Event> | PromiseLike<Events<Event>>)
 
 export interface StreamOptions<Event> extends GuardOptions {
@@ -40,20 +40,18 @@ export const guardStream = async <Event>(
   { onEvent, onEnd, isTerminal = hasTerminalType, timeoutMs, signal, ...reporting }: StreamOptions<Event> = {},
 ): Promise<Event | ErrorPart> => {
   const incomplete = new Error('The stream ended with no terminal event')
+  const ended = new AbortController()
 
   const consume = async (task: Task): Promise<Event | ErrorPart> => {
-    const events = open(typeof source === 'function' ? await source(task.signal) : source)
-    // Not awaited: a source that is stuck never finishes closing.
-    const close = () => void events.close().catch(() => undefined)
-    task.signal.addEventListener('abort', close)
     try {
+      const events = open(typeof source === 'function' ? await source(ended.signal) : source)
+      // Not awaited: a source that is stuck never finishes closing.
+      const close = () => void events.close().catch(() => undefined)
+      if (ended.signal.aborted) close()
+      ended.signal.addEventListener('abort', close)
+
       while (!task.isOver()) {
-        let step
-        try {
-          step = await events.next()
-        } catch (error) {
-          return task.fail(error, 'INTERRUPTED')
-        }
+        const step = await events.next()
         if (step.done) return task.fail(incomplete, 'INCOMPLETE')
         if (isTerminal(step.value)) return step.value
         try {
@@ -64,13 +62,13 @@ export const guardStream = async <Event>(
       }
       // Unseen: the deadline has given the answer already.
       return errorPart('CANCELLED')
-    } finally {
-      task.signal.removeEventListener('abort', close)
-      close()
+    } catch (error) {
+      return task.fail(error, 'INTERRUPTED')
     }
   }
 
   const terminal = await withDeadline('stream', 300_000, { ...reporting, timeoutMs, signal }, consume)
+  ended.abort()
   const end = async () => await onEnd?.(terminal)
   end().catch((error: unknown) => {
     log(error)

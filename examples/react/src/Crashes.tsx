@@ -1,0 +1,26 @@
+import { ErrorBoundary } from '@clienterrors/browser/react'
+import { useState } from 'react'
+
+function Price({ cents }: { cents: number }) {
+  if (!Number.isInteger(cents)) throw new RangeError('A price must be a whole number of cents')
+  return <p>The price is {(cents / 100).toFixed(2)}.</p>
+}
+
+function invite() {
+  throw new Error('Could not invite mira@example.com', { cause: new Error('POST /invites?key=abc gave 500') })
+}
+
+export function Crashes() {
+  const [cents, setCents] = useState(1250)
+  return (
+    <section>
+      <h2>Ordinary crashes</h2>
+      <button onClick={invite}>Throw in a handler</button>
+      <button onClick={() => void Promise.reject(new Error('The cart could not be saved'))}>Reject a promise</button>
+      <button onClick={() => { setCents(NaN) }}>Throw while rendering</button>
+      <ErrorBoundary onReset={() => { setCents(1250) }}>
+        <Price cents={cents} />
+      </ErrorBoundary>
+    </section>
+  )
+}
