@@ -89,25 +89,28 @@ func (s *sessions) renew(key sessionKey, cred credential, sender string) (answer
 	// No caller's context: the first to hang up must not fail the others.
 	ctx, cancel := context.WithTimeout(context.Background(), providerTimeout)
 	defer cancel()
-	affordable := func() bool { return last.user != "" && !s.app.failing.Load() || s.budget.allows(sender) }
-	if !affordable() {
+	known := last.user != ""
+	if !known && !s.budget.allows(sender) {
 		return answer{}, errTooManyRefused
 	}
 	if err := s.slots.Acquire(ctx, 1); err != nil {
 		return answer{}, s.app.note(err)
 	}
 	defer s.slots.Release(1)
-	if !affordable() { // spent during the wait
+	if !known && !s.budget.allows(sender) { // spent during the wait
 		return answer{}, errTooManyRefused
 	}
 
 	user, err := s.whoAmI(ctx, cred)
 	believeFor := signedInFor
 	if user == "" {
-		s.budget.charge(sender)
 		believeFor = signedOutFor
+		if !known {
+			s.budget.charge(sender)
+		}
 	}
 	if err = s.app.note(err); err != nil {
+		s.answers.Invalidate(key) // its retries are rationed like anyone's
 		return answer{}, err
 	}
 	got := answer{user, s.now().Add(believeFor)}

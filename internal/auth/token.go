@@ -87,6 +87,9 @@ func (t *tokens) verify(ctx context.Context, token string) (Identity, error) {
 // parse checks the signature and the registered claims. A token that none of
 // the provider's keys verifies gets a second try, as they may have been rotated.
 func (t *tokens) parse(ctx context.Context, token string) (jwt.MapClaims, error) {
+	// One deadline for both tries, with a margin for a fetch to tell its own failure.
+	ctx, cancel := context.WithTimeout(ctx, providerTimeout+time.Second/2)
+	defer cancel()
 	claims, triedProvider := jwt.MapClaims{}, false
 	_, err := t.parser.ParseWithClaims(token, claims, func(parsed *jwt.Token) (any, error) {
 		if parsed.Method == jwt.SigningMethodHS256 {
