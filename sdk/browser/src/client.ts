@@ -29,7 +29,7 @@ const start = (options: Options, watchPage?: boolean): Client => {
       const key = [described.message, described.stack, known.partType, known.renderType].join()
       if (!described.stack.includes('\n')) described.stack += place
       if (automatic && settings.dropNoise && isNoise(messageOf(thrown), described.stack)) return
-      if (!gate.isNew(key)) return
+      if (!gate.admit(key)) return
 
       const report = settings.beforeSend({
         ...known,
@@ -39,9 +39,11 @@ const start = (options: Options, watchPage?: boolean): Client => {
         appVersion: known.appVersion ?? settings.appVersion,
         occurredAt: Date.now(),
       })
-      if (!report) return
+      if (!report) {
+        gate.forget(key, true)
+        return
+      }
       if (!isText(report.message)) throw new TypeError('beforeSend must return a report or null')
-      gate.take()
       return [encode(report, settings.redactKeys), key] as const
     } catch (error) {
       // Nothing is sent: a hook that failed may have been there to remove something.

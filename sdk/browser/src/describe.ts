@@ -26,7 +26,7 @@ export const framesOf = (error: unknown): string[] => {
 
 // The `name` of an object that is no error is as likely to be a person's.
 const nameOf = (value: unknown): string =>
-  cut((isText(read(value, 'message')) && readText(value, 'name')) || readText(read(value, 'constructor'), 'name'), 200)
+  cut((isText(read(value, 'message')) && readText(value, 'name')) || readText(read(value, 'constructor'), 'name'), 100)
 
 export const messageOf = (value: unknown): string => {
   if (Object(value) !== value) return String(value)
@@ -51,13 +51,12 @@ export const describe = (thrown: unknown, sendMessages: boolean): Description =>
   }
 
   const message = (error: unknown, max: number) => (sendMessages ? cut(messageOf(error), max).trim() : '')
-  // The service keeps 4,000 characters, which the errors must share.
-  const blocks = [...errors].map((error, index) =>
-    [
-      `${nameOf(error) || 'Error'}: ${message(error, 300).replace(/\n[^]*/, '')}`,
-      ...framesOf(error).slice(0, (index ? 24 : 24 + 16 * errors.size) / errors.size),
-    ].join('\n'),
-  )
+  const blocks = [...errors].map((error, index) => {
+    const head = `${nameOf(error) || 'Error'}: ${message(error, 200).replace(/\n[^]*/, '')}`
+    // The service keeps 4,000 characters, which the errors share in whole lines.
+    const share = errors.size > 1 ? (index ? 2150 / (errors.size - 1) : 1750) : 4000
+    return [head, ...framesOf(error), ''].join('\n').slice(0, share).replace(/\n.*$/, '')
+  })
   const errorName = nameOf(thrown)
   return { errorName, message: message(thrown, 2000) || errorName || 'Error', stack: blocks.join('\nCaused by: ') }
 }

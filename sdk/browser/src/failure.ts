@@ -49,7 +49,7 @@ export const log = (error: unknown): void => {
 
 /** An error's name and frames under a fixed message: its own, or its cause's, may quote a part's content. */
 export const withoutContent = (error: unknown): unknown => ({
-  name: safely(() => (error instanceof Error ? error.name : undefined)) ?? 'Error',
+  name: 'Error',
   message: NOTICE,
-  stack: framesOf(error).join('\n'),
+  ...safely(() => error instanceof Error && { name: error.name, stack: framesOf(error).join('\n') }),
 })

@@ -25,6 +25,10 @@ export const createOutbox = (settings: Settings, onResult: (result: Result) => v
   /** Bodies in a keepalive request. */
   const alive = new Set<string>()
 
+  const expire = () => {
+    for (const [body, keepUntil] of waiting) if (keepUntil < Date.now()) waiting.delete(body)
+  }
+
   const post = async (body: string, wanted: boolean) => {
     const keepalive = wanted && new Blob([body, ...alive]).size < keepaliveBytes
     if (keepalive) alive.add(body)
@@ -48,6 +52,7 @@ export const createOutbox = (settings: Settings, onResult: (result: Result) => v
     const sent = retry(body).then((outcome) => {
       sending.delete(body)
       if (outcome instanceof ConnectionError) {
+        expire()
         if (keepUntil && waiting.size < maxWaiting) waiting.set(body, keepUntil)
       } else if (!(outcome instanceof ClientErrorsError)) {
         onResult(outcome)
@@ -60,7 +65,8 @@ export const createOutbox = (settings: Settings, onResult: (result: Result) => v
   }
 
   const wake = () => {
-    for (const [body, keepUntil] of waiting) if (Date.now() < keepUntil) void send(body, keepUntil)
+    expire()
+    for (const [body, keepUntil] of waiting) void send(body, keepUntil)
     waiting.clear()
   }
 

@@ -1,0 +1,137 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { AuthenticationError, ConnectionError, createClient } from '../dist/index.js'
+import { accepted, fakeClock, recording } from './support.js'
+
+const refused = () => Promise.reject(new TypeError('Failed to fetch'))
+
+test('a wrong setting fails at construction, by name', () => {
+  for (const options of [
+    { endpoint: '' },
+    { endpoint: 'errors.example.com' },
+    { endpoint: 'https://' },
+    { retries: -1 },
+    { retries: 1.5 },
+    { timeoutMs: 0 },
+    { timeoutMs: '5' },
+    { timeoutMs: 2 ** 31 },
+    { token: 'two\nlines' },
+    { token: 7 },
+    { redactKeys: 'pin' },
+    { redactKeys: [' '] },
+    { failOpen: 'false' },
+    { beforeSend: true },
+    { retry: 1 },
+  ]) {
+    assert.throws(() => createClient(options), { name: 'TypeError', message: RegExp(`setting ${Object.keys(options)}`) })
+  }
+})
+
+test('the same error is sent once in 30 s', async (t) => {
+  const tick = fakeClock(t)
+  const { client, sent } = recording(t)
+  const error = new Error('again')
+  for (const [ms, count] of [[0, 1], [29_999, 1], [1, 2]]) {
+    await tick(ms)
+    await client.report(error)
+    assert.equal(sent.length, count)
+  }
+})
+
+test('a burst is 25, refilled at one in 10 s, and never more after days', async (t) => {
+  const tick = fakeClock(t)
+  const { client, sent } = recording(t)
+  for (const [ms, count] of [[0, 25], [9_999, 25], [1, 26], [3 * 86_400_000, 51]]) {
+    await tick(ms)
+    for (let i = 0; i < 100; i++) client.capture(`${ms} ${i}`)
+    await client.flush()
+    assert.equal(sent.length, count)
+  }
+})
+
+test('what a hook drops takes no room in the burst, and frees no repeat', async (t) => {
+  const { client, sent } = recording(t, { beforeSend: (report) => (report.message === 'real' ? report : null) })
+  for (let i = 0; i < 1000; i++) client.capture(i < 100 || i % 100 ? `noise ${i}` : 'real')
+  await client.flush()
+  assert.equal(sent.length, 1)
+})
+
+test('accepted:false quiets capture until Retry-After, but not report', async (t) => {
+  const tick = fakeClock(t)
+  const limited = () => Response.json({ accepted: false }, { status: 202, headers: { 'retry-after': '5' } })
+  const answers = [limited]
+  const { client, sent } = recording(t, {}, () => (answers.shift() ?? accepted)())
+  assert.deepEqual(await client.report('first'), { accepted: false, retryAfterMs: 5000 })
+  await tick(4999)
+  client.capture('quiet')
+  await client.report('asked for')
+  await tick(1)
+  client.capture('loud')
+  assert.deepEqual(sent.map(({ message }) => message), ['first', 'asked for', 'loud'])
+})
+
+test('a refused report may be made again at once', async (t) => {
+  const answers = [new Response('', { status: 401 }), accepted()]
+  const { client } = recording(t, {}, () => answers.shift())
+  await assert.rejects(client.report('same'), AuthenticationError)
+  assert.deepEqual(await client.report('same'), { accepted: true })
+})
+
+test('the queue holds 25 reports for 10 minutes', async (t) => {
+  const tick = fakeClock(t)
+  let answer = refused
+  const { client, sent } = recording(t, { retries: 0 }, () => answer())
+  const lose = async (name, count) => {
+    answer = refused
+    for (let i = 0; i < count; i++) {
+      assert.deepEqual(await client.report(`${name} ${i}`), {})
+      await tick(10_000)
+    }
+    answer = accepted
+    sent.length = 0
+  }
+  await lose('stale', 1)
+  await tick(600_000)
+  await lose('fresh', 40)
+  await client.flush()
+  assert.deepEqual(sent.map(({ message }) => message), Array.from({ length: 25 }, (_, i) => `fresh ${i}`))
+})
+
+test('a token function that hangs or throws is a connection error', async (t) => {
+  const tick = fakeClock(t)
+  for (const token of [() => new Promise(() => {}), refused]) {
+    const client = createClient({ token, retries: 0, failOpen: false })
+    await Promise.all([assert.rejects(client.report('x'), ConnectionError), tick(10_000)])
+  }
+})
+
+test('a hook that throws or is async sends nothing, and throws nothing', async (t) => {
+  const { client, sent } = recording(t)
+  for (const beforeSend of [() => { throw new Error('hook') }, async (report) => report]) {
+    client.configure({ beforeSend })
+    assert.deepEqual(await client.report(String(beforeSend)), { accepted: false })
+  }
+  assert.equal(sent.length, 0)
+  assert.equal(console.warn.mock.callCount(), 2)
+})
+
+test("a hook's additions are redacted; context gives way to details", async (t) => {
+  const { client, sent } = recording(t, { beforeSend: (report) => ({ ...report, message: 'by a@example.com', user: { a: 1 } }) })
+  client.setContext({ conversationId: 1, turnId: 2, messageId: 3 })
+  client.setContext({ messageId: undefined })
+  await client.report('x', { turnId: 9, scope: undefined })
+  const { message, scope, conversationId, turnId, messageId, user } = sent[0]
+  assert.deepEqual([message, scope, conversationId, turnId, messageId, user], ['by [email]', 'manual', 1, 9, undefined, undefined])
+})
+
+test('a huge error makes a small body', async (t) => {
+  const { client, sent } = recording(t)
+  await client.report(new Error('a'.repeat(5e6)), { componentStack: '    at A\n'.repeat(1e5) })
+  assert.ok(JSON.stringify(sent[0]).length < 13_000)
+})
+
+test('a closed client sends nothing', async (t) => {
+  const { client, sent } = recording(t)
+  client.close()
+  assert.deepEqual([await client.report('x'), sent], [{ accepted: false }, []])
+})
