@@ -50,10 +50,17 @@ func IsScript(file string) bool {
 	return false
 }
 
-// chunkName returns the part of a script's base name that outlives a release, and
-// whether the rest looks like a hash of its content.
-func chunkName(base string) (name string, hashed bool) {
-	stem := strings.TrimSuffix(base, path.Ext(base))
-	name = contentHash.ReplaceAllString(stem, "")
-	return name, name != stem
+// chunkName returns the part of a script's base name that outlives a release.
+func chunkName(file string) string {
+	return contentHash.ReplaceAllStringFunc(stem(file), func(part string) string {
+		if word := part[min(2, len(part)):]; strings.Trim(word, "abcdefghijklmnopqrstuvwxyz-") == "" && part[0] != '[' {
+			return part // as in "app-checkout"
+		}
+		return ""
+	})
 }
+
+// IsHashed reports whether a script's name seems to hold a hash of its content.
+func IsHashed(file string) bool { return chunkName(file) != stem(file) }
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
