@@ -1,0 +1,72 @@
+package tally
+
+import "slices"
+
+// Mark is a report's place in time. The zero Mark is no report.
+type Mark struct{ Time, ID int64 }
+
+// Before reports whether m is the earlier one.
+func (m Mark) Before(other Mark) bool {
+	return m.Time < other.Time || m.Time == other.Time && m.ID < other.ID
+}
+
+// Span is the first and last of some reports.
+type Span struct{ First, Last Mark }
+
+// Include widens s to hold f.
+func (s *Span) Include(f *Fact) {
+	m, empty := Mark{f.Time, f.ID}, *s == Span{}
+	if empty || m.Before(s.First) {
+		s.First = m
+	}
+	if empty || s.Last.Before(m) {
+		s.Last = m
+	}
+}
+
+// Summary is a group's figures.
+type Summary struct {
+	Reports, Users int64
+	Span
+	Breakdown Breakdown
+}
+
+// Apply changes s, once ApplyUser has seen every user. If it takes away the first
+// or last report and others remain, the Span is lost and must be found again.
+func (s *Summary) Apply(c *Change) (spanLost bool) {
+	s.Reports -= int64(len(c.removed))
+	if s.Reports == 0 {
+		s.Span = Span{}
+	} else {
+		spanLost = slices.ContainsFunc(c.removed, func(f *Fact) bool { return f.ID == s.First.ID || f.ID == s.Last.ID })
+	}
+	s.Reports += int64(len(c.added))
+	s.Users += c.users
+	for _, f := range c.added {
+		s.Include(f)
+	}
+	var changes map[string]int64
+	for facet := range facets {
+		changes = emptied(changes)
+		c.each(func(f *Fact, sign int64) { changes[f.Values[facet]] += sign })
+		s.Breakdown.add(facet, changes)
+	}
+	return spanLost
+}
+
+// Regresses reports whether c, not yet applied, shows that a bug resolved at
+// that time is back. Tabs left open on a version in which it was already seen
+// do not count. A report without a version cannot be told to be one of those.
+func (s *Summary) Regresses(c *Change, resolved int64) bool {
+	seen := map[string]bool{}
+	for _, share := range s.Breakdown[Version] {
+		seen[share.Value] = true
+	}
+	for _, f := range c.added {
+		if f.Time <= resolved {
+			seen[f.Values[Version]] = true
+		}
+	}
+	delete(seen, "")
+	return slices.ContainsFunc(c.added, func(f *Fact) bool { return f.Time > resolved && !seen[f.Values[Version]] })
+}

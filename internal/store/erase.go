@@ -1,0 +1,23 @@
+package store
+
+import "context"
+
+// eraseBatch bounds the reports that one transaction deletes.
+const eraseBatch = 5000
+
+// Erase deletes a user's reports and all that was derived from them, and
+// returns their number. After an error it is safe to call again.
+func (s *Store) Erase(ctx context.Context, userID string) (reports int64, err error) {
+	for {
+		tag, err := s.pool.Exec(ctx, `
+			DELETE FROM assistant_client_error WHERE id = ANY (ARRAY(
+				SELECT id FROM assistant_client_error WHERE user_id = $1 LIMIT $2))`, userID, eraseBatch)
+		if err != nil {
+			return reports, err
+		}
+		if tag.RowsAffected() == 0 {
+			return reports, s.ForgetDeleted(ctx)
+		}
+		reports += tag.RowsAffected()
+	}
+}

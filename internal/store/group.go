@@ -1,0 +1,92 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// GroupStatus is what a person has decided about a group.
+type GroupStatus string
+
+// The statuses of a group.
+const (
+	GroupOpen     GroupStatus = "open"
+	GroupResolved GroupStatus = "resolved"
+	GroupIgnored  GroupStatus = "ignored"
+)
+
+// Valid reports whether s is one of the statuses.
+func (s GroupStatus) Valid() bool { return s == GroupOpen || s == GroupResolved || s == GroupIgnored }
+
+// OverflowTitle is the title of the group that takes the reports of a flood.
+const OverflowTitle = "Other errors: too many different ones at once"
+
+// Group is the reports of one bug. Its figures cover all of them that are stored.
+type Group struct {
+	ID    int64  `json:"id"`
+	Title string `json:"title"`
+	// Culprit names the top frame of the app's own code, or is empty.
+	Culprit string      `json:"culprit"`
+	Status  GroupStatus `json:"status"`
+	// Regressed means that it was resolved, and was reopened by a report.
+	Regressed bool `json:"regressed"`
+	// Overflow marks the one group that is not a bug but the rest of a flood.
+	Overflow bool  `json:"overflow"`
+	Count    int64 `json:"count"`
+	// Users leaves out anonymous reports.
+	Users     int64     `json:"users"`
+	FirstSeen time.Time `json:"firstSeen"`
+	LastSeen  time.Time `json:"lastSeen"`
+	// FirstVersion and LastVersion are those of the earliest and latest reports.
+	FirstVersion   *string `json:"firstVersion"`
+	LastVersion    *string `json:"lastVersion"`
+	LatestReportID int64   `json:"latestReportId"`
+}
+
+const (
+	// groupColumns are in the order of Group's fields. They need groupJoins.
+	groupColumns = `g.id, coalesce(s.title, '` + OverflowTitle + `'), coalesce(s.culprit, ''), g.status, g.regressed, g.overflow,
+		g.reports, g.users, g.first_seen, g.last_seen,
+		(SELECT app_version FROM assistant_client_error WHERE id = g.first_report_id),
+		(SELECT app_version FROM assistant_client_error WHERE id = g.last_report_id), g.last_report_id`
+
+	// A group is named after its oldest signature, of a version with maps if it has one.
+	groupJoins = ` LEFT JOIN LATERAL (
+		SELECT title, culprit FROM clienterrors_group_signature WHERE group_id = g.id ORDER BY revision = 0, seq LIMIT 1
+	) s ON true `
+
+	// groupShown leaves out the groups whose reports are on their way in or out.
+	groupShown = `g.reports > 0 AND (g.overflow OR EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = g.id))`
+
+	// groupByID is the id of the group that has the id $1, or that took it over.
+	groupByID = `coalesce(
+		(SELECT id FROM clienterrors_group g WHERE id = $1::bigint AND ` + groupShown + `),
+		(SELECT min(id) FROM clienterrors_group g WHERE $1::bigint = ANY (former_ids) AND ` + groupShown + `))`
+)
+
+// Group returns the group with that id, or the one into which it was merged.
+func (s *Store) Group(ctx context.Context, id int64) (Group, error) {
+	rows, _ := s.pool.Query(ctx, `SELECT `+groupColumns+` FROM clienterrors_group g`+groupJoins+`WHERE g.id = `+groupByID, id)
+	group, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Group])
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = ErrNotFound
+	}
+	return group, err
+}
+
+// SetGroupStatus sets a valid status and returns the group.
+func (s *Store) SetGroupStatus(ctx context.Context, id int64, status GroupStatus) (Group, error) {
+	// The lock keeps a merge from passing over a status that is being set.
+	err := s.withGroupLock(ctx, func(t *GroupTx) error {
+		_, err := t.tx.Exec(ctx, `
+			UPDATE clienterrors_group SET status = $2, status_date = now(), regressed = false WHERE id = `+groupByID, id, status)
+		return err
+	})
+	if err != nil {
+		return Group{}, err
+	}
+	return s.Group(ctx, id)
+}

@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/clienterrors/clienterrors/internal/grouping/tally"
+)
+
+// summaries are the figures of some groups.
+type summaries map[int32]*tally.Summary
+
+// apply changes all that is derived from reports, once their blocks are saved.
+func (t *GroupTx) apply(ctx context.Context, diff tally.Diff) error {
+	if err := t.applyHours(ctx, diff.Hours()); err != nil {
+		return err
+	}
+	if err := t.applyUsers(ctx, diff); err != nil {
+		return err
+	}
+	groups, regressed, err := t.summaries(ctx, diff)
+	if err != nil {
+		return err
+	}
+	spanLost, emptied := summaries{}, false
+	for id, g := range groups {
+		if g.Apply(diff.Groups[id]) {
+			spanLost[id] = g
+		}
+		emptied = emptied || g.Reports == 0
+	}
+	if err := t.replaceLost(ctx, spanLost, diff.Gone); err != nil {
+		return err
+	}
+	if err := t.saveSummaries(ctx, groups, regressed); err != nil {
+		return err
+	}
+	if emptied || len(diff.Gone) > 0 {
+		_, err := t.tx.Exec(ctx, `
+			DELETE FROM clienterrors_group g
+			WHERE reports = 0 AND NOT EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = g.id)`)
+		if err != nil {
+			return err
+		}
+	}
+	return queueGroupEvents(ctx, t.tx, GroupRegressed, regressed...)
+}
+
+func (t *GroupTx) applyHours(ctx context.Context, h tally.Hours) error {
+	_, err := t.tx.Exec(ctx, `
+		INSERT INTO clienterrors_group_hour AS h SELECT * FROM unnest($1::int[], $2::int[], $3::int[])
+		ON CONFLICT (group_id, hour) DO UPDATE SET reports = h.reports + excluded.reports`, h.Groups, h.Hours, h.Reports)
+	if err == nil && slices.ContainsFunc(h.Reports, func(n int32) bool { return n < 0 }) {
+		_, err = t.tx.Exec(ctx, `
+			DELETE FROM clienterrors_group_hour h USING unnest($1::int[], $2::int[]) AS changed (group_id, hour)
+			WHERE (h.group_id, h.hour) = (changed.group_id, changed.hour) AND h.reports = 0`, h.Groups, h.Hours)
+	}
+	return err
+}
+
+func (t *GroupTx) applyUsers(ctx context.Context, diff tally.Diff) error {
+	changes := diff.Users()
+	var kept, gone []string
+	var packs [][]byte
+	var user string
+	var packed []byte
+	rows, _ := t.tx.Query(ctx, `
+		SELECT id, (SELECT reports FROM clienterrors_group_user WHERE user_id = id) FROM unnest($1::text[]) id`,
+		slices.Sorted(maps.Keys(changes)))
+	_, err := pgx.ForEachRow(rows, []any{&user, &packed}, func() error {
+		if after := diff.ApplyUser(packed, *changes[user]); len(after) == 0 {
+			gone = append(gone, user)
+		} else {
+			kept, packs = append(kept, user), append(packs, after)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	_, err = t.tx.Exec(ctx, `
+		WITH gone AS (DELETE FROM clienterrors_group_user WHERE user_id = ANY ($3))
+		INSERT INTO clienterrors_group_user SELECT * FROM unnest($1::text[], $2::bytea[])
+		ON CONFLICT (user_id) DO UPDATE SET reports = excluded.reports`, kept, packs, gone)
+	return err
+}
+
+// summaries reads the groups that diff changes, and finds those that it reopens.
+func (t *GroupTx) summaries(ctx context.Context, diff tally.Diff) (groups summaries, regressed []int64, err error) {
+	groups = make(summaries, len(diff.Groups))
+	var id int32
+	var g tally.Summary
+	var first, last time.Time
+	var resolved *time.Time
+	var breakdown []byte
+	rows, _ := t.tx.Query(ctx, `
+		SELECT id, reports, users, first_seen, first_report_id, last_seen, last_report_id, breakdown,
+		       CASE WHEN status = 'resolved' THEN status_date END
+		FROM clienterrors_group WHERE id = ANY ((SELECT $1::int[])::int[])`, slices.Collect(maps.Keys(diff.Groups)))
+	_, err = pgx.ForEachRow(rows, []any{&id, &g.Reports, &g.Users, &first, &g.First.ID, &last, &g.Last.ID, &breakdown, &resolved}, func() error {
+		g.First.Time, g.Last.Time, g.Breakdown = first.UnixMicro(), last.UnixMicro(), tally.UnpackBreakdown(breakdown)
+		if resolved != nil && g.Regresses(diff.Groups[id], resolved.UnixMicro()) {
+			regressed = append(regressed, int64(id))
+		}
+		groups[id] = new(g)
+		return nil
+	})
+	return groups, regressed, err
+}
+
+func (t *GroupTx) saveSummaries(ctx context.Context, groups summaries, regressed []int64) error {
+	ids := slices.Sorted(maps.Keys(groups))
+	var reports, users, firstIDs, lastIDs []int64
+	var firsts, lasts []time.Time
+	var breakdowns [][]byte
+	for _, id := range ids {
+		g := groups[id]
+		reports, users, breakdowns = append(reports, g.Reports), append(users, g.Users), append(breakdowns, g.Breakdown.Pack())
+		firsts, firstIDs = append(firsts, time.UnixMicro(g.First.Time)), append(firstIDs, g.First.ID)
+		lasts, lastIDs = append(lasts, time.UnixMicro(g.Last.Time)), append(lastIDs, g.Last.ID)
+	}
+	_, err := t.tx.Exec(ctx, `
+		UPDATE clienterrors_group g
+		SET (reports, users, first_seen, first_report_id, last_seen, last_report_id, breakdown) =
+		    (n.reports, n.users, n.first_seen, n.first_id, n.last_seen, n.last_id, n.breakdown)
+		FROM unnest($1::int[], $2::bigint[], $3::bigint[], $4::timestamptz[], $5::bigint[], $6::timestamptz[], $7::bigint[], $8::bytea[])
+		     AS n (id, reports, users, first_seen, first_id, last_seen, last_id, breakdown)
+		WHERE g.id = n.id`, ids, reports, users, firsts, firstIDs, lasts, lastIDs, breakdowns)
+	if err == nil && len(regressed) > 0 {
+		_, err = t.tx.Exec(ctx, `
+			UPDATE clienterrors_group SET status = 'open', status_date = now(), regressed = true WHERE id = ANY ($1::bigint[])`, regressed)
+	}
+	return err
+}

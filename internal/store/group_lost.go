@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/clienterrors/clienterrors/internal/grouping/tally"
+	"github.com/clienterrors/clienterrors/internal/stack"
+)
+
+// replaceLost finds again what cannot be had by subtraction: the first and last
+// reports of groups, and a sample for each signature whose own is gone. One scan
+// of the blocks serves them all.
+func (t *GroupTx) replaceLost(ctx context.Context, groups summaries, gone map[int64]bool) error {
+	orphans := map[int64]*tally.Span{}
+	if len(gone) > 0 {
+		var signature, sample int64
+		rows, _ := t.tx.Query(ctx, `SELECT signature, sample_id FROM clienterrors_group_signature WHERE sample_id BETWEEN $1 AND $2`,
+			slices.Min(slices.Collect(maps.Keys(gone))), slices.Max(slices.Collect(maps.Keys(gone))))
+		_, err := pgx.ForEachRow(rows, []any{&signature, &sample}, func() error {
+			if gone[sample] {
+				orphans[signature] = &tally.Span{}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if len(groups) == 0 && len(orphans) == 0 {
+		return nil
+	}
+	for _, g := range groups {
+		g.Span = tally.Span{}
+	}
+	err := t.scanCounted(ctx, func(f *tally.Fact) {
+		if g := groups[f.Group]; g != nil {
+			g.Include(f)
+		}
+		if span := orphans[f.Signature]; span != nil {
+			span.Include(f)
+		}
+	}, "")
+	if err != nil || len(orphans) == 0 {
+		return err
+	}
+	return t.resample(ctx, orphans)
+}
+
+// resample takes each signature's title from its latest report, which will be
+// the last to expire, and deletes the signatures that have none. The rest of a
+// signature's row follows from the signature itself, and so stays.
+func (t *GroupTx) resample(ctx context.Context, orphans map[int64]*tally.Span) error {
+	var unused, signatures, samples []int64
+	for signature, span := range orphans {
+		if *span == (tally.Span{}) {
+			unused = append(unused, signature)
+		} else {
+			signatures, samples = append(signatures, signature), append(samples, span.Last.ID)
+		}
+	}
+	// A sample that has just been deleted too leaves no title, until its own
+	// block is counted.
+	titleOf := map[int64]string{}
+	err := t.EachTrace(ctx, samples, func(id int64, trace stack.Trace) {
+		titleOf[id] = stack.Fingerprint(trace, stack.Frames(trace.Stack), stack.Frames(trace.ComponentStack)).Title
+	})
+	if err != nil {
+		return err
+	}
+	titles := make([]string, len(samples))
+	for i, id := range samples {
+		titles[i] = titleOf[id]
+	}
+	_, err = t.tx.Exec(ctx, `
+		WITH unused AS (DELETE FROM clienterrors_group_signature WHERE signature = ANY ($1))
+		UPDATE clienterrors_group_signature s SET sample_id = n.sample_id, title = n.title
+		FROM unnest($2::bigint[], $3::bigint[], $4::text[]) AS n (signature, sample_id, title) WHERE s.signature = n.signature`,
+		unused, signatures, samples, titles)
+	return err
+}
