@@ -1,0 +1,86 @@
+// Package testkit gives tests real parts to run against: PostgreSQL, Redis and
+// other programs, each started on this machine and stopped with the test.
+package testkit
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+// Patience is how long a test waits for what should happen at once. It is
+// generous, so that a loaded machine fails no test.
+const Patience = time.Minute
+
+// Program returns the path of an installed program. Without it the test is
+// skipped, or fails when CLIENTERRORS_TEST_ALL=1.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	for _, candidate := range []string{name, "/usr/sbin/" + name} {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CLIENTERRORS_TEST_ALL") == "1" {
+		t.Fatalf("%s is not installed", name)
+	}
+	t.Skipf("%s is not installed", name)
+	return ""
+}
+
+// Root is the directory of the checkout.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	must(t, err)
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("the working directory is not in the checkout")
+	return ""
+}
+
+// Shared returns a path under ../shared beside the checkout, and skips the
+// test when it is absent.
+func Shared(t testing.TB, rel string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "..", "shared", rel)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("../shared/%s is absent", rel)
+	}
+	return path
+}
+
+// FreeAddr returns a loopback address on which nothing listens.
+func FreeAddr(t testing.TB) string {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	must(t, err)
+	must(t, listener.Close())
+	return listener.Addr().String()
+}
+
+// Eventually waits until check returns nil, and fails the test with its last
+// error once Patience is spent.
+func Eventually(t testing.TB, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(Patience)
+	for err := check(); err != nil; err = check() {
+		if time.Now().After(deadline) {
+			t.Fatalf("still after %s: %v", Patience, err)
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
