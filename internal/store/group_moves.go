@@ -104,3 +104,8 @@ func (t *GroupTx) markAstray(ctx context.Context, signatures []*Signature, tail 
 	}
 	return t.markChanged(ctx, slices.Collect(maps.Keys(blocks)))
 }
+
+// Recount has the block of a report counted again.
+func (t *GroupTx) Recount(ctx context.Context, reportID int64) error {
+	return t.markChanged(ctx, []int64{reportID >> tally.BlockBits})
+}

@@ -15,7 +15,7 @@ const knownPerKey = 200
 // many requests, so it is given a moment to end.
 const outdatedSignatures = `
 	SELECT s.* FROM clienterrors_sourcemap_versions v, LATERAL (
-		SELECT signature, group_id, sample_id, seq FROM clienterrors_group_signature
+		SELECT signature, group_id, sample_id, app_version, seq FROM clienterrors_group_signature
 		WHERE app_version = v.app_version AND revision < v.revision OFFSET 0
 	) s WHERE v.changed_at < clock_timestamp() - interval '1 second'`
 
@@ -32,14 +32,14 @@ type Signature struct {
 	stack.Print
 }
 
-// OutdatedSignatures returns up to limit signatures, with their Group and
-// SampleID, that have been fingerprinted with other maps than today's. Those of
+// OutdatedSignatures returns up to limit signatures, with their Group, SampleID
+// and AppVersion, that have been fingerprinted with other maps than today's. Those of
 // one group come together, the oldest first.
 func (t *GroupTx) OutdatedSignatures(ctx context.Context, limit int) ([]*Signature, error) {
 	rows, _ := t.tx.Query(ctx, outdatedSignatures+` ORDER BY group_id, seq LIMIT $1`, limit)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*Signature, error) {
 		var s Signature
-		return &s, row.Scan(&s.Signature, &s.Group, &s.SampleID, nil)
+		return &s, row.Scan(&s.Signature, &s.Group, &s.SampleID, &s.AppVersion, nil)
 	})
 }
 
