@@ -1,0 +1,48 @@
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/clienterrors/clienterrors/health"
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+type payload struct {
+	Type      store.EventType `json:"type"`
+	Timestamp time.Time       `json:"timestamp"`
+	Text      string          `json:"text"`
+	Data      any             `json:"data"`
+}
+
+// body returns what is posted for event, or store.ErrNotFound if its group is gone.
+func (s *Sender) body(ctx context.Context, event store.Event) ([]byte, error) {
+	p := payload{Type: event.Type, Timestamp: event.CreatedAt.UTC(), Data: event.Data}
+	switch event.Type {
+	case store.GroupNew, store.GroupRegressed:
+		group, err := s.store.Group(ctx, event.GroupID)
+		if err != nil {
+			return nil, err
+		}
+		news := "New client error"
+		if event.Type == store.GroupRegressed {
+			news = "A resolved client error is back"
+		}
+		p.Data, p.Text = group, fmt.Sprintf("%s (group %d): %s", news, group.ID, inert(group.Title))
+	case store.GroupSummary:
+		var more struct{ New, Regressed int }
+		if err := json.Unmarshal(event.Data, &more); err != nil {
+			return nil, err
+		}
+		p.Text = fmt.Sprintf("Too many client errors to list: %d more new and %d more regressed. The console has them all.", more.New, more.Regressed)
+	case store.HealthDegraded, store.HealthRecovered:
+		var result health.Result
+		if err := json.Unmarshal(event.Data, &result); err != nil {
+			return nil, err
+		}
+		p.Text = fmt.Sprintf("Client error health is %s: %s (warns at %d).", result.Status, result.Message, result.WarnAt)
+	}
+	return json.Marshal(p)
+}
