@@ -81,3 +81,13 @@ func suite(t *testing.T, open func(t *testing.T, perMinute int) (l Limiter, pass
 		}
 	})
 }
+
+// balancer sends each call to the next replica.
+type balancer struct {
+	replicas []Limiter
+	calls    atomic.Int64
+}
+
+func (b *balancer) Allow(ctx context.Context, key string) (bool, time.Duration) {
+	return b.replicas[int(b.calls.Add(1))%len(b.replicas)].Allow(ctx, key)
+}

@@ -1,0 +1,185 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/testkit"
+)
+
+func TestAGroupIsAnnouncedOnceByAllReplicas(t *testing.T) {
+	r := newRig(t)
+	others := []*Sender{r.replica(r.url), r.replica(r.url)}
+	r.newBugs("ada", 1)
+	got := r.expect("group.new", others...)[0]
+	if got.Text != "New client error (group 1): no price for h ＠here" || got.Data["title"] != "no price for h @here" || got.Data["count"] != 1.0 {
+		t.Errorf("got %+v", got)
+	}
+	r.newBugs("ada", 15)
+	r.expect(strings.Repeat("group.new ", 15), others...)
+	r.pass(keepFinished + time.Second)
+	r.expect("", others...)
+	r.expectOutcomes("[]")
+}
+
+func TestRetriesKeepTheIDAndWait(t *testing.T) {
+	r := newRig(t)
+	r.newBugs("ada", 1)
+	r.answers(http.StatusTooManyRequests, "Retry-After", "120")
+	first := r.expect("group.new")[0]
+	r.pass(time.Minute)
+	r.expect("")
+
+	r.answers(http.StatusFound, "Location", "/elsewhere", "Retry-After", "120")
+	r.pass(time.Minute)
+	r.expect("group.new")
+	r.answers(http.StatusOK)
+	r.pass(2 * time.Minute)
+	if last := r.expect("group.new")[0]; last.ID != first.ID {
+		t.Errorf("first %+v, last %+v", first, last)
+	}
+	r.expectOutcomes("[[delivered]]")
+}
+
+func TestBackOff(t *testing.T) {
+	for _, c := range []struct {
+		attempt     int
+		asked, want time.Duration
+	}{{1, 0, time.Second}, {4, -time.Hour, 8 * time.Second}, {2, time.Minute, time.Minute}, {1, time.Hour, longestWait}, {300, 0, longestWait}} {
+		if got := backOff(c.attempt, c.asked); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+func TestAbandonedWorkIsTakenOverOrGivenUp(t *testing.T) {
+	r := newRig(t)
+	r.newBugs("ada", 1)
+	r.must(r.queue(t.Context()))
+	abandoned, err := r.store.ClaimEvent(t.Context(), time.Hour)
+	r.must(err)
+	r.expect("")
+	r.pass(time.Hour)
+	if got := r.expect("group.new")[0]; got.ID != abandoned.ID {
+		t.Errorf("got %+v, want %+v", got, abandoned)
+	}
+	r.must(r.store.PostponeEvent(t.Context(), abandoned, 0)) // its first sender wakes up
+	r.expect("")
+
+	r.newBugs("ada", 1)
+	r.pass(maxAge)
+	r.expect("")
+	r.expectOutcomes("[[failed]]")
+}
+
+func TestStoppingDuringAHungAttempt(t *testing.T) {
+	r := newRig(t)
+	r.newBugs("ada", 1)
+	r.must(r.queue(t.Context()))
+	ctx, stop := context.WithCancel(t.Context())
+	r.handles(func(_ http.ResponseWriter, req *http.Request) {
+		stop()
+		<-req.Context().Done()
+	})
+	if err := r.deliverDue(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	r.answers(http.StatusOK)
+	r.pass(firstWait)
+	r.expect("group.new group.new")
+}
+
+func TestAnErasedGroupIsNotAnnounced(t *testing.T) {
+	r := newRig(t)
+	r.newBugs("zoe", 1)
+	if held := r.sql(`SELECT * FROM clienterrors_outbox`); strings.Contains(held, "price") || strings.Contains(held, "zoe") {
+		t.Errorf("the outbox holds %s", held)
+	}
+	_, err := r.store.Erase(t.Context(), "zoe")
+	r.must(err)
+	r.expect("")
+	r.expectOutcomes("[[obsolete]]")
+}
+
+func TestAStormEndsInOneSummary(t *testing.T) {
+	r := newRig(t)
+	other := r.replica(r.url)
+	r.newBugs("ada", 50)
+	r.expect(strings.Repeat("group.new ", stormCap.Events), other)
+	r.newBugs("bob", 7)
+	r.expect("", other)
+	r.pass(stormCap.Lull)
+	if got := r.expect("group.summary", other)[0]; got.Data["new"] != 37.0 || !strings.Contains(got.Text, "37 more new") {
+		t.Errorf("got %+v", got)
+	}
+
+	r.newBugs("bob", 2) // stragglers wait for the window's end
+	r.expect("")
+	r.pass(stormCap.MaxWait)
+	r.expect("")
+	r.pass(stormCap.Window)
+	if got := r.expect("group.summary")[0]; got.Data["new"] != 2.0 {
+		t.Errorf("got %+v", got)
+	}
+	r.newBugs("bob", 1)
+	r.expect("group.new")
+}
+
+func TestAReceiverThatComesBackMeetsNoFlood(t *testing.T) {
+	r := newRig(t)
+	for range 4 {
+		r.newBugs("ada", 15)
+		r.must(r.queue(t.Context()))
+		r.pass(time.Hour)
+	}
+	got := r.expect(strings.Repeat("group.new ", stormCap.Events) + "group.summary")
+	if summary := got[stormCap.Events]; summary.Data["new"] != 40.0 {
+		t.Errorf("got %+v", summary)
+	}
+}
+
+func TestNothingPilesUpWithoutAURL(t *testing.T) {
+	r := newRig(t)
+	r.newBugs("ada", 1)
+	without := r.replica("")
+	r.expectOutcomes("[[pending]]") // another replica still has a URL
+	r.pass(lapse)
+	r.must(without.upkeep(t.Context()))
+	r.newBugs("ada", 1)
+	r.expectOutcomes("[]")
+	r.expect("")
+	r.newBugs("ada", 1)
+	r.expect("group.new")
+}
+
+func TestTheURLStaysOutOfTheLog(t *testing.T) {
+	r := newRig(t)
+	s := r.replica("http://me:hunter2@" + testkit.FreeAddr(t) + "/hunter2")
+	r.newBugs("ada", 1)
+	r.must(errors.Join(s.queue(t.Context()), s.deliverNext(t.Context())))
+	if logged := r.logged.String(); !strings.Contains(logged, "refused") || !strings.Contains(logged, string(store.GroupNew)) ||
+		strings.Contains(logged, "hunter2") || strings.Contains(logged, "price") {
+		t.Errorf("logged %q", logged)
+	}
+}
+
+func TestWrongSettingsAreNamed(t *testing.T) {
+	for want, c := range map[string][2]string{
+		"WEBHOOK_URL is not an http":                {"chat.example/hunter2", secret},
+		"WEBHOOK_SECRET does not start with whsec_": {"http://127.0.0.1", "hunter2"},
+		"WEBHOOK_SECRET is not standard, padded":    {"http://127.0.0.1", "whsec_" + "hunter2"},
+		"WEBHOOK_SECRET decodes to 6 bytes":         {"", "whsec_" + "hunter22"},
+	} {
+		if err := Check(c[0], c[1]); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if err := errors.Join(Check("", ""), Check("http://127.0.0.1", ""), Check("http://127.0.0.1", secret+"\n")); err != nil {
+		t.Error(err)
+	}
+}
