@@ -1,5 +1,7 @@
 package scrub
 
+import "strings"
+
 // Kind is a class of thing that a Scrubber removes.
 type Kind int
 
@@ -22,4 +24,14 @@ func Kinds() []Kind { return []Kind{Email, Number, Token, Secret, IP, Query} }
 func (k Kind) String() string {
 	placeholder := placeholders[k]
 	return placeholder[1 : len(placeholder)-1]
+}
+
+// placeholderLen is the length of the placeholder that starts text, or 0.
+func placeholderLen(text string) int {
+	for _, placeholder := range placeholders {
+		if strings.HasPrefix(text, placeholder) {
+			return len(placeholder)
+		}
+	}
+	return 0
 }

@@ -84,15 +84,15 @@ func isBuiltIn(file string) bool {
 	return strings.HasPrefix(file, "index ")
 }
 
-// maxDigits bounds a line or column: no script is 100 MB long, and a longer
+// MaxDigits bounds a line or column: no script is 100 MB long, and a longer
 // number may be a phone number dressed as a position.
-const maxDigits = 8
+const MaxDigits = 8
 
 // cutNumber splits a final ":123" off text.
 func cutNumber(text string) (rest string, n int, ok bool) {
 	i, scale := len(text)-1, 1
 	for ; i >= 0 && text[i]-'0' <= 9; i-- {
-		if len(text)-i > maxDigits {
+		if len(text)-i > MaxDigits {
 			return text, 0, false
 		}
 		n += int(text[i]-'0') * scale

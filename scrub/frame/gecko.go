@@ -47,7 +47,7 @@ func cutEval(location string) (file string, line int, ok bool) {
 		return "", 0, false
 	}
 	digits := 0
-	for ; digits < min(len(rest), maxDigits) && rest[digits]-'0' <= 9; digits++ {
+	for ; digits < min(len(rest), MaxDigits) && rest[digits]-'0' <= 9; digits++ {
 		line = line*10 + int(rest[digits]-'0')
 	}
 	return file, line, digits > 0 && strings.HasPrefix(rest[digits:], " > ")

@@ -1,0 +1,70 @@
+package scrub_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/scrub"
+)
+
+var (
+	scrubber = scrub.New(scrub.Options{})
+	fields   = map[string]scrub.Field{"message": scrub.Message, "stack": scrub.Stack, "componentStack": scrub.Stack, "route": scrub.Route}
+)
+
+// unbreak deletes the {{}} that keeps secret scanners from taking test data for live keys.
+func unbreak(text string) string { return strings.ReplaceAll(text, "{{}}", "") }
+
+type labelledCase struct {
+	ID, Kind, Field, Text string
+	Gone, Kept            []string
+}
+
+func readLines[T any](t testing.TB, path string) (all []T) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range bytes.Lines(data) {
+		var one T
+		if err := json.Unmarshal(line, &one); err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, one)
+	}
+	return all
+}
+
+func caseFiles(t testing.TB) []string {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/cases*.jsonl")
+	if len(paths) == 0 {
+		t.Fatal("no case files")
+	}
+	return paths
+}
+
+func TestLabelledCases(t *testing.T) {
+	for _, path := range caseFiles(t) {
+		for _, c := range readLines[labelledCase](t, path) {
+			got := scrubber.Clean(fields[c.Field], unbreak(c.Text), 0)
+			for _, gone := range c.Gone {
+				if strings.Contains(got, unbreak(gone)) {
+					t.Errorf("%s leaks %q\n in: %q\nout: %q", c.ID, gone, c.Text, got)
+					break
+				}
+			}
+			for _, kept := range c.Kept {
+				if !strings.Contains(got, unbreak(kept)) {
+					t.Errorf("%s loses %q\n in: %q\nout: %q", c.ID, kept, c.Text, got)
+					break
+				}
+			}
+		}
+	}
+}

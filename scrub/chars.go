@@ -1,0 +1,118 @@
+package scrub
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// class is a set of byte classes.
+type class uint16
+
+const (
+	lower class = 1 << iota
+	upper
+	digit
+	joiner  // - and _
+	foreign // not ASCII; in a view, always part of a letter
+	blank   // space and tab
+	newline
+	quote
+	hexDigit
+	control
+	escape // may start an escape sequence
+	mark   // starts a rule of its own
+
+	letter    = lower | upper
+	alnum     = letter | digit
+	tokenChar = alnum | joiner
+	wordChar  = alnum | foreign
+	space     = blank | newline
+)
+
+var classes = func() (table [256]class) {
+	for members, c := range map[string]class{
+		"abcdefghijklmnopqrstuvwxyz": lower,
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZ": upper,
+		"0123456789":                 digit,
+		"0123456789abcdefABCDEF":     hexDigit,
+		"-_":                         joiner,
+		" \t":                        blank,
+		"\n":                         newline,
+		"\"'`":                       quote,
+		`%\&`:                        escape,
+		`@?#:/\~`:                    mark,
+	} {
+		for i := range len(members) {
+			table[members[i]] |= c
+		}
+	}
+	for b := range table {
+		if b >= utf8.RuneSelf {
+			table[b] |= foreign
+		} else if unicode.IsControl(rune(b)) && table[b]&space == 0 {
+			table[b] |= control
+		}
+	}
+	return table
+}()
+
+// classesOf is the union of the classes of text's bytes.
+func classesOf(text string) (all class) {
+	for i := range len(text) {
+		all |= classes[text[i]]
+	}
+	return all
+}
+
+// only reports whether text is not empty and all of its bytes are in c.
+func only(text string, c class) bool {
+	for i := range len(text) {
+		if classes[text[i]]&c == 0 {
+			return false
+		}
+	}
+	return text != ""
+}
+
+func (c class) hasAll(wanted class) bool { return c&wanted == wanted }
+
+func oneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
+
+func toLower(b byte) byte {
+	if classes[b]&upper != 0 {
+		return b | 0x20
+	}
+	return b
+}
+
+// isUnspaced reports a letter of a script whose words stand directly against their neighbours.
+func isUnspaced(r rune) bool {
+	return r >= 0xE00 && (r == 'ー' || unicode.In(r,
+		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+func isNonLatin(r rune) bool { return r >= 0x370 && !unicode.Is(unicode.Latin, r) }
+
+// wordSet holds lower-case words.
+type wordSet map[string]bool
+
+func words(list string) wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(list) {
+		set[folded(word)] = true
+	}
+	return set
+}
+
+// has reports whether a word from a view is in the set, in any case.
+func (set wordSet) has(word string) bool {
+	var lowered [40]byte
+	if len(word) > len(lowered) {
+		return false
+	}
+	for i := range len(word) {
+		lowered[i] = toLower(word[i])
+	}
+	return set[string(lowered[:len(word)])]
+}

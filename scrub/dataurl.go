@@ -1,0 +1,42 @@
+package scrub
+
+import "strings"
+
+// dataURL removes the payload of the data: URL whose colon is at i, and returns where the scan goes on.
+func (s *scanner) dataURL(colon int) int {
+	if s.at(colon-1)|0x20 != 'a' || !s.precedes(colon, "data") || s.is(colon-5, alnum) && !s.glued {
+		return 0
+	}
+	comma := s.span(colon+1, tokenChar, "/+.;=")
+	for s.at(comma) == ' ' && s.at(comma-1) == ';' && comma-colon < lookAround {
+		comma = s.span(comma+1, tokenChar, "/+.;=")
+	}
+	if kind := s.text[colon+1 : comma]; s.at(comma) != ',' || kind != "" && !strings.ContainsAny(kind, "/;") {
+		return 0
+	}
+	start, opener := comma+1, colon-len("data")-1
+	if line := s.lineAt(colon); line.file.holds(colon, start) && line.position.end > 0 {
+		return s.remove(start, line.file.end, Secret)
+	}
+	switch {
+	case placeholderLen(s.text[start:]) > 0:
+		return 0
+	case s.precedes(comma, "base64"):
+		end := start
+		for s.is(end, tokenChar) || oneOf(s.at(end), "+/=") {
+			end++
+		}
+		return s.remove(start, end, Secret)
+	case s.at(start) == '<':
+		line := s.text[start:s.lineEnd(opener+1)]
+		if last := strings.LastIndexByte(line, '>'); last >= 0 && strings.LastIndexByte(line, '<') < last {
+			return s.remove(start, max(start+last+1, s.bareEnd(start+last, s.percentDepth(colon), true)), Secret)
+		}
+		return s.remove(start, start+len(line), Secret)
+	case oneOf(s.at(start), "{["):
+		return s.remove(start, s.bracketEnd(start), Secret)
+	case s.is(opener, quote):
+		return s.remove(start, s.quotedEnd(opener), Secret)
+	}
+	return s.remove(start, s.bareEnd(start, s.percentDepth(colon), true), Secret)
+}

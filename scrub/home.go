@@ -1,0 +1,98 @@
+package scrub
+
+import "strings"
+
+var (
+	// homeParents are the directories in which a file system may keep /home or /Users.
+	homeParents = words(`@fs var usr export mnt data volumes private host host_mnt cygdrive nfs net srv ubuntu debian`)
+	// routeWords lead up to a path of the app, which may start with /home or /Users too.
+	routeWords = words(`route routes router navigation navigate navigating navigated redirect redirected redirecting
+		location url href page get post put patch delete head options`)
+	sharedHomes = words("shared public default")
+)
+
+// homeDirectory removes the user's name from the home directory that starts with the slash at i.
+func (s *scanner) homeDirectory(slash int) {
+	var name int
+	switch first := s.at(slash+1) | 0x20; {
+	case first == 'h' && s.follows(slash+1, "home"):
+		name = slash + len("/home")
+	case first == 'u' && s.follows(slash+1, "users"):
+		name = slash + len("/users")
+	case first == 'd' && s.follows(slash+1, "documents and settings"):
+		name = slash + len("/documents and settings")
+	default:
+		return
+	}
+	if !oneOf(s.at(name), `/\`) || !s.isFileSystem(slash) {
+		return
+	}
+	name = s.span(name, 0, `/\`)
+	end := s.userNameEnd(name)
+	if user := s.text[name:end]; !sharedHomes.has(user) && !scriptExtensions.has(extension(user)) {
+		s.remove(name, end, Secret)
+	}
+}
+
+// userNameEnd reads a name, with spaces if a path goes on after it.
+func (s *scanner) userNameEnd(start int) int {
+	const inName = ".@~$+"
+	end := s.span(start, tokenChar|foreign, inName)
+	spaced := s.span(end, tokenChar|foreign, inName+" '()")
+	isCapitalised := s.at(end) == ' ' && s.is(end+1, upper|foreign) || s.percentDepth(end) > 0 || s.at(end) == '\''
+	if end > start && strings.Count(s.text[end:spaced], " ") <= 3 && s.is(spaced-1, wordChar) &&
+		(s.at(spaced) == '\\' || s.at(spaced) == '/' && (isCapitalised || strings.Count(s.text[end:spaced], " ") == 1)) {
+		return spaced
+	}
+	if s.at(start-1) == '\\' && s.at(end) == ' ' && s.is(end+1, upper) {
+		end = s.span(end+1, tokenChar|foreign, "")
+	}
+	return max(s.spanBack(end, 0, "."), start)
+}
+
+// isFileSystem tells a home directory at slash from a route or a folder of the app.
+func (s *scanner) isFileSystem(slash int) bool {
+	path := s.pathBefore(slash)
+	start := slash - len(path)
+	parent := path[strings.LastIndexAny(path, `/\`)+1:]
+	switch {
+	case s.isDrive(slash) || parent == "@fs" || s.follows(slash+1, "documents"):
+		return true
+	case s.field == Route && !s.isFilePath || strings.Contains(path, "http://") || strings.Contains(path, "https://") ||
+		strings.Contains(path, "ws://") || strings.Contains(path, "wss://"):
+		return false
+	case s.at(slash) == '\\':
+		return !strings.Contains(path, `\src`)
+	case s.at(slash+1) == 'u' || s.at(slash+1) == 'H':
+		return strings.Contains(path, "file:") && parent == ""
+	case path == "" || only(path, foreign):
+		return !s.isRouteMention(start)
+	}
+	return parent == "" || parent == ".." || strings.HasSuffix(parent, ":") || homeParents.has(parent) ||
+		len(parent) == 1 && parent != "." || strings.HasPrefix(path, "/Volumes/")
+}
+
+// isRouteMention reports whether the words before a path call it a route, and nothing in it says file.
+func (s *scanner) isRouteMention(start int) bool {
+	if path := s.text[start:s.span(start, tokenChar|foreign, "/.")]; strings.Contains(strings.TrimRight(path, "."), ".") {
+		return false
+	}
+	for i, n := start, 0; n < 8 && i > 0; n++ {
+		i = s.spanBack(i, blank|quote|digit|joiner, ":/=")
+		word := s.wordBefore(i)
+		if routeWords.has(word) {
+			return true
+		}
+		i -= len(word)
+	}
+	return false
+}
+
+// tildeHome removes the name from ~name/.
+func (s *scanner) tildeHome(tilde int) {
+	if s.is(tilde+1, letter) && (tilde == 0 || s.is(tilde-1, space|quote)) {
+		if end := s.span(tilde+1, tokenChar, "."); s.follows(end, "/.") || s.at(end) == '/' && s.is(end+1, upper) {
+			s.remove(tilde+1, end, Secret)
+		}
+	}
+}

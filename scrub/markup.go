@@ -1,0 +1,82 @@
+package scrub
+
+import "strings"
+
+// pairValue removes the second string of ["authorization", "…"] or set("token", "…").
+func (s *scanner) pairValue(k key, open int) int {
+	if !s.is(open, quote) {
+		return 0
+	}
+	value := s.text[open+1 : s.span(open+1, tokenChar, "")]
+	after := s.skip(open+1+len(value)+1, blank)
+	if s.is(open+1+len(value), quote) && (value == "" || s.at(after) == ':' || isWordy(value) && classesOf(value)&digit == 0 &&
+		(!oneOf(s.at(after), "])") || fieldNames.has(value) || s.keyBefore(open+1+len(value)).kind != notKey ||
+			!oneOf(s.at(s.spanBack(s.spanBack(k.start, tokenChar, "")-1, blank, "")-1), "[("))) {
+		return 0
+	}
+	if s.at(s.skip(s.quotedEnd(open)+1, blank)) == ':' {
+		return 0
+	}
+	return s.value(k, open, false)
+}
+
+// valueField removes a value that stands in a field of its own, after the field
+// that names it: <input name="pin" value="…">, {"name":"token","value":"…"}, or a
+// part of a multipart body.
+func (s *scanner) valueField(k key, i int) int {
+	if s.follows(i, "</key>") {
+		return s.element(s.span(s.skip(i+len("</key>"), space)+1, letter, ""))
+	}
+	opener := s.spanBack(k.start, tokenChar, ".[")
+	label := s.spanBack(opener, blank|quote, "")
+	if !oneOf(s.at(label-1), "=:") || !namingFields.has(s.wordBefore(s.spanBack(label-1, blank|quote, ""))) {
+		return 0
+	}
+	if body := s.skip(i, space); strings.Count(s.text[i:body], "\n") >= 2 {
+		return s.remove(body, s.lineEnd(body), Secret)
+	}
+	for limit := min(i+lookAround/4, len(s.text)); i < limit && !oneOf(s.text[i], ">}"); i++ {
+		word := s.wordAt(i)
+		i += len(word)
+		if separator := s.span(i, blank|quote, ""); valueFields.has(word) && oneOf(s.at(separator), "=:") {
+			return s.value(k, s.skip(separator+1, blank), false)
+		} else if word != "" {
+			i--
+		}
+	}
+	return 0
+}
+
+var (
+	namingFields = words("name key type id field header param path property")
+	valueFields  = words("value values content val")
+)
+
+// element removes the content of the XML element whose name ends at i.
+func (s *scanner) element(i int) int {
+	tag := s.ahead(i)
+	open := strings.IndexByte(tag, '>')
+	if open < 0 || open > 0 && (tag[0] != ' ' || tag[open-1] == '/') {
+		return 0
+	}
+	start := i + open + 1
+	nameStart := s.spanBack(i, tokenChar|foreign, ":.")
+	name := s.text[nameStart:i]
+	for from := start; from-start < lookAround; {
+		n := strings.Index(s.ahead(from), "</")
+		if n < 0 {
+			break
+		}
+		if from += n + len("</"); strings.HasPrefix(s.text[from:], name) {
+			if nonValues.has(s.text[start : from-len("</")]) {
+				return 0
+			}
+			return s.remove(start, from-len("</"), Secret)
+		}
+	}
+	// Unclosed, it is a value that was cut short, or the name of a component.
+	if s.is(start, wordChar) || s.follows(start, "<![cdata[") {
+		return s.remove(start, s.lineEnd(start), Secret)
+	}
+	return 0
+}

@@ -1,0 +1,103 @@
+package scrub
+
+// namedSecret removes the value of the secret key that ends at end, and returns where the scan goes on.
+func (s *scanner) namedSecret(end int) int {
+	if b := s.at(end); b == '/' || b == '.' || b == '@' || b == 0 {
+		return end
+	}
+	k := s.keyBefore(end)
+	if k.kind == notKey || s.isQuantity(k) || s.isPlaceholder(k) {
+		return end
+	}
+	return max(s.afterKey(k), end)
+}
+
+// isPlaceholder tells [token] and [secret] from the keys in user[token]=… and [secret]=….
+func (s *scanner) isPlaceholder(k key) bool {
+	return k.start > 0 && placeholderLen(s.text[k.start-1:]) > 0 && s.at(k.end+1) != '='
+}
+
+// isQuantity reports keys such as max_tokens, and the "Unexpected token" of a parser.
+func (s *scanner) isQuantity(k key) bool {
+	if !s.follows(k.start, "token") {
+		return false
+	}
+	end := s.spanBack(k.start, joiner|blank, "")
+	word := s.wordBefore(end)
+	return counts.has(word) && (k.plural || s.precedes(end, "expected") && s.at(k.start-1) == ' ')
+}
+
+// afterKey finds the value in whichever syntax follows a key.
+func (s *scanner) afterKey(k key) int {
+	i := k.end
+	if index := s.span(i+1, digit, ""); s.at(i) == '[' && s.at(index) == ']' {
+		i = index + 1
+	}
+	quoted := s.is(i, quote)
+	closed := i
+	for closed-i < 3 && (s.is(closed, quote) || oneOf(s.at(closed), "])*")) {
+		closed++
+	}
+	next := s.skip(closed, blank)
+	if quoted || s.follows(i, "</key>") || s.at(i) == ',' {
+		if end := s.valueField(k, closed); end > 0 {
+			return end
+		}
+	}
+	switch b := s.at(next); {
+	case b == '=' || s.follows(next, ":=") || s.follows(next, "->"):
+		return s.assigned(k, s.span(next+1, 0, "=>"), false)
+	case b == ':':
+		// "…/oauth/token: 401" and "/token:12:7" end a URL, and "token://" starts one.
+		endsPath := !quoted && s.at(s.spanBack(k.start, tokenChar, "")-1) == '/' && (s.at(next+1) == ' ' || s.is(next+1, digit))
+		if endsPath || s.at(next+1) == ':' || s.follows(next, "://") {
+			return 0
+		}
+		return s.assigned(k, next+1, !quoted)
+	case b == ',' && quoted:
+		return s.pairValue(k, s.skip(next+1, space))
+	case b == '(' && s.is(next+1, quote) && next == i && k.kind == passwordKey:
+		return s.value(k, next+1, false)
+	}
+	if opening := s.spanBack(k.start, tokenChar, ":."); s.at(opening-1) == '<' {
+		return s.element(i)
+	}
+	if closed == i && (next > i || s.is(i-1, foreign)) || s.at(i) == '+' && k.kind == schemeKey {
+		return s.spoken(k, max(next, s.span(i, 0, "+")))
+	}
+	if quoted && s.is(i-1, foreign) && s.is(i+1, alnum) {
+		return s.value(k, i, false)
+	}
+	return 0
+}
+
+// assigned removes the value after the separator that ends at i.
+func (s *scanner) assigned(k key, i int, mayBeProse bool) int {
+	start := s.skip(i, blank)
+	if s.at(start) == '\n' || (s.at(start) == '|' || s.at(start) == '>') && s.at(start+1) == '\n' {
+		return s.block(k, start)
+	}
+	if start > i && s.at(i-1) == '=' && !s.is(k.end, blank) && s.startsPair(start) {
+		return 0 // An empty value, and the next key.
+	}
+	return s.value(k, start, mayBeProse || start > i && !s.is(k.end, quote))
+}
+
+// block removes a value that starts on the next line, as in YAML or indented JSON.
+func (s *scanner) block(k key, i int) int {
+	literal, end := s.at(i) != '\n', 0
+	for i = s.span(i, 0, "|>"); s.at(i) == '\n'; i = s.lineEnd(end) {
+		start := s.skip(i+1, blank)
+		switch {
+		case s.follows(start, "- "):
+			end = max(s.value(k, start+2, false), start)
+		case literal && start > i+1:
+			end = s.remove(start, s.lineEnd(start), Secret)
+		case end == 0 && !s.lineAt(start).isFrame && s.at(s.span(start, tokenChar, "")) != ':':
+			return s.value(k, start, true)
+		default:
+			return end
+		}
+	}
+	return end
+}

@@ -1,0 +1,104 @@
+package scrub
+
+import "strings"
+
+// isProse tells the sentence in "Invalid token: signature has expired" from the
+// value in "password: sunshine". The first word reaches from start to end.
+func (s *scanner) isProse(k key, start, end int) bool {
+	first := strings.TrimRight(s.text[start:end], "!?\x02")
+	machineMade := k.kind != passwordKey && k.kind != customKey
+	if only(first, digit) {
+		isStatus := len(first) == 3 && (first[0] == '4' || first[0] == '5') && machineMade
+		isCount := len(first) <= 2 && s.at(end) == ' ' && proseWords.has(s.wordAt(end+1)) && !connectives.has(s.wordAt(end+1))
+		return isStatus || isCount
+	}
+	if machineMade && (s.dateEnd(start) == end || s.follows(start, "http") && strings.Contains(first, "://")) {
+		return true
+	}
+	if !only(first, letter|foreign) {
+		return isCode(first, machineMade)
+	}
+	if proseWords.has(first) || strings.HasSuffix(first, "Error") || strings.HasSuffix(first, "Exception") {
+		return !s.precedes(k.end, "phrase") || s.at(end) != ' ' || proseWords.has(s.wordAt(end+1))
+	}
+	if classesOf(first)&foreign != 0 {
+		for _, part := range unspacedProse {
+			if strings.Contains(first, part) {
+				return true
+			}
+		}
+	} else if !isWordy(first) {
+		return false
+	}
+	if s.at(end) != ' ' {
+		return machineMade && isInflected(first)
+	}
+	second := s.wordAt(end + 1)
+	if second == "" || oneOf(s.at(end+1+len(second)), "=:") {
+		return machineMade && isInflected(first)
+	}
+	return machineMade || isInflected(first) && proseWords.has(second) || verbs.has(second)
+}
+
+// isCode reports a contraction, or an error code such as invalid_grant or auth/wrong-password.
+func isCode(text string, machineMade bool) bool {
+	known, parts := 0, 0
+	for v, i := (view{text: text}), 0; i < len(text); i++ {
+		word := v.wordAt(i)
+		if i += len(word); word == "" || i < len(text) && !oneOf(text[i], "_-/.'") {
+			return false
+		}
+		if parts++; proseWords.has(word) {
+			known++
+		}
+	}
+	return known == parts || machineMade && known > 0 && isWordy(text)
+}
+
+// isInflected reports an English word whose ending is that of a report, not of a password.
+func isInflected(word string) bool {
+	for _, ending := range [...]string{"ed", "ing", "tion", "able", "ly"} {
+		if len(word) > len(ending)+3 && strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	return false
+}
+
+const (
+	// connectiveList holds the words that follow a value as readily as they start a sentence.
+	connectiveList = ` a an the and or but for from to in on at by with without of as after before while when because
+		is was are were has have had not does did `
+	// verbList holds the words that, in second place, show the first to be the subject of a sentence.
+	verbList = ` must should cannot can may needs requires required too muss darf doit debe deve moet должен `
+)
+
+var (
+	connectives = words(connectiveList)
+	verbs       = words(verbList)
+	// proseWords start the remarks that software makes about a secret.
+	proseWords = words(connectiveList + verbList + `
+		no none this that these those it its you your we our they there please try use enter provide choose check see
+		contact sign log re could couldn would will won don doesn didn isn wasn hasn t s do be been being only either
+		both all any some one two more less at-least least most minimum maximum min max very still already never always
+		invalid valid incorrect wrong bad missing empty blank absent present unset set unknown undefined null optional
+		expired expires expiry revoked rejected refused denied failed fails failure error errors exception timeout timed
+		malformed mismatch mismatched unauthorized unauthorised unauthenticated forbidden unavailable unsupported
+		unexpected expected unable unreachable disabled enabled blocked locked used reused changed updated reset saved
+		sent found accepted allowed ok success successful pending loading cancelled canceled aborted stale corrupt
+		corrupted weak strong short long common compromised insufficient exceeded exceeds contains includes matches match
+		length value values field fields input string type format size characters chars digits attempts tries minutes
+		signature header headers token tokens key jwt bearer scheme auth authentication authorization credentials
+		request response network server service internal permission access account session validation verification
+		confirmation connection fetch refresh rate limit quota status code grant client scope realm policy need login
+		nicht ungültig ungültiges ungültige falsch falsches fehlt abgelaufen erforderlich zu ist bitte das der die mindestens pflichtfeld leer
+		invalide incorrecte requis obligatoire manquant expiré trop le la les ne est veuillez au ce
+		inválido inválida incorrecto incorrecta requerido requerida obligatorio obligatoria demasiado el es falta mínimo caducado campo
+		incorreta incorreto obrigatória obrigatório não muito expirado errata non troppo obbligatoria
+		ongeldig onjuist verplicht te niet nieprawidłowe wymagane musi za nie felaktigt geçersiz hatalı yanlış gerekli en
+		неверный неверно неправильный не слишком обязательное обязателен истёк истек недействителен минимум введите поле
+		필수 잘못된 최소`)
+	// unspacedProse are parts of such remarks in scripts without spaces.
+	unspacedProse = strings.Fields(folded(`ません です ます ました ください 必須 無効 期限 不能 不正 不对 不匹配 不一致 错误 錯誤 无效 無效 必须 必須 必填
+		请 請 失败 失敗 过期 過期 至少 太短 为空 长度 니다 세요 ไม่`))
+)

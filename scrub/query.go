@@ -1,0 +1,73 @@
+package scrub
+
+import "strings"
+
+// query removes the query that follows the ? at i, and returns where the scan goes on.
+func (s *scanner) query(i int) int {
+	if s.at(i-1) == '(' || s.is(i+1, space) || oneOf(s.at(i+1), ".:?)") || i+1 == len(s.text) {
+		return 0
+	}
+	if s.startsPair(i+1) || s.isBareQuery(i) {
+		return s.removeQuery(i)
+	}
+	return 0
+}
+
+// fragment removes the key=value fragment that follows the # at i.
+func (s *scanner) fragment(i int) int {
+	name := s.span(i+1, tokenChar|foreign, "./!&;")
+	if name > i+1 && s.at(name) == '=' {
+		return s.removeQuery(i)
+	}
+	return 0
+}
+
+// startsPair reports whether "name=" stands at i.
+func (v *view) startsPair(i int) bool {
+	name := v.span(i, tokenChar|foreign, ".[]&$%+")
+	return name > i && v.at(name) == '=' && v.at(name+1) != '=' && v.at(name+1) != '>'
+}
+
+// isBareQuery reports whether the ? at i follows a URL or path, and not a word or a regular expression.
+func (s *scanner) isBareQuery(i int) bool {
+	if !s.is(i+1, tokenChar|foreign) && !oneOf(s.at(i+1), "{[=&%/+") && s.percentDepth(i+1) == 0 {
+		return false
+	}
+	path := s.pathBefore(i)
+	if strings.Contains(path, "://") && s.at(i-len(path)-1) != '^' ||
+		scriptExtensions.has(extension(path)) || pageExtensions.has(extension(path)) || s.field == Route {
+		return true
+	}
+	rest := s.text[i+1 : s.span(i+1, tokenChar|foreign, `/\|()[]*+$?.^`)]
+	return strings.Contains(path, "/") && s.is(i-1, wordChar) && s.is(i+1, wordChar) && !strings.ContainsAny(rest, `/\|*$?[`)
+}
+
+// removeQuery removes what follows the ? or # at i, but for a script's position.
+func (s *scanner) removeQuery(i int) int {
+	start := i + 1
+	if n := placeholderLen(s.text[start:]); n > 0 && !s.is(start+n, alnum) && !oneOf(s.at(start+n), "&=") {
+		return start + n
+	}
+	if line := s.lineAt(i); line.file.holds(i, start) && s.at(line.file.end) != ')' && line.file.end < line.end {
+		return s.remove(start, line.file.end, Query)
+	}
+	end := s.bareEnd(start, s.percentDepth(i), true)
+	// A space that was left unencoded does not end a query that goes on with "&name=".
+	for s.at(end) == ' ' {
+		next := s.span(end, wordChar|joiner|blank, ".@'+%")
+		if s.at(next) != '&' || s.at(next-1) == ' ' || !s.startsPair(next+1) || strings.Count(s.text[end:next], " ") > 4 {
+			break
+		}
+		end = s.bareEnd(next, s.percentDepth(i), true)
+	}
+	position, ext := max(s.positionAt(end), start), extension(s.pathBefore(i))
+	if scriptExtensions.has(ext) || strings.Count(s.text[position:end], ":") == 2 && end-position <= len(":1234:123456") && !s.isClock(position) {
+		end = position
+	}
+	return s.remove(start, end, Query)
+}
+
+// isClock reports whether the colon at i is the first of a time such as 09:26:53.
+func (s *scanner) isClock(i int) bool {
+	return s.skipBack(i, digit) == i-2 && s.timeEnd(i-2) >= i+len(":26:53")
+}

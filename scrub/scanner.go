@@ -1,0 +1,147 @@
+package scrub
+
+import (
+	"strings"
+	"sync"
+)
+
+// scanner makes one pass over a view. Rules are its methods: each is offered the
+// places where its kind of thing can start, and calls remove for what it finds.
+type scanner struct {
+	view
+	field Field
+	keys  *keyTable
+	spans []span
+
+	// numbersFrom and tokensFrom are how far those rules have already read.
+	numbersFrom, tokensFrom int
+	// version is the last version that was kept.
+	version span
+	// line is the last line that a rule asked about.
+	line frameLine
+	// isFilePath reports that a route came from a file: URL.
+	isFilePath bool
+}
+
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
+func newScanner(field Field, keys *keyTable) *scanner {
+	s := scanners.Get().(*scanner) //nolint:forcetypeassert // The pool holds nothing else.
+	s.field, s.keys = field, keys
+	return s
+}
+
+func (s *scanner) release() {
+	s.text, s.line = "", frameLine{}
+	if cap(s.bytes) <= 4*minReadLimit {
+		scanners.Put(s)
+	}
+}
+
+// scrub returns text with all that the rules find replaced. Of a partial text it
+// leaves out the end, where a secret may be too incomplete to recognise.
+func (s *scanner) scrub(text string, partial bool) string {
+	s.spans, s.numbersFrom, s.tokensFrom = s.spans[:0], 0, 0
+	s.version, s.line, s.glued = span{}, frameLine{end: -1}, false
+
+	present, keepLines := classesOf(text), s.field <= Stack
+	if present&(control|foreign) != 0 || !keepLines && present&space != 0 {
+		text, s.glued = dropControls(text, keepLines)
+	}
+	if s.field == Route {
+		whole := text
+		text = s.routePath(whole)
+		partial = partial && !strings.ContainsAny(whole, "?#")
+	}
+	s.load(text, present)
+	s.scan()
+
+	end := len(s.text)
+	if partial {
+		end = max(end-lookAround, 0)
+		for end > 0 && s.is(end, foreign) && s.text[end]&0xC0 == 0x80 {
+			end--
+		}
+		for len(s.spans) > 0 && s.spans[len(s.spans)-1].start >= end {
+			s.spans = s.spans[:len(s.spans)-1]
+		}
+		text = text[:s.offset(end)]
+	}
+	return s.replace(text)
+}
+
+func (s *scanner) scan() {
+	text := s.text
+	for i := 0; i < len(text); {
+		c := classes[text[i]]
+		switch {
+		case c&tokenChar != 0:
+			start, present := i, c
+			for i++; i < len(text); i++ {
+				if c = classes[text[i]]; c&tokenChar == 0 {
+					break
+				}
+				present |= c
+			}
+			i = s.run(start, i, present)
+		case c&foreign != 0:
+			i = s.namedSecret(s.skip(i, foreign))
+		case c&mark != 0:
+			i = max(s.mark(i), i+1)
+		default:
+			i++
+		}
+	}
+}
+
+// run offers a run of letters, digits, - and _ to the rules, and returns where the scan goes on.
+func (s *scanner) run(start, end int, present class) int {
+	if end-start == 1 && present&digit == 0 {
+		return s.namedSecret(end)
+	}
+	if present&joiner != 0 && s.at(end) == ' ' {
+		if next := s.pem(start, end); next > end {
+			return next
+		}
+	}
+	if start >= s.tokensFrom {
+		s.providerKey(start, end, present)
+		if s.field <= Label && (end-start >= minToken || present.hasAll(lower|upper) && end-start >= minTokenPiece) {
+			s.longToken(start, end, present)
+		}
+	}
+	if s.field <= Route {
+		if s.at(end) == ':' {
+			s.ipv6(max(s.skipBack(end, alnum), start))
+		}
+		if present&digit != 0 {
+			s.numbers(start, end)
+		}
+	}
+	return s.namedSecret(end)
+}
+
+// mark offers a punctuation mark to the rules, and returns where the scan goes on, or 0.
+func (s *scanner) mark(i int) int {
+	switch s.text[i] {
+	case '@':
+		s.email(i)
+	case '?':
+		return s.query(i)
+	case '#':
+		return s.fragment(i)
+	case '~':
+		s.tildeHome(i)
+	case ':':
+		if s.at(i+1) == ':' && s.field <= Route && !s.is(i-1, alnum) {
+			s.ipv6(i)
+		}
+		return s.dataURL(i)
+	default:
+		if s.at(i+1) == '/' {
+			return s.userinfo(i + 2)
+		}
+		s.homeDirectory(i)
+	}
+	return 0
+}

@@ -1,0 +1,59 @@
+package scrub
+
+import "strings"
+
+// spoken removes a value that follows its name with only a space between them, as in
+// "Bearer abc123", "--password hunter" and "PIN 4821 is wrong".
+func (s *scanner) spoken(k key, start int) int {
+	if start >= len(s.text) || k.kind == weakKey || s.startsPair(start) && k.kind != cookieKey && s.is(s.span(start, tokenChar, "")+1, alnum|quote) {
+		return 0
+	}
+	if s.precedes(s.spanBack(k.start, alnum, ""), "--") || s.follows(s.spanBack(k.start, tokenChar, ""), "--") {
+		if s.at(start) == '-' {
+			return 0
+		}
+		return s.value(k, start, true)
+	}
+	if k.kind == cookieKey {
+		if inner := s.span(start, quote, ""); s.startsCookie(inner) {
+			return s.cookies(inner)
+		}
+		return 0
+	}
+	if s.is(start, quote) {
+		first := s.text[start+1 : s.span(start+1, tokenChar|foreign, "")]
+		isName := isWordy(first) && classesOf(first)&digit == 0
+		if first == "" || isName && (k.kind != passwordKey || s.follows(k.start, "secret")) || k.kind != passwordKey && len(first) < 5 {
+			return 0
+		}
+		return s.value(k, start, false)
+	}
+	if !s.is(start, alnum) {
+		return 0
+	}
+	word := s.text[start:s.span(start, tokenChar, "!#$%*+/=@^~")]
+	present := classesOf(word)
+	switch {
+	case s.dateEnd(start) > 0 || s.continues(start+len(word)) && present&letter == 0 || s.at(start+len(word)) == ':' && s.at(start+len(word)+1) == '/':
+		return 0
+	case only(word, digit):
+		if k.kind == schemeKey && !s.follows(k.start, "bearer") || len(word) < 4 && !(len(word) == 3 && s.follows(k.start, "cv")) {
+			return 0
+		}
+	case s.follows(k.start, "bearer"):
+		if present&digit == 0 && (len(word) < 4 || proseWords.has(word) || nonValues.has(word) || isWordy(word) && (s.at(k.start) == 'b' || s.is(start+len(word)+1, letter) && s.at(start+len(word)) == ' ')) {
+			return 0
+		}
+	case len(word) < 6 || k.kind == schemeKey && len(word) < 8 || technicalTerms.has(word) || strings.Contains(word, "/") && isWordy(word):
+		return 0
+	case present&digit == 0 || k.kind != passwordKey:
+		if isWordy(word) && !s.is(start+len(word)-1, digit) || !present.hasAll(lower|upper) && present&digit == 0 {
+			return 0
+		}
+	}
+	return s.remove(start, s.valueEnd(start, s.percentDepth(start-1)), Secret)
+}
+
+// technicalTerms mix letters and digits, and follow a secret word without being its value.
+var technicalTerms = words(`base64 base64url base32 base58 sha256 sha-256 sha512 sha-512 oauth2 argon2 argon2id pbkdf2 ed25519
+	secp256k1 rsa-2048 rsa2048 aes-256 aes256 pkcs12 erc-20 erc721 erc-721 4-digit 6-digit 8-digit uint8array`)

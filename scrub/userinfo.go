@@ -1,0 +1,47 @@
+package scrub
+
+import "strings"
+
+// userinfo removes the user and password from the authority at start, and returns where the scan goes on.
+func (s *scanner) userinfo(start int) int {
+	if end := s.userinfoEnd(start); end > start {
+		return s.span(s.remove(start, end, Secret), 0, "@")
+	}
+	return 0
+}
+
+// userinfoEnd is the end of the userinfo that starts an authority, or 0.
+func (v *view) userinfoEnd(start int) int {
+	level, at, colon := v.percentDepth(start-1), 0, 0
+	i := start
+	for ; i < min(start+lookAround, len(v.text)); i++ {
+		b := v.text[i]
+		if classes[b]&tokenChar != 0 || b == '.' || v.percentDepth(i) > level && (b != '@' || colon == 0) {
+			continue
+		}
+		if b == '@' && v.is(i+1, wordChar) || b == '@' && v.at(i+1) == '[' {
+			at = i
+		} else if b == ':' && colon == 0 {
+			colon = i
+		} else if v.is(i, space) || b == '"' || at > 0 && oneOf(b, ",;'<>") ||
+			oneOf(b, `/?#\`) && (at > 0 || !v.isPassword(start, colon, i)) {
+			break
+		}
+	}
+	if at == 0 && v.isPassword(start, colon, i) && v.at(start-3) == ':' && !strings.ContainsAny(v.text[start:colon], ".") {
+		if end := v.spanBack(i, 0, ".\x02"); v.isCutAt(end) && !strings.Contains(v.text[colon:end], "/") && !v.follows(start, "localhost") {
+			return end
+		}
+	}
+	return at
+}
+
+// isPassword reports whether what stands between a colon and end is no port, so
+// that it may be a password with a raw / ? or # in it.
+func (v *view) isPassword(start, colon, end int) bool {
+	if colon == 0 || v.at(start) == '[' || colon+1 >= end {
+		return false
+	}
+	port := v.skip(colon+1, digit)
+	return port == colon+1 || port < end && v.is(port, letter)
+}

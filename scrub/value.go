@@ -1,0 +1,113 @@
+package scrub
+
+import "strings"
+
+// value removes the value of k at start, and returns where the scan goes on, or 0.
+func (s *scanner) value(k key, start int, mayBeProse bool) int {
+	if start >= len(s.text) {
+		return 0
+	}
+	if n := placeholderLen(s.text[start:]); n > 0 && !s.is(start+n, alnum) && k.kind != cookieKey {
+		return start + n
+	}
+	if typed := s.span(start, letter, ""); typed > start && s.at(typed) == '(' && s.is(typed+1, quote) {
+		start = typed + 1 // Some("…")
+	} else if typed == start+1 && s.is(typed, quote) && oneOf(s.text[start], "bu") {
+		start = typed // b'…'
+	}
+	switch {
+	case s.is(start, quote):
+		end := s.quotedEnd(start)
+		if !s.isSecret(k, start+1, end) {
+			return 0
+		}
+		return s.remove(start+1, end, Secret)
+	case oneOf(s.text[start], "[{("):
+		return s.collection(k, start, mayBeProse)
+	case k.kind == authorizationKey:
+		if end := s.credentials(start); end > 0 {
+			return end
+		}
+	case k.kind == cookieKey && s.startsCookie(start):
+		return s.cookies(start)
+	}
+	end := s.valueEnd(start, s.percentDepth(s.skipBack(start, blank)-1))
+	if oneOf(s.text[start], "&,;") && (s.endsBare(start, false) || s.is(start+1, space)) ||
+		!s.isSecret(k, start, end) || mayBeProse && s.isProse(k, start, end) {
+		return 0
+	}
+	return s.remove(start, s.restOfValue(k, start, end), Secret)
+}
+
+// valueEnd is bareEnd, but stops before the position of a frame.
+func (s *scanner) valueEnd(start int, level depth) int {
+	end := s.bareEnd(start, level, false)
+	if position := s.positionAt(end); position < end && position > start && s.lineAt(start).file.end == position {
+		return position
+	}
+	return end
+}
+
+// isSecret reports whether a value tells anything.
+func (s *scanner) isSecret(k key, start, end int) bool {
+	value := s.text[start:end]
+	if scheme, rest, spaced := strings.Cut(value, " "); spaced && authSchemes.has(scheme) {
+		value = rest
+	}
+	switch {
+	case classesOf(value)&wordChar == 0:
+		return len(value) > 3 && strings.Trim(value, "*.\x02\x03 ") != ""
+	case nonValues.has(strings.Trim(value, "<>[]")) || value == "[object Object]":
+		return false
+	case k.kind == weakKey || k.kind == schemeKey:
+		return len(value) >= 6 && (!isWordy(value) || classesOf(value)&digit != 0 || strings.Contains(value, ":")) &&
+			!strings.Contains(value, " ") && s.dateEnd(start) == 0
+	case k.kind == tokenKey && k.plural:
+		return !only(value, digit) || !s.follows(k.start, "token")
+	}
+	return true
+}
+
+// collection removes what a list or object holds.
+func (s *scanner) collection(k key, open int, mayBeProse bool) int {
+	if k.kind == weakKey || k.kind == schemeKey {
+		return 0
+	}
+	end := s.bracketEnd(open)
+	if s.is(end, alnum) || oneOf(s.at(end), "!#$%*@^") { // A password that starts with a bracket.
+		return s.remove(open, s.bareEnd(end, s.percentDepth(open), false), Secret)
+	}
+	content := s.text[open+1 : max(s.spanBack(end, 0, "]})"), open+1)]
+	first := s.wordAt(open + 1)
+	if classesOf(content)&wordChar == 0 || nonValues.has(content) || first == "object" || first == "Function" ||
+		mayBeProse && s.text[open] == '(' && proseWords.has(first) {
+		return 0
+	}
+	return s.remove(open, end, Secret)
+}
+
+// restOfValue takes in what goes on after a space: the groups of a code, the words of
+// a passphrase, the items of a list.
+func (s *scanner) restOfValue(k key, start, end int) int {
+	isDigits, isWord := only(s.text[start:end], digit|joiner), only(s.text[start:end], letter|foreign)
+	isPhrase := s.precedes(k.end, "phrase") || s.precedes(k.end, "mnemonic")
+	for {
+		next := end + 1
+		if k.plural && s.follows(end, ", ") {
+			next++
+		} else if s.at(end) != ' ' {
+			return end
+		}
+		itemEnd := s.span(next, tokenChar|foreign, "!#$%*+/@^")
+		item := s.text[next:itemEnd]
+		if item == "" || oneOf(s.at(itemEnd), "=:") || proseWords.has(item) && !(isPhrase && !connectives.has(item)) {
+			return end
+		}
+		inList := next > end+1 && (!only(item, letter|foreign) || s.at(itemEnd) != ' ')
+		inPhrase := (isPhrase || isWord && k.kind >= passwordKey && s.at(start-1) == ' ') && s.is(next, wordChar) && !isInflected(item)
+		if !inList && !inPhrase && !(isDigits && only(item, digit) && s.dateEnd(next) == 0) && !authSchemes.has(s.text[start:end]) {
+			return end
+		}
+		end = itemEnd
+	}
+}

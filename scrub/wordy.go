@@ -1,0 +1,96 @@
+package scrub
+
+// isWordy reports whether text reads as words, as a slug or an identifier does,
+// rather than as random characters.
+func isWordy(text string) bool {
+	var letters, inWords, switches int
+	for start := 0; start < len(text); start++ {
+		end := start
+		for end < len(text) && classes[text[end]]&alnum != 0 {
+			end++
+		}
+		if chunk := text[start:end]; chunk != "" && !only(chunk, digit) {
+			n, changes := wordLetters(chunk)
+			if len(chunk) >= 8 && 2*n < len(chunk) && !only(chunk, lower) {
+				return false
+			}
+			letters, inWords, switches = letters+len(chunk), inWords+n, switches+changes
+		}
+		start = end
+	}
+	return letters > 0 && 10*inWords >= 7*letters && switches <= 4+letters/16
+}
+
+// wordLetters counts the characters of a chunk of letters and digits that are part
+// of words, and how often it switches between letters and digits.
+func wordLetters(chunk string) (inWords, switches int) {
+	present := classesOf(chunk)
+	mixedCase := present.hasAll(lower|upper) && classesOf(chunk[1:])&upper != 0
+	if present&digit == 0 && !mixedCase {
+		if len(chunk) <= 4 || len(chunk) <= 30 && isPronounceable(chunk, 5) {
+			return len(chunk), 0
+		}
+		return 0, 0
+	}
+	pieces, vowels, rare := 0, 0, 0
+	for start := 0; start < len(chunk); pieces++ {
+		end := pieceEnd(chunk, start)
+		piece := chunk[start:end]
+		isDigits := classes[piece[0]]&digit != 0
+		if start > 0 && isDigits != (classes[chunk[start-1]]&digit != 0) {
+			switches++
+		}
+		switch {
+		case isDigits:
+		case shortWords.has(piece) && (len(piece) > 2 || classes[piece[1]]&lower != 0):
+			inWords += len(piece)
+		case len(piece) >= 3 && len(piece) <= 16 && isPronounceable(piece, 4) && (len(piece) > 4 || !mixedCase || !only(piece, upper)):
+			inWords += len(piece)
+		}
+		start = end
+	}
+	for i := range len(chunk) {
+		if b := toLower(chunk[i]); isVowel(b) {
+			vowels++
+		} else if oneOf(b, "jqxz") {
+			rare++
+		}
+	}
+	if len(chunk) > 12 && (!mixedCase && switches > 1 || 4*vowels < len(chunk) || 10*rare > len(chunk) || 3*pieces > len(chunk)) {
+		return 0, switches
+	}
+	return inWords, switches
+}
+
+// shortWords are common in identifiers, and too short or too odd to be known by their sound.
+var shortWords = words(`as at by db do id if in is js my no of ok on or to ui up api css csv dom html http https jwt pdf rpc
+	sdk sms sql ssr svg url xhr xml cdn json grpc rtc gl`)
+
+// pieceEnd is the end of the number or camel-case word at start.
+func pieceEnd(chunk string, start int) int {
+	v := view{text: chunk}
+	if v.is(start, digit) {
+		return v.skip(start, digit)
+	}
+	end := v.skip(start, upper)
+	if end-start > 1 && v.is(end, lower) {
+		return end - 1 // The last capital of HTMLElement starts the next word.
+	}
+	return v.skip(end, lower)
+}
+
+func isVowel(b byte) bool {
+	return b == 'a' || b == 'e' || b == 'i' || b == 'o' || b == 'u' || b == 'y'
+}
+
+func isPronounceable(word string, maxConsonants int) bool {
+	vowels, consonants := 0, 0
+	for i := range len(word) {
+		if isVowel(toLower(word[i])) {
+			vowels, consonants = vowels+1, 0
+		} else if consonants++; consonants > maxConsonants {
+			return false
+		}
+	}
+	return vowels > 0 && 7*vowels >= len(word)
+}
