@@ -8,3 +8,9 @@ import "embed"
 //
 //go:embed sql/*.sql
 var Migrations embed.FS
+
+// BrowserSDK is the script that P/sdk.js serves. It is built by
+// `npm run build` in sdk/browser and committed, so that `go install` needs no Node.
+//
+//go:embed sdk/browser/sdk.js
+var BrowserSDK []byte

@@ -21,9 +21,9 @@ type Report struct {
 	AppVersion string
 
 	// These name rows of the app's own tables.
-	ConversationID int64
-	MessageID      int64
-	TurnID         int64
+	ConversationID int64 `validate:"min=0,max=2147483647"`
+	MessageID      int64 `validate:"min=0,max=2147483647"`
+	TurnID         int64 `validate:"min=0,max=2147483647"`
 
 	OccurredAt time.Time
 	// ReportID is a UUID, with or without dashes, that makes a retry store once.

@@ -19,6 +19,7 @@ const (
 	MethodNotAllowed    Code = "METHOD_NOT_ALLOWED"
 	TooLarge            Code = "TOO_LARGE"
 	UnsupportedEncoding Code = "UNSUPPORTED_ENCODING"
+	RateLimited         Code = "RATE_LIMITED"
 	Unavailable         Code = "UNAVAILABLE"
 	Timeout             Code = "TIMEOUT"
 	Internal            Code = "INTERNAL"

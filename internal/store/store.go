@@ -12,6 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/clienterrors/clienterrors/internal/problem"
 )
 
 const (
@@ -22,7 +24,8 @@ const (
 )
 
 // ErrNotFound means that no row matches, or none that the caller may see.
-var ErrNotFound = errors.New("not found")
+var ErrNotFound = problem.New(problem.NotFound, "Nothing was found under that id.",
+	"It may have been swept or erased, or be someone else's.")
 
 // ErrBadURL means that the connection string cannot be read. It does not quote
 // the string, which may hold a password.

@@ -1,0 +1,30 @@
+GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+NPM_PROJECTS = . sdk/browser examples/react e2e
+NODE_MODULES = $(NPM_PROJECTS:%=$(CURDIR)/%/node_modules/.package-lock.json)
+
+.PHONY: test lint build programs sdk
+
+# Every test, with the race detector. It installs what is missing, and skips nothing.
+test: programs sdk
+	CLIENTERRORS_TEST_ALL=1 go test -race -timeout 30m ./...
+	npm test --prefix sdk/browser
+	npm test --prefix e2e
+
+lint: sdk
+	$(GOLANGCI_LINT) run
+	go mod tidy -diff
+	npm run lint
+	npm run types --prefix examples/react
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/clienterrors ./cmd/clienterrors
+
+programs:
+	scripts/install-test-programs.sh
+
+# Checks the SDK's source with tsc --strict, and rewrites the committed sdk.js.
+sdk: $(NODE_MODULES)
+	npm run build --prefix sdk/browser
+
+%/node_modules/.package-lock.json: %/package-lock.json | programs
+	npm ci --prefix $*

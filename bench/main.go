@@ -1,0 +1,22 @@
+// Command bench measures the service on a PostgreSQL of its own, over loopback.
+// Run it on Linux from the repository's top directory; it prints Markdown.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+
+	"github.com/alecthomas/kong"
+)
+
+func main() {
+	var commands struct {
+		Compare Compare `cmd:"" default:"withargs" help:"Stored reports per second, beside the plain design, PostgreSQL alone and the peer."`
+		Plain   Plain   `cmd:"" hidden:""`
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	command := kong.Parse(&commands, kong.BindTo(ctx, (*context.Context)(nil)))
+	command.FatalIfErrorf(command.Run())
+}

@@ -1,0 +1,80 @@
+// Command clienterrors takes crash reports from browser UIs, scrubs them and
+// stores them in PostgreSQL.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+
+	"github.com/clienterrors/clienterrors/internal/app"
+)
+
+// version is set by a release build.
+var version string
+
+type commands struct {
+	Serve   app.Serve      `cmd:"" help:"Run the service. Applies migrations first."`
+	Token   app.Token      `cmd:"" help:"Print a signed token for a user."`
+	Scrub   app.Scrub      `cmd:"" help:"Print standard input as it would be stored."`
+	Sweep   app.Sweep      `cmd:"" help:"Delete old reports once, for cron."`
+	Migrate app.Migrate    `cmd:"" help:"Apply migrations and exit."`
+	Erase   app.Erase      `cmd:"" help:"Delete all that is stored about a user."`
+	Probe   app.Probe      `cmd:"" help:"Exit 0 if the local service is ready."`
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run(p *app.Process) error {
+	_, err := fmt.Fprintln(p.Stdout, "clienterrors", p.Version)
+	return err
+}
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "clienterrors:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	// The first signal starts an orderly stop; a second one ends the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := app.Parse(&commands{}, args,
+		kong.Name("clienterrors"),
+		kong.Description("Takes crash reports from browser UIs, scrubs them and stores them in PostgreSQL. Start with: clienterrors serve"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)))
+	if err != nil {
+		return fmt.Errorf("%w\nAdd --help to see the flags and variables", err)
+	}
+	return command.Run(&app.Process{
+		Stdin:    os.Stdin,
+		Stdout:   os.Stdout,
+		Terminal: term.IsTerminal(int(os.Stdout.Fd())),
+		Log:      slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		Now:      time.Now,
+		Version:  buildVersion(),
+	})
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/testkit"
+)
+
+// With this variable set, the test binary is the program.
+const asProgram = "TEST_AS_CLIENTERRORS"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		main()
+		return
+	}
+	testkit.Main(m)
+}
+
+// shell runs the program with a set of variables.
+type shell struct {
+	t   *testing.T
+	env []string
+}
+
+func (s shell) command(args ...string) *exec.Cmd {
+	command := exec.Command(os.Args[0], args...)
+	command.Env = append(append(os.Environ(), asProgram+"=1"), s.env...)
+	return command
+}
+
+// output runs a command that must succeed.
+func (s shell) output(stdin string, args ...string) string {
+	s.t.Helper()
+	command, stderr := s.command(args...), &bytes.Buffer{}
+	command.Stdin, command.Stderr = strings.NewReader(stdin), stderr
+	out, err := command.Output()
+	if err != nil {
+		s.t.Fatalf("%v: %v\n%s", args, err, stderr)
+	}
+	return string(out)
+}
+
+// serve starts the service and returns the function that signals it and waits.
+func (s shell) serve() (end func(syscall.Signal) (output string, err error)) {
+	command, out := s.command("serve"), &apptest.Buffer{}
+	command.Stdout, command.Stderr = out, out
+	apptest.Must(s.t, command.Start())
+	end = func(signal syscall.Signal) (string, error) {
+		_ = command.Process.Signal(signal)
+		err := command.Wait()
+		return out.String(), err
+	}
+	s.t.Cleanup(func() {
+		if output, _ := end(syscall.SIGTERM); s.t.Failed() {
+			s.t.Log(output)
+		}
+	})
+	apptest.Eventually(s.t, "probe to pass", func() bool { return s.command("probe").Run() == nil })
+	return end
+}
+
+func freeAddress(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	apptest.Must(t, err)
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+func call(t *testing.T, method, url, token, body string) string {
+	request, err := http.NewRequest(method, url, strings.NewReader(body))
+	apptest.Must(t, err)
+	request.Header.Set("Authorization", "Bearer "+token)
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	apptest.Must(t, err)
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	apptest.Must(t, err)
+	return string(answer)
+}
+
+func wantIn(t *testing.T, text, want string) {
+	t.Helper()
+	if !strings.Contains(text, want) {
+		t.Errorf("want %q in: %s", want, text)
+	}
+}
+
+func TestTheMainJobWithNoSetUp(t *testing.T) {
+	address, dataDir := freeAddress(t), filepath.Join(t.TempDir(), "data")
+	sh := shell{t, []string{
+		"CLIENTERRORS_DATA_DIR=" + dataDir, "CLIENTERRORS_LISTEN=" + address, "CLIENTERRORS_OPS_LISTEN=" + freeAddress(t),
+		"CLIENTERRORS_DATABASE_URL=", "CLIENTERRORS_WARN_PER_HOUR=", // empty is unset
+	}}
+	url := "http://" + address + "/qqq/v1/assistant/client-errors"
+	if sh.command("probe").Run() == nil {
+		t.Error("probe passed with no service")
+	}
+
+	end := sh.serve()
+	token := strings.TrimSuffix(sh.output("", "token", "ada"), "\n")
+	wantIn(t, call(t, "POST", url, token, `{"scope":"s","message":"no account for ada@example.com"}`), `{"accepted":true}`)
+	wantIn(t, sh.output("", "sweep"), "Deleted 0 reports")
+	output, _ := end(syscall.SIGKILL)
+	wantIn(t, output, "curl "+url)
+	if strings.Contains(output, "eyJ") || strings.Contains(output, "no account") {
+		t.Errorf("a token or reported text was printed to a log: %s", output)
+	}
+
+	end = sh.serve()
+	wantIn(t, call(t, "GET", url, token, ""), `"message":"no account for [email]"`)
+	if output, err := end(syscall.SIGTERM); err != nil {
+		t.Errorf("stopping: %v\n%s", err, output)
+	}
+	wantIn(t, sh.output("", "migrate"), "up to date")
+	wantIn(t, sh.output("", "erase", "ada"), "Deleted 1 report ")
+}
+
+func TestSweepOnAnExternalDatabaseLeavesTheDataDirAlone(t *testing.T) {
+	url, dataDir := testkit.Database(t), filepath.Join(t.TempDir(), "data")
+	sh := shell{t, []string{"CLIENTERRORS_DATABASE_URL=" + url, "CLIENTERRORS_DATA_DIR=" + dataDir, "CLIENTERRORS_RETENTION_DAYS=100"}}
+	sh.output("", "migrate")
+	db, err := pgx.Connect(t.Context(), url)
+	apptest.Must(t, err)
+	defer db.Close(context.Background())
+	_, err = db.Exec(t.Context(), `INSERT INTO assistant_client_error (scope, message, create_date)
+		SELECT 's', 'm', now() - days * interval '1 day' FROM unnest('{1, 8, 9}'::int[]) days`)
+	apptest.Must(t, err)
+
+	wantIn(t, sh.output("", "sweep"), "Deleted 0 reports")
+	wantIn(t, sh.output("", "sweep", "--retention-days", "7", "--dry-run"), "Would delete 2 reports")
+	wantIn(t, sh.output("", "sweep", "--retention-days", "7"), "Deleted 2 reports")
+	if _, err := os.Stat(dataDir); !os.IsNotExist(err) {
+		t.Errorf("the data directory was touched: %v", err)
+	}
+}
+
+func TestScrubPrintsWhatWouldBeStored(t *testing.T) {
+	sh := shell{t, []string{"CLIENTERRORS_SCRUB_KEYS=iban, plate"}}
+	for _, c := range []struct{ field, in, want string }{
+		{"message", "plate=X1 of ada@example.com\n", "plate=[secret] of [email]"},
+		{"message", strings.Repeat("é", 600), strings.Repeat("é", 500)},
+		{"stack", "    at f (https://example.com/a.js?v=1:2:3)\n", "    at f (https://example.com/a.js?[query]:2:3)\n"},
+		{"route", "https://example.com/cart?x=1\r\n", "/cart"},
+	} {
+		if got := sh.output(c.in, "scrub", "--field", c.field); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.field, got, c.want)
+		}
+	}
+}
+
+func TestAWrongSettingIsNamedAndNotQuoted(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	apptest.Must(t, err)
+	defer taken.Close()
+	dataDir := filepath.Join(t.TempDir(), "data")
+	for _, setting := range []string{
+		"LISTEN=8080", "LISTEN=" + taken.Addr().String(), "OPS_LISTEN=localhost:99999", "PATH=errors", "PATH=/a/:b",
+		"DATABASE_URL=mysql://u:hush@h/d", "DATABASE_URL=postgres://u:hush@" + freeAddress(t) + "/d",
+		"JWT_SECRET=hush", "JWKS_URL=http://127.0.0.1/keys", "SESSION_URL=hush", "COOKIE=a b",
+		"ALLOWED_ORIGINS=*", "ALLOWED_ORIGINS=https://a.example/app", "ALLOW_ANONYMOUS=maybe", "TRUSTED_PROXIES=10.0.0.0/33",
+		"PER_USER_PER_MINUTE=0", "PER_USER_PER_MINUTE=many", "WARN_PER_HOUR=-1", "RETENTION_DAYS=0", "SWEEP_EVERY=-1h", "SWEEP_EVERY=5",
+		"REDIS_URL=http://u:hush@h", "WEBHOOK_URL=hush",
+	} {
+		name, _, _ := strings.Cut(setting, "=")
+		output, err := shell{t, []string{
+			"CLIENTERRORS_DATA_DIR=" + dataDir, "CLIENTERRORS_JWT_SECRET=" + apptest.Secret,
+			"CLIENTERRORS_LISTEN=127.0.0.1:0", "CLIENTERRORS_OPS_LISTEN=127.0.0.1:0", "CLIENTERRORS_" + setting,
+		}}.command("serve").CombinedOutput()
+		if text := string(output); err == nil || !strings.Contains(text, "CLIENTERRORS_"+name) || strings.Contains(text, "hush") {
+			t.Errorf("%s: %v: %s", setting, err, text)
+		}
+	}
+	if _, err := os.Stat(dataDir); !os.IsNotExist(err) {
+		t.Errorf("a wrong setting was found only after the data directory was made: %v", err)
+	}
+}

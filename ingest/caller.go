@@ -1,0 +1,33 @@
+package ingest
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"net/netip"
+)
+
+// Caller is who sent a report: a user or, with no UserID, an address.
+type Caller struct {
+	UserID string
+	// Address picks an anonymous caller's bucket. It is never stored.
+	Address netip.Addr
+}
+
+// A user id holds no control character, so no user has a key with this prefix.
+const (
+	anonymousPrefix = "\x01"
+	allAnonymous    = anonymousPrefix + "all"
+)
+
+// bucket returns the key of the caller's token bucket. An IPv6 client is given
+// a whole /64, so that is what counts as one. The key is a hash because it may
+// go to Redis.
+func (c Caller) bucket() string {
+	if c.UserID != "" {
+		return c.UserID
+	}
+	address := c.Address.Unmap()
+	network, _ := address.Prefix(min(64, address.BitLen()))
+	sum := sha256.Sum256(network.Addr().AsSlice())
+	return anonymousPrefix + hex.EncodeToString(sum[:8])
+}

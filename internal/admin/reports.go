@@ -1,0 +1,117 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+// Page is one page of a list. NextCursor is null on the last.
+type Page[T any] struct {
+	Items      []T     `json:"items"`
+	NextCursor *string `json:"nextCursor"`
+}
+
+// ReportDetail is a report with its frames.
+type ReportDetail struct {
+	store.Report
+	Frames []stack.Frame `json:"frames"`
+}
+
+// ListReports answers GET P.
+func (a *API) ListReports(c echo.Context, who auth.Identity) error {
+	page, err := a.Reports(c.Request().Context(), who, c.QueryParams())
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, page)
+}
+
+// GetReport answers GET P/{id}.
+func (a *API) GetReport(c echo.Context, who auth.Identity) error {
+	id, err := PathID(c)
+	if err != nil {
+		return err
+	}
+	detail, err := a.Report(c.Request().Context(), who, id)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, detail)
+}
+
+// Reports returns the page that params select, of the reports that who may see.
+func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values) (Page[store.Report], error) {
+	q := Query{Values: params}
+	limit := q.Limit()
+	filter := store.ReportFilter{
+		UserID: q.Text("userId"), GroupID: q.Number("groupId"),
+		Scope: q.Text("scope"), Route: q.Text("route"), AppVersion: q.Text("appVersion"),
+		ErrorName: q.Text("errorName"), RequestID: q.Text("requestId"), Text: q.Text("q"),
+		Since: q.Time("since"), Until: q.Time("until"), After: readCursor(&q),
+	}
+	page := Page[store.Report]{Items: []store.Report{}}
+	if q.Err != nil {
+		return page, q.Err
+	}
+	if !who.Admin {
+		if filter.UserID != "" && filter.UserID != who.UserID {
+			return page, nil
+		}
+		filter.UserID = who.UserID
+	}
+
+	reports, err := a.Store.Reports(ctx, filter, limit+1)
+	page.Items = append(page.Items, reports[:min(limit, len(reports))]...)
+	if len(reports) > limit {
+		last := reports[limit-1]
+		page.NextCursor = new(fmt.Sprintf(cursorFormat, last.CreateDate.UnixMicro(), last.ID))
+	}
+	return page, err
+}
+
+// Report returns one report, if who may see it.
+func (a *API) Report(ctx context.Context, who auth.Identity, id int64) (detail ReportDetail, err error) {
+	owner := who.UserID
+	if who.Admin {
+		owner = ""
+	}
+	if detail.Report, err = a.Store.Report(ctx, id, owner); err != nil {
+		return detail, err
+	}
+	frames, err := a.Maps.Frames(ctx, orEmpty(detail.AppVersion), orEmpty(detail.Stack))
+	detail.Frames = append([]stack.Frame{}, frames...)
+	return detail, err
+}
+
+// cursorFormat holds the last report's time in microseconds, and its id.
+const cursorFormat = "%d_%d"
+
+func readCursor(q *Query) store.Position {
+	text := q.Text("cursor")
+	if text == "" {
+		return store.Position{}
+	}
+	var micros, id int64
+	_, err := fmt.Sscanf(text, cursorFormat, &micros, &id)
+	at := time.UnixMicro(micros)
+	if err != nil || text != fmt.Sprintf(cursorFormat, micros, id) || at.Year() < 1 {
+		q.Refuse("cursor", "the nextCursor of the page before, unchanged")
+	}
+	return store.Position{CreateDate: at, ID: id}
+}
+
+func orEmpty(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}

@@ -1,0 +1,47 @@
+package app
+
+import (
+	"fmt"
+	"net"
+	"time"
+
+	"github.com/clienterrors/clienterrors/internal/auth"
+)
+
+// greet prints where the service is and how to try it. Credentials are shown
+// to a terminal alone, since anything else is likely to be a log.
+func (c *Serve) greet(p *Process, signIn auth.Config, public, ops string) {
+	endpoint, database := localURL(public)+c.path(), "CLIENTERRORS_DATABASE_URL"
+	if c.DatabaseURL == "" {
+		database = "built in, under " + c.dataDir()
+	}
+	token := "$(clienterrors token demo)"
+	if signIn.Secret == nil {
+		token = "$TOKEN"
+	} else if signed, err := auth.Sign(signIn, "demo", false, time.Hour); p.Terminal && err == nil {
+		token = signed
+	}
+	fmt.Fprintf(p.Stdout, `clienterrors %s is serving.
+
+  reports   %s
+  health    %s/health
+  metrics   %[3]s/metrics
+  database  %s
+
+Send a report:
+
+  curl %[2]s \
+    -H "Authorization: Bearer %[5]s" \
+    -d '{"scope":"try","message":"No account for ada@example.com"}'
+
+`, p.Version, endpoint, localURL(ops), database, token)
+}
+
+// localURL returns the URL by which this machine reaches a listen address.
+func localURL(address string) string {
+	host, port, _ := net.SplitHostPort(address)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, port)
+}

@@ -1,0 +1,90 @@
+package app_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+)
+
+func awaitHealth(t *testing.T, s *apptest.Service, status string) (answer apptest.Answer) {
+	t.Helper()
+	apptest.Eventually(t, "health to be "+status, func() bool {
+		answer = s.Get(s.Ops+"/health", "")
+		return answer.JSON["status"] == status
+	})
+	return answer
+}
+
+func TestHealthFollowsTheLastHourAcrossARestart(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Exec(`INSERT INTO assistant_client_error (scope, message, create_date)
+		SELECT 's', 'm', now() - age FROM generate_series(1, 19), unnest('{55 minutes, 61 minutes}'::interval[]) age`)
+	s.Stop()
+	s = apptest.StartOn(t, s.DatabaseURL)
+	if answer := s.Get(s.Ops+"/health", ""); answer.JSON["status"] != "UP" || s.Metric("clienterrors_last_hour_reports") != 19 {
+		t.Fatalf("got %s, want UP with 19", answer)
+	}
+
+	s.Report("ada", minimal)
+	const want = `200 {"status":"DEGRADED","checks":{"assistant.client-errors":` +
+		`{"status":"DEGRADED","message":"20 client errors reported in the last hour","lastHour":20,"warnAt":20}}}`
+	if got := strings.TrimSpace(awaitHealth(t, s, "DEGRADED").String()); got != want {
+		t.Errorf("got %s", got)
+	}
+	if s.Metric(`clienterrors_health_status{check="assistant.client-errors",status="DEGRADED"}`) != 1 ||
+		s.Metric(`clienterrors_health_status{check="assistant.client-errors",status="UP"}`) != 0 {
+		t.Error("the metric disagrees with /health")
+	}
+	for _, probe := range []string{"/livez", "/readyz"} {
+		if answer := s.Get(s.Ops+probe, ""); answer.Status != 200 || answer.Header.Get("X-Request-Id") == "" {
+			t.Errorf("%s: %s", probe, answer)
+		}
+	}
+}
+
+func TestHealthIsUnknownWhileWritesFail(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Exec(`ALTER TABLE assistant_client_error ADD CONSTRAINT nothing CHECK (false)`)
+	wantProblem(t, s.Post("ada", minimal), 500, "INTERNAL")
+	if answer := s.Get(s.Ops+"/health", ""); answer.Status != 503 || answer.JSON["status"] != "UNKNOWN" {
+		t.Errorf("got %s", answer)
+	}
+	s.Exec(`ALTER TABLE assistant_client_error DROP CONSTRAINT nothing`)
+	s.Report("ada", minimal)
+	awaitHealth(t, s, "UP")
+}
+
+func TestALockedTableGivesAnAnswerAndUnknownHealth(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	lock := holding(t, s, `LOCK TABLE assistant_client_error IN SHARE MODE`)
+	answer := s.Post("ada", minimal)
+	if wantProblem(t, answer, 503, "UNAVAILABLE"); answer.Header.Get("Retry-After") == "" {
+		t.Error("no Retry-After")
+	}
+	apptest.Eventually(t, "/readyz to fail", func() bool { return s.Get(s.Ops+"/readyz", "").Status == 503 })
+	if awaitHealth(t, s, "UNKNOWN"); s.Get(s.Ops+"/livez", "").Status != 200 {
+		t.Error("/livez depends on the database")
+	}
+	apptest.Must(t, lock.Rollback(t.Context()))
+	s.Report("ada", minimal)
+	awaitHealth(t, s, "UP")
+}
+
+func TestMetricLabelsAreNotTheCallersToChoose(t *testing.T) {
+	s := apptest.Start(t)
+	s.Get("/chosen", s.Token("chosen"))
+	s.Get(s.Origin+"/chosen/path", "")
+	s.Do("CHOSEN", "", "", nil)
+	s.Report("chosen", object{"scope": "chosen", "message": "chosen@example.com"})
+	if strings.Contains(strings.ToLower(s.Get(s.Ops+"/metrics", "").Body), "chosen") {
+		t.Error("a caller's text became a label")
+	}
+	if s.Metric(`clienterrors_scrubbed_total{kind="email"}`) != 1 || s.Metric("clienterrors_batch_rows_count") != 1 ||
+		s.Metric(`clienterrors_db_connections_max{pool="write"}`) == 0 {
+		t.Error("the scrubber's, the writer's or the pool's figures are wrong")
+	}
+}

@@ -1,0 +1,88 @@
+package app_test
+
+import (
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+)
+
+const appTables = `
+	CREATE TABLE assistant_conversation (id integer PRIMARY KEY, user_id text);
+	CREATE TABLE assistant_message (id bigint PRIMARY KEY, user_id varchar(255));
+	CREATE TABLE assistant_turn (id serial PRIMARY KEY, user_id integer);
+	INSERT INTO assistant_conversation VALUES (1, 'ada'), (2, 'bob'), (3, NULL), (4, 'ada'), (2147483647, 'ada');
+	INSERT INTO assistant_message VALUES (1, 'ada'), (2, 'bob');
+	INSERT INTO assistant_turn VALUES (1, 42)`
+
+func inConversation(id any) object {
+	return object{"scope": "linked", "message": "m", "conversationId": id}
+}
+
+func TestOnlyTheReportersOwnIDsAreKept(t *testing.T) {
+	s := apptest.Start(t, "--allow-anonymous")
+	s.Report("ada", inConversation(1))
+	s.Exec(appTables) // they appear while the service runs
+	s.Do("POST", "", "", inConversation(3))
+	for _, id := range []any{2, 3, 99, 0, -1, 1.5, "1", 1<<32 + 1} {
+		s.Report("ada", inConversation(id))
+	}
+	if n := s.Count("conversation_id IS NULL"); n != 10 {
+		t.Errorf("%d of 10 ids that cannot be proved are null", n)
+	}
+
+	all := object{"scope": "s", "message": "m", "conversationId": 1, "messageId": 1, "turnId": 1}
+	s.Report("ada", all)
+	s.Report("42", all)
+	s.Report("ada", inConversation(2147483647))
+	for _, want := range []string{
+		"user_id = 'ada' AND conversation_id = 1 AND message_id = 1 AND turn_id IS NULL",
+		"user_id = '42' AND conversation_id IS NULL AND message_id IS NULL AND turn_id = 1",
+		"conversation_id = 2147483647",
+	} {
+		if s.Count(want) != 1 {
+			t.Errorf("no row with %s", want)
+		}
+	}
+
+	s.Exec(`DELETE FROM assistant_conversation; DELETE FROM assistant_message; DELETE FROM assistant_turn`)
+	if n := s.Count("coalesce(conversation_id, message_id, turn_id) IS NULL"); n != 13 {
+		t.Errorf("%d of 13 rows outlived the app's deletes with null ids", n)
+	}
+}
+
+func TestALinkedRowThatIsBeingDeletedFailsNoReport(t *testing.T) {
+	s := apptest.Start(t)
+	s.Exec(appTables)
+	s.Report("ada", object{"scope": "s", "message": "m", "conversationId": 1, "messageId": 1, "turnId": 1})
+	holding(t, s, `DELETE FROM assistant_conversation WHERE id = 4`)
+	wantAccepted(t, inOneBatch(t, s, func() {}, inConversation(4), inConversation(1), minimal))
+	if s.Count("scope = 'linked' AND conversation_id = 1") != 1 || s.Count("scope = 'linked' AND conversation_id IS NULL") != 1 {
+		t.Error("want the neighbour's link kept, and the other null")
+	}
+}
+
+func TestALinkedRowDeletedAfterItsCheckFailsNoReport(t *testing.T) {
+	s := apptest.Start(t)
+	s.Exec(appTables)
+	s.Report("ada", inConversation(1))
+	// The row goes between the check and the insert, the first time alone.
+	s.Exec(`CREATE SEQUENCE attempts;
+		CREATE FUNCTION vanish() RETURNS trigger LANGUAGE plpgsql AS
+			'BEGIN IF nextval(''attempts'') = 1 THEN DELETE FROM assistant_conversation WHERE id = 4; END IF; RETURN NEW; END';
+		CREATE TRIGGER vanish BEFORE INSERT ON assistant_client_error FOR EACH ROW WHEN (NEW.conversation_id = 4) EXECUTE FUNCTION vanish()`)
+	wantAccepted(t, inOneBatch(t, s, func() {}, inConversation(4), minimal))
+}
+
+func TestLockedOrDroppedAppTablesFailNoReport(t *testing.T) {
+	s := apptest.Start(t)
+	s.Exec(appTables)
+	s.Report("ada", inConversation(1))
+	lock := holding(t, s, `LOCK TABLE assistant_conversation`)
+	s.Report("ada", inConversation(1))
+	apptest.Must(t, lock.Rollback(t.Context()))
+	s.Exec(`DROP TABLE assistant_conversation CASCADE`)
+	s.Report("ada", inConversation(1))
+	if n := s.Count("conversation_id IS NULL"); n != 2 {
+		t.Errorf("%d null ids, want 2", n)
+	}
+}

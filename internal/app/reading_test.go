@@ -1,0 +1,77 @@
+package app_test
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+)
+
+func TestAUserReadsOnlyTheirOwnReports(t *testing.T) {
+	s := apptest.Start(t, "--admins", "root, carol")
+	s.Report("ada", minimal)
+	s.Report("bob", minimal)
+	for query, want := range map[[2]string]int{
+		{"ada", ""}: 1, {"ada", "?userId=ada"}: 1, {"ada", "?userId=bob"}: 0, {"eve", ""}: 0,
+		{"carol", ""}: 2, {"carol", "?userId=bob"}: 1,
+	} {
+		if answer := s.Get(query[1], s.Token(query[0])); len(answer.JSON["items"].([]any)) != want {
+			t.Errorf("%v: got %s, want %d items", query, answer, want)
+		}
+	}
+	for _, user := range []string{"ada", "carol"} {
+		if answer := s.Get("/1", s.Token(user)); answer.JSON["userId"] != "ada" {
+			t.Errorf("%s got %s", user, answer)
+		}
+	}
+	for _, id := range []string{"/2", "/3", "/0", "/x", "/99999999999999999999"} {
+		wantProblem(t, s.Get(id, s.Token("ada")), 404, "NOT_FOUND")
+	}
+}
+
+func TestPagesCoverEveryRowOnceWhileMoreArrive(t *testing.T) {
+	s := apptest.Start(t)
+	s.Exec(`INSERT INTO assistant_client_error (user_id, scope, message, create_date)
+		SELECT 'ada', 's', n::text, now() - (3 - n / 10) * interval '1 hour' FROM generate_series(1, 28) n`)
+	var got, want []any
+	for cursor := any(""); cursor != nil; {
+		page := s.Get(fmt.Sprint("?limit=7&cursor=", cursor), s.Token("ada")).JSON
+		for _, item := range page["items"].([]any) {
+			got = append(got, item.(object)["message"])
+		}
+		cursor = page["nextCursor"]
+		s.Report("ada", minimal)
+	}
+	for n := 28; n > 0; n-- {
+		want = append(want, fmt.Sprint(n))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestFilters(t *testing.T) {
+	s := apptest.Start(t)
+	s.Report("ada", minimal)
+	s.Report("ada", object{
+		"scope": "cart", "message": "Échec: 100% of O'Neill's_cart", "route": "/cart", "appVersion": "1.2.0",
+		"errorName": "RangeError", "requestId": "req-7",
+	})
+	s.Exec(`UPDATE assistant_client_error SET create_date = '2024-05-01T12:00:00Z' WHERE scope = 'cart'`)
+	for query, want := range map[string]int{
+		"scope=cart": 1, "route=/cart": 1, "appVersion=1.2.0": 1, "errorName=RangeError": 1, "requestId=req-7": 1,
+		"scope=cart&route=/other": 0, "q=o'neill": 1, "q=%25": 1, "q=_": 1, "q=%5C": 0, "q=nothing": 0,
+		"q=" + url.QueryEscape("échec"): 1,
+		"until=2024-05-02":              1, "since=2024-05-01T12:00:00Z": 2, "until=2024-05-01T14:00:00+02:00": 0,
+		"limit=100000": 2, "scope=&cursor=": 2,
+	} {
+		if got := len(s.Reports(query)); got != want {
+			t.Errorf("%s: %d reports, want %d", query, got, want)
+		}
+	}
+	for _, query := range []string{"limit=0", "limit=x", "since=yesterday", "cursor=x", "cursor=-999999999999999999_1", "q=%00", "scope=%ff"} {
+		wantProblem(t, s.Get("?"+query, s.Token("ada")), 400, "VALIDATION")
+	}
+}

@@ -1,0 +1,115 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"runtime"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+const (
+	// drainTimeout lets every request under way reach its own deadline.
+	drainTimeout = intake.Deadline + time.Second
+	// heapFloor spaces out collections while the heap is small, which it nearly
+	// always is. Unlike a high GOGC it does not multiply a heap that has grown.
+	heapFloor = 24 << 20
+)
+
+// Serve is the command that runs the service.
+type Serve struct{ Settings }
+
+// Run serves until ctx ends, then finishes the requests under way.
+func (c *Serve) Run(ctx context.Context, p *Process) error {
+	ballast := make([]byte, heapFloor) // never touched, so never resident
+	defer runtime.KeepAlive(ballast)
+
+	public, err := listen(ctx, c.Listen, "CLIENTERRORS_LISTEN")
+	if err != nil {
+		return err
+	}
+	defer public.Close()
+	ops, err := listen(ctx, c.OpsListen, "CLIENTERRORS_OPS_LISTEN")
+	if err != nil {
+		return err
+	}
+	defer ops.Close()
+	return c.ServeOn(ctx, p, public, ops)
+}
+
+// ServeOn is Run on listeners that are already open.
+func (c *Serve) ServeOn(ctx context.Context, p *Process, public, ops net.Listener) error {
+	signIn, err := c.authConfig(c.DataDirSetting)
+	if err != nil {
+		return err
+	}
+	return c.withStore(ctx, p.Log, func(db *store.Store) error {
+		s, err := newService(ctx, p, &c.Settings, signIn, db)
+		if err != nil {
+			return err
+		}
+		defer runAll(context.WithoutCancel(ctx), s.workers)()
+
+		servers, ctx := errgroup.WithContext(ctx)
+		servers.Go(func() error { return serveHTTP(ctx, public, s.public, p.Log) })
+		servers.Go(func() error { return serveHTTP(ctx, ops, s.ops, p.Log) })
+		c.greet(p, signIn, public.Addr().String(), ops.Addr().String())
+		return servers.Wait()
+	})
+}
+
+func listen(ctx context.Context, address, setting string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; set %s to a free address", err, setting)
+	}
+	return listener, nil
+}
+
+// runAll starts the workers and returns the function that stops them.
+func runAll(ctx context.Context, workers []func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	for _, worker := range workers {
+		running.Go(func() { worker(ctx) })
+	}
+	return func() {
+		cancel()
+		running.Wait()
+	}
+}
+
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 5 * time.Second,
+		ReadTimeout:       intake.Deadline - time.Second,
+		WriteTimeout:      2 * intake.Deadline,
+		// Longer than the 60 s for which proxies usually keep a connection.
+		IdleTimeout:    75 * time.Second,
+		MaxHeaderBytes: 64 << 10,
+		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if err := server.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}

@@ -1,0 +1,59 @@
+package apptest
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// Exec runs SQL on the service's database.
+func (s *Service) Exec(sql string, args ...any) {
+	s.t.Helper()
+	_, err := s.DB.Exec(context.Background(), sql, args...)
+	Must(s.t, err)
+}
+
+// Count returns the number of reports that match a SQL condition.
+func (s *Service) Count(where string, args ...any) (n int) {
+	s.t.Helper()
+	Must(s.t, s.DB.QueryRow(context.Background(), "SELECT count(*) FROM assistant_client_error WHERE "+where, args...).Scan(&n))
+	return n
+}
+
+// Must fails the test if err is not nil.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Eventually waits until done, and fails the test if that takes far too long.
+func Eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(25 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// Buffer collects text that is written while it is read.
+type Buffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *Buffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+func (b *Buffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}

@@ -1,0 +1,37 @@
+package intake
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/format"
+)
+
+var (
+	accepted    = []byte(`{"accepted":true}`)
+	notAccepted = []byte(`{"accepted":false}`)
+)
+
+// Native takes one report in the service's own format. The content type is not
+// looked at: a beacon sends text/plain, and curl a form's type.
+func (s *Server) Native(ctx context.Context, c echo.Context, caller ingest.Caller) error {
+	result, err := s.take(ctx, c, caller, plainOrGzip, func(body []byte) ([]ingest.Report, error) {
+		reports := make([]ingest.Report, 1)
+		return reports, format.Native(body, &reports[0])
+	})
+	if err != nil {
+		return err
+	}
+	return answerAccepted(c, result)
+}
+
+func answerAccepted(c echo.Context, result ingest.Result) error {
+	if result.Limited > 0 {
+		setRetryAfter(c, result.RetryAfter)
+		return c.JSONBlob(http.StatusAccepted, notAccepted)
+	}
+	return c.JSONBlob(http.StatusAccepted, accepted)
+}

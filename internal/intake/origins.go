@@ -1,0 +1,44 @@
+package intake
+
+import (
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+)
+
+// allowOrigins lets pages of those origins call and read the answers. CORS
+// alone would only hide the answer from other pages, whose POST would still
+// run; the check in identify is what refuses them.
+func (s *Server) allowOrigins(origins []string) error {
+	if len(origins) == 0 {
+		return nil
+	}
+	for _, origin := range origins {
+		if err := s.origins.AddTrustedOrigin(origin); err != nil {
+			return err
+		}
+	}
+	s.Echo.Use(middleware.CORSWithConfig(middleware.CORSConfig{
+		AllowOriginFunc:  func(origin string) (bool, error) { return slices.Contains(origins, origin), nil },
+		AllowCredentials: true,
+		AllowMethods:     []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete},
+		ExposeHeaders:    []string{echo.HeaderRetryAfter, echo.HeaderXRequestID, "X-Sentry-Rate-Limits"},
+		MaxAge:           7200,
+	}))
+	return nil
+}
+
+// ClientAddress believes X-Forwarded-For from the given proxies and no others.
+func ClientAddress(proxies []netip.Prefix) echo.IPExtractor {
+	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, proxy := range proxies {
+		trust = append(trust, echo.TrustIPRange(&net.IPNet{
+			IP: proxy.Masked().Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen()),
+		}))
+	}
+	return echo.ExtractIPFromXFFHeader(trust...)
+}

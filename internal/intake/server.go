@@ -1,0 +1,70 @@
+// Package intake is the public HTTP side: who may call, how a body is read, the
+// handlers that take reports, and the one map from an error to an answer.
+package intake
+
+import (
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/time/rate"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/auth"
+)
+
+// Config sets up a Server.
+type Config struct {
+	Auth     *auth.Authenticator
+	Pipeline *ingest.Pipeline
+
+	AllowedOrigins []string
+	AllowAnonymous bool
+	ClientAddress  echo.IPExtractor
+
+	// DatabaseAway tells an outage, which is a 503, from a bug.
+	DatabaseAway func(error) bool
+	Log          *slog.Logger
+	Metrics      prometheus.Registerer
+}
+
+// Server holds the middleware and the handlers; the caller adds routes to Echo.
+type Server struct {
+	Echo *echo.Echo
+
+	config     Config
+	origins    *http.CrossOriginProtection
+	largeSlots chan struct{}
+	metrics    *metrics
+	// These keep a flood of either kind from flooding the log.
+	failureLog, refusalLog *rate.Limiter
+}
+
+// New returns a Server with no routes.
+func New(config Config) (*Server, error) {
+	s := &Server{
+		Echo:       echo.New(),
+		config:     config,
+		origins:    http.NewCrossOriginProtection(),
+		largeSlots: make(chan struct{}, largeBodies),
+		metrics:    newMetrics(config.Metrics),
+		failureLog: rate.NewLimiter(5, 100),
+		refusalLog: rate.NewLimiter(1, 20),
+	}
+	s.Echo.IPExtractor = config.ClientAddress
+	s.Echo.Pre(ignoreTrailingSlash)
+	s.Echo.Use(s.observe)
+	return s, s.allowOrigins(config.AllowedOrigins)
+}
+
+// ignoreTrailingSlash routes "P/" as "P", with no redirect: a beacon follows none.
+func ignoreTrailingSlash(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if u := c.Request().URL; len(u.Path) > 1 && u.RawPath == "" {
+			u.Path = strings.TrimSuffix(u.Path, "/")
+		}
+		return next(c)
+	}
+}

@@ -1,0 +1,33 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/ingest"
+)
+
+// decoder turns a body into reports that keep no reference to it.
+type decoder func(body []byte) ([]ingest.Report, error)
+
+// take is all that the ways in share: it reads and decodes the body, runs the
+// pipeline and counts the outcomes.
+func (s *Server) take(ctx context.Context, c echo.Context, caller ingest.Caller, taken encodings, decode decoder) (result ingest.Result, err error) {
+	// A large body's slot is held to the end, as the reports are as large as it is.
+	err = s.withBody(ctx, c.Request(), taken, func(body []byte) error {
+		reports, err := decode(body)
+		if err != nil {
+			return err
+		}
+		for i := range reports {
+			reports[i].UserAgent = cmp.Or(reports[i].UserAgent, c.Request().UserAgent())
+		}
+		result, err = s.config.Pipeline.Submit(ctx, caller, reports...)
+		return err
+	})
+	s.metrics.accepted.Add(float64(result.Stored))
+	s.metrics.rateLimited.Add(float64(result.Limited))
+	return result, err
+}
