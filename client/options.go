@@ -1,0 +1,88 @@
+package client
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+)
+
+// Option is one setting for [New]. It wins over the variable named in its comment.
+type Option struct {
+	variable string
+	apply    func(*settings)
+}
+
+// WithURL sets the address that reports are posted to, and is required. With no
+// path, the service's default path is added. CLIENTERRORS_URL.
+func WithURL(url string) Option {
+	return Option{"URL", func(s *settings) { s.url = url }}
+}
+
+// WithToken sets the bearer token that names the reporting user. CLIENTERRORS_TOKEN.
+func WithToken(token string) Option {
+	return Option{"TOKEN", func(s *settings) {
+		s.fixedToken, s.token = token, func(context.Context) (string, error) { return token, nil }
+	}}
+}
+
+// WithTokenFunc has get asked for a token before each attempt, so that it can be
+// refreshed. Its failure counts as a connection error. CLIENTERRORS_TOKEN.
+func WithTokenFunc(get func(context.Context) (string, error)) Option {
+	return Option{"TOKEN", func(s *settings) { s.fixedToken, s.token = "", get }}
+}
+
+// WithAppVersion sets the version of reports that name none. CLIENTERRORS_APP_VERSION.
+func WithAppVersion(version string) Option {
+	return Option{"APP_VERSION", func(s *settings) { s.appVersion = version }}
+}
+
+// WithFailOpen says whether a service out of reach is a warning and an empty
+// Result, which is the default, or an error. CLIENTERRORS_FAIL_OPEN.
+func WithFailOpen(on bool) Option {
+	return Option{"FAIL_OPEN", func(s *settings) { s.failOpen = on }}
+}
+
+// WithRetries sets the number of attempts after the first; 3 by default. CLIENTERRORS_RETRIES.
+func WithRetries(count int) Option {
+	return Option{"RETRIES", func(s *settings) { s.retries = count }}
+}
+
+// WithTimeout limits each attempt; 10 s by default. CLIENTERRORS_TIMEOUT.
+func WithTimeout(timeout time.Duration) Option {
+	return Option{"TIMEOUT", func(s *settings) { s.timeout = timeout }}
+}
+
+// WithQueueSize sets how many background reports may be unsettled; 100 by
+// default. CLIENTERRORS_QUEUE_SIZE.
+func WithQueueSize(size int) Option {
+	return Option{"QUEUE_SIZE", func(s *settings) { s.queueSize = size }}
+}
+
+// WithScrubKeys names more keys whose values are secret. CLIENTERRORS_SCRUB_KEYS,
+// separated by commas.
+func WithScrubKeys(keys ...string) Option {
+	return Option{"SCRUB_KEYS", func(s *settings) { s.scrubKeys = append(s.scrubKeys, keys...) }}
+}
+
+// WithSendMessages, given false, sends no message text: the error's name takes its
+// place, and stacks keep their frames alone. CLIENTERRORS_SEND_MESSAGES.
+func WithSendMessages(on bool) Option {
+	return Option{"SEND_MESSAGES", func(s *settings) { s.sendMessages = on }}
+}
+
+// WithBeforeSend has hook see each report before it is scrubbed. The hook may
+// change it, or return false to drop it. It may be called concurrently.
+func WithBeforeSend(hook func(*Report) bool) Option {
+	return Option{apply: func(s *settings) { s.beforeSend = hook }}
+}
+
+// WithHTTPClient replaces [http.DefaultClient]. Redirects are never followed.
+func WithHTTPClient(client *http.Client) Option {
+	return Option{apply: func(s *settings) { s.httpClient = client }}
+}
+
+// WithLogger sends warnings to logger, not to [slog.Default].
+func WithLogger(logger *slog.Logger) Option {
+	return Option{apply: func(s *settings) { s.logger = func() *slog.Logger { return logger } }}
+}

@@ -1,0 +1,33 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/format"
+)
+
+// Reporting returns the handler of the browser's own reports. They name no
+// version of the app, so the endpoint's URL may. Call it once.
+func (s *Server) Reporting() ReportHandler {
+	countSkipped := s.skipCounter("reporting", format.ReportingSkips)
+	return func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
+		result, err := s.take(ctx, c, caller, anyEncoding, func(body []byte) ([]ingest.Report, error) {
+			batch, err := format.Reporting(body, time.Now())
+			countSkipped(batch.Skipped)
+			for i := range batch.Reports {
+				batch.Reports[i].AppVersion = cmp.Or(batch.Reports[i].AppVersion, c.QueryParam("appVersion"))
+			}
+			return batch.Reports, err
+		})
+		if err != nil {
+			return err
+		}
+		// Over the limit is still a 202: on a failure the browser would send the whole batch again.
+		return answerAccepted(c, result)
+	}
+}

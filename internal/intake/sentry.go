@@ -1,0 +1,45 @@
+package intake
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/format"
+	"github.com/clienterrors/clienterrors/internal/problem"
+)
+
+// sentryBackOff is the time in which a bucket fills again. An SDK that waited
+// only for the next token would be back at the limit with its second event.
+const sentryBackOff = time.Minute
+
+var errSentryLimit = problem.New(problem.RateLimited, "The caller is over the limit, and the event was dropped.",
+	"Send no events until Retry-After has passed.")
+
+// Sentry returns the handler of Sentry envelopes, by tunnel or by DSN. A DSN's
+// key and project are public, so they are not looked at. Call it once.
+func (s *Server) Sentry() ReportHandler {
+	countSkipped := s.skipCounter("sentry", format.SentrySkips)
+	return func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
+		var envelope format.Envelope
+		result, err := s.take(ctx, c, caller, anyEncoding, func(body []byte) (_ []ingest.Report, err error) {
+			envelope, err = format.Sentry(body)
+			return envelope.Reports, err
+		})
+		countSkipped(envelope.Skipped)
+		switch {
+		case err != nil:
+			return err
+		case result.Limited > 0:
+			c.Response().Header().Set("X-Sentry-Rate-Limits", setRetryAfter(c, sentryBackOff)+":error:key")
+			return errSentryLimit
+		case envelope.ID == "":
+			return c.JSONBlob(http.StatusOK, []byte(`{}`))
+		default:
+			return c.JSONBlob(http.StatusOK, []byte(`{"id":"`+envelope.ID+`"}`))
+		}
+	}
+}
