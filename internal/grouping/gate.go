@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/grouping/tally"
+	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
 const (
@@ -34,18 +35,17 @@ type gate struct {
 	openedSince time.Time
 }
 
-// crowds counts signatures by user and by the place where they were thrown,
-// which is the upper half of a signature.
+// crowds counts signatures by user and by the site where they were thrown.
 type crowds struct {
-	users  map[string]int
-	places map[int64]int
+	users map[string]int
+	sites map[int32]int
 }
 
-func newCrowds() crowds { return crowds{map[string]int{}, map[int64]int{}} }
+func newCrowds() crowds { return crowds{map[string]int{}, map[int32]int{}} }
 
 func (c crowds) add(f *tally.Fact) {
 	c.users[f.User]++
-	c.places[f.Signature>>32]++
+	c.sites[stack.Site(f.Signature)]++
 }
 
 // candidate is a new signature, with its first report in a pass.
@@ -108,10 +108,10 @@ func (t *turn) rank(reports []*tally.Fact) []candidate {
 	var often []candidate
 	var once [flooding + 1][]candidate
 	for _, c := range all {
-		place := c.Signature >> 32
+		site := stack.Site(c.Signature)
 		for _, sign := range [...]bool{
 			now.users[c.User]+t.gate.opened.users[c.User] > crowd,
-			now.places[place]+t.gate.opened.places[place] > crowd,
+			now.sites[site]+t.gate.opened.sites[site] > crowd,
 			len(all) > surge,
 		} {
 			if sign {

@@ -35,7 +35,7 @@ type Report struct {
 }
 
 // reportColumns are in the order of Report's fields.
-const reportColumns = `r.id, r.user_id, r.create_date, NULL::bigint, r.scope, r.message, r.error_name, r.stack,
+const reportColumns = `r.id, r.user_id, r.create_date, `+reportGroupID+`, r.scope, r.message, r.error_name, r.stack,
 	r.component_stack, r.request_id, r.route, r.part_type, r.render_type, r.app_version,
 	r.conversation_id, r.message_id, r.turn_id, r.occurred_at, r.report_id::text, r.browser, r.os`
 
@@ -84,9 +84,11 @@ func (s *Store) Reports(ctx context.Context, f ReportFilter, limit int) ([]Repor
 	where.add(!f.Until.IsZero(), "r.create_date < $%d", f.Until)
 	where.add(f.After != Position{}, "(r.create_date, r.id) < ($%d, $%d::bigint)", f.After.CreateDate, f.After.ID)
 
+	from := "assistant_client_error r"
+	if f.GroupID != 0 { from, _ = s.reportsOfGroup(ctx, f, where.sql(), limit) }
 	rows, _ := s.pool.Query(ctx, fmt.Sprintf(
-		`SELECT %s FROM assistant_client_error r WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
-		reportColumns, where.sql(), limit), where.args...)
+		`SELECT %s FROM %s WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
+		reportColumns, from, where.sql(), limit), where.args...)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Report])
 }
 

@@ -1,0 +1,87 @@
+package grouping
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+func TestGroupList(t *testing.T) {
+	r := newRig(t)
+	r.sql(`INSERT INTO assistant_client_error (scope, message, user_id, app_version, create_date)
+		SELECT 'test', message, user_id, version, now() - hours * interval '1 hour' FROM (VALUES
+		('apple', 'ann', '1', 100), ('apple', 'ann', '1', 99), ('apple', 'ann', '2', 0),
+		('berry', 'ann', '2', 50), ('berry', 'bob', '2', 10),
+		('cherry', NULL, '3', 70)) v (message, user_id, version, hours)`)
+	r.catchUp()
+	r.setStatus(r.groupOf(4).ID, store.GroupIgnored)
+
+	for want, filter := range map[string]store.GroupFilter{
+		"apple berry cherry ": {},
+		"berry cherry apple ": {Sort: store.ByFirstSeen},
+		"berry apple cherry ": {Sort: store.ByUsers},
+		"apple cherry ":       {Sort: store.ByCount, Status: store.GroupOpen},
+		"apple berry ":        {Since: ago(24 * time.Hour)},
+		"apple ":              {Until: ago(80 * time.Hour)},
+		"berry ":              {Since: ago(60 * time.Hour), Until: ago(40 * time.Hour)},
+		"berry apple ":        {AppVersion: "2", Sort: store.ByUsers},
+		"berry cherry ":       {Text: "ERR"},
+		"":                    {Text: "%"},
+	} {
+		got, pages := "", 0
+		for {
+			page, err := r.store.Groups(t.Context(), filter, 1)
+			r.must(err)
+			for _, g := range page.Groups {
+				got, pages = got+g.Title+" ", pages+1
+			}
+			if filter.After = page.Next; page.Next == (store.GroupPosition{}) {
+				r.equal("total", page.Total, pages)
+				break
+			}
+		}
+		r.equal(fmt.Sprintf("%+v", filter), got, want)
+	}
+
+	apple := r.groupOf(1)
+	r.equal("versions", *apple.FirstVersion+*apple.LastVersion, "12")
+	trends, err := r.store.Trends(t.Context(), store.WindowUntil(apple.LastSeen, 24, 5), apple.ID, store.AllGroups, 999)
+	r.must(err)
+	r.equal("trends", trends, map[int64][]int64{apple.ID: {2, 0, 0, 0, 1}, store.AllGroups: {2, 0, 2, 0, 2}, 999: {0, 0, 0, 0, 0}})
+
+	for _, id := range []int64{0, 999, 1 << 40} {
+		if _, err := r.store.SetGroupStatus(t.Context(), id, store.GroupResolved); !errors.Is(err, store.ErrNotFound) {
+			t.Errorf("group %d: %v", id, err)
+		}
+	}
+}
+
+func TestReportsOfAGroup(t *testing.T) {
+	r := newRig(t)
+	r.sql(`INSERT INTO assistant_client_error (scope, message, user_id, create_date)
+		SELECT 'test', CASE WHEN n %% 10 = 0 THEN 'rare' ELSE 'common' END, 'u' || n %% 7,
+		       date_trunc('hour', now()) - n * 7919 %% 500 * interval '1 minute' FROM generate_series(1, 5000) n`)
+	r.catchUp()
+	for _, g := range r.groups() {
+		var got [][]string
+		for filter := (store.ReportFilter{GroupID: g.ID, UserID: "u3"}); ; {
+			page, err := r.store.Reports(t.Context(), filter, 50)
+			r.must(err)
+			if len(page) == 0 {
+				break
+			}
+			for _, report := range page {
+				got = append(got, []string{fmt.Sprint(report.ID), fmt.Sprint(*report.GroupID)})
+				filter.After = store.Position{CreateDate: report.CreateDate, ID: report.ID}
+			}
+		}
+		r.equal(g.Title, got, r.sql(`SELECT id, %d FROM assistant_client_error
+			WHERE message = '%s' AND user_id = 'u3' ORDER BY create_date DESC, id DESC`, g.ID, g.Title))
+	}
+	none, err := r.store.Reports(t.Context(), store.ReportFilter{GroupID: 999}, 50)
+	r.must(err)
+	r.equal("reports of no group", len(none), 0)
+}

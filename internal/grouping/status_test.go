@@ -1,0 +1,55 @@
+package grouping
+
+import (
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+func TestRegression(t *testing.T) {
+	for name, c := range map[string]struct {
+		status        store.GroupStatus
+		before, after string
+		backdated     bool
+		regresses     bool
+	}{
+		"a new version":         {status: store.GroupResolved, before: "1.0", after: "1.1", regresses: true},
+		"a stale tab":           {status: store.GroupResolved, before: "1.0", after: "1.0"},
+		"no versions":           {status: store.GroupResolved, regresses: true},
+		"a report from earlier": {status: store.GroupResolved, before: "1.0", after: "1.1", backdated: true},
+		"an ignored group":      {status: store.GroupIgnored, before: "1.0", after: "1.1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			first := r.report("ann", c.before, "broke")
+			r.catchUp()
+			r.setStatus(r.groupOf(first).ID, c.status)
+			for range 2 {
+				if id := r.report("bob", c.after, "broke"); c.backdated {
+					r.sql(`UPDATE assistant_client_error SET create_date = now() - interval '1 hour' WHERE id = %d`, id)
+				}
+				r.catchUp()
+			}
+
+			want, events := c.status, int64(0)
+			if c.regresses {
+				want, events = store.GroupOpen, 1
+			}
+			g := r.groupOf(first)
+			r.equal("group", []any{g.Count, g.Status, g.Regressed}, []any{int64(3), want, c.regresses})
+			r.equal("regressions", r.events(store.GroupRegressed), events)
+			r.equal("new groups", r.events(store.GroupNew), int64(1))
+		})
+	}
+}
+
+func TestReportsUncountedAtResolvingAreNoRegression(t *testing.T) {
+	r := newRig(t)
+	first := r.report("ann", "1.0", "broke")
+	r.catchUp()
+	r.report("ann", "1.1", "broke")
+	r.setStatus(r.groupOf(first).ID, store.GroupResolved)
+	r.report("bob", "1.1", "broke")
+	r.catchUp()
+	r.equal("status", r.groupOf(first).Status, store.GroupResolved)
+}
