@@ -47,10 +47,9 @@ type Redis struct {
 // NewRedis returns a limiter at local's rate, which must then be Run. It fails
 // on a wrong URL or password, but not when Redis is away.
 func NewRedis(ctx context.Context, url string, local *Memory, log *slog.Logger, metrics prometheus.Registerer) (*Redis, error) {
-	options, err := redis.ParseURL(url)
-	// The error may quote the password, and an unescaped one may pass for the host.
-	if err != nil || strings.Contains(url, "@") && options.Username+options.Password == "" {
-		return nil, errors.New("CLIENTERRORS_REDIS_URL is not a URL such as redis://:password@host:6379/0, rediss://… or unix:///path; percent-encode the password")
+	options, err := parseURL(url)
+	if err != nil {
+		return nil, err
 	}
 	silenceDriver()
 	// A retried call could take a second token, and the local bucket is quicker.
@@ -75,6 +74,21 @@ func NewRedis(ctx context.Context, url string, local *Memory, log *slog.Logger, 
 		return 1
 	})
 	return r, nil
+}
+
+// CheckRedisURL returns what is wrong with url's form, if anything.
+func CheckRedisURL(url string) error {
+	_, err := parseURL(url)
+	return err
+}
+
+func parseURL(url string) (*redis.Options, error) {
+	options, err := redis.ParseURL(url)
+	// The error may quote the password, and an unescaped one may pass for the host.
+	if err != nil || strings.Contains(url, "@") && options.Username+options.Password == "" {
+		return nil, errors.New("CLIENTERRORS_REDIS_URL is not a URL such as redis://:password@host:6379/0, rediss://… or unix:///path; percent-encode the password")
+	}
+	return options, nil
 }
 
 // Allow implements Limiter.

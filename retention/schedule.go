@@ -15,8 +15,8 @@ func (s Sweeper) Run(ctx context.Context, every time.Duration, log *slog.Logger)
 		result, err := s.sweepIfOlder(ctx, every)
 		if err != nil && ctx.Err() == nil {
 			log.Error("the sweep failed", "cause", err)
-		} else if result.Reports > 0 {
-			log.Info("swept", "reports", result.Reports, "before", result.Cutoff)
+		} else if result.Reports+result.SourceMaps > 0 {
+			log.Info("swept", "reports", result.Reports, "sourceMaps", result.SourceMaps, "before", result.Cutoff)
 		}
 		select {
 		case <-ctx.Done():

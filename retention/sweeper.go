@@ -21,6 +21,10 @@ type Store interface {
 	SweepTimes(ctx context.Context) (now, last time.Time, err error)
 	CountReportsBefore(ctx context.Context, cutoff time.Time) (int64, error)
 	DeleteReportsBefore(ctx context.Context, cutoff time.Time, limit int) (int64, error)
+	// ForgetDeleted removes all that was derived from reports that are gone.
+	ForgetDeleted(ctx context.Context) error
+	CountUnusedSourceMaps(ctx context.Context) (int64, error)
+	DeleteUnusedSourceMaps(ctx context.Context) (int64, error)
 	MarkSwept(ctx context.Context) error
 }
 
@@ -33,9 +37,9 @@ type Sweeper struct {
 // Result is what a sweep deleted or, in a dry run, would delete.
 type Result struct {
 	// Busy is set if another sweep held the lock, and so nothing was done.
-	Busy    bool
-	Cutoff  time.Time
-	Reports int64
+	Busy                bool
+	Cutoff              time.Time
+	Reports, SourceMaps int64
 }
 
 // Sweep makes one pass. Each batch commits alone, so a pass that is interrupted
@@ -49,7 +53,10 @@ func (s Sweeper) DryRun(ctx context.Context) (result Result, err error) {
 		return result, err
 	}
 	result.Cutoff = s.cutoff(now)
-	result.Reports, err = s.Store.CountReportsBefore(ctx, result.Cutoff)
+	if result.Reports, err = s.Store.CountReportsBefore(ctx, result.Cutoff); err != nil {
+		return result, err
+	}
+	result.SourceMaps, err = s.Store.CountUnusedSourceMaps(ctx)
 	return result, err
 }
 
@@ -62,6 +69,12 @@ func (s Sweeper) sweepIfOlder(ctx context.Context, age time.Duration) (result Re
 		}
 		result.Cutoff = s.cutoff(now)
 		if err := s.deleteReports(ctx, &result); err != nil {
+			return err
+		}
+		if err := s.Store.ForgetDeleted(ctx); err != nil {
+			return err
+		}
+		if result.SourceMaps, err = s.Store.DeleteUnusedSourceMaps(ctx); err != nil {
 			return err
 		}
 		return s.Store.MarkSwept(ctx)

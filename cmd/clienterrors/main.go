@@ -22,14 +22,15 @@ import (
 var version string
 
 type commands struct {
-	Serve   app.Serve      `cmd:"" help:"Run the service. Applies migrations first."`
-	Token   app.Token      `cmd:"" help:"Print a signed token for a user."`
-	Scrub   app.Scrub      `cmd:"" help:"Print standard input as it would be stored."`
-	Sweep   app.Sweep      `cmd:"" help:"Delete old reports once, for cron."`
-	Migrate app.Migrate    `cmd:"" help:"Apply migrations and exit."`
-	Erase   app.Erase      `cmd:"" help:"Delete all that is stored about a user."`
-	Probe   app.Probe      `cmd:"" help:"Exit 0 if the local service is ready."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Serve      app.Serve      `cmd:"" help:"Run the service. Applies migrations first."`
+	Token      app.Token      `cmd:"" help:"Print a signed token for a user."`
+	Scrub      app.Scrub      `cmd:"" help:"Print standard input as it would be stored."`
+	Sweep      app.Sweep      `cmd:"" help:"Delete old reports once, for cron."`
+	Migrate    app.Migrate    `cmd:"" help:"Apply migrations and exit."`
+	Erase      app.Erase      `cmd:"" help:"Delete all that is stored about a user."`
+	Sourcemaps app.SourceMaps `cmd:"" help:"Upload source maps."`
+	Probe      app.Probe      `cmd:"" help:"Exit 0 if the local service is ready."`
+	Version    versionCommand `cmd:"" help:"Print the version."`
 }
 
 type versionCommand struct{}

@@ -73,13 +73,6 @@ func (s shell) serve() (end func(syscall.Signal) (output string, err error)) {
 	return end
 }
 
-func freeAddress(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	apptest.Must(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
 func call(t *testing.T, method, url, token, body string) string {
 	request, err := http.NewRequest(method, url, strings.NewReader(body))
 	apptest.Must(t, err)
@@ -101,9 +94,9 @@ func wantIn(t *testing.T, text, want string) {
 }
 
 func TestTheMainJobWithNoSetUp(t *testing.T) {
-	address, dataDir := freeAddress(t), filepath.Join(t.TempDir(), "data")
+	address, dataDir := testkit.FreeAddr(t), filepath.Join(t.TempDir(), "data")
 	sh := shell{t, []string{
-		"CLIENTERRORS_DATA_DIR=" + dataDir, "CLIENTERRORS_LISTEN=" + address, "CLIENTERRORS_OPS_LISTEN=" + freeAddress(t),
+		"CLIENTERRORS_DATA_DIR=" + dataDir, "CLIENTERRORS_LISTEN=" + address, "CLIENTERRORS_OPS_LISTEN=" + testkit.FreeAddr(t),
 		"CLIENTERRORS_DATABASE_URL=", "CLIENTERRORS_WARN_PER_HOUR=", // empty is unset
 	}}
 	url := "http://" + address + "/qqq/v1/assistant/client-errors"
@@ -170,7 +163,7 @@ func TestAWrongSettingIsNamedAndNotQuoted(t *testing.T) {
 	dataDir := filepath.Join(t.TempDir(), "data")
 	for _, setting := range []string{
 		"LISTEN=8080", "LISTEN=" + taken.Addr().String(), "OPS_LISTEN=localhost:99999", "PATH=errors", "PATH=/a/:b",
-		"DATABASE_URL=mysql://u:hush@h/d", "DATABASE_URL=postgres://u:hush@" + freeAddress(t) + "/d",
+		"DATABASE_URL=mysql://u:hush@h/d", "DATABASE_URL=postgres://u:hush@" + testkit.FreeAddr(t) + "/d",
 		"JWT_SECRET=hush", "JWKS_URL=http://127.0.0.1/keys", "SESSION_URL=hush", "COOKIE=a b",
 		"ALLOWED_ORIGINS=*", "ALLOWED_ORIGINS=https://a.example/app", "ALLOW_ANONYMOUS=maybe", "TRUSTED_PROXIES=10.0.0.0/33",
 		"PER_USER_PER_MINUTE=0", "PER_USER_PER_MINUTE=many", "WARN_PER_HOUR=-1", "RETENTION_DAYS=0", "SWEEP_EVERY=-1h", "SWEEP_EVERY=5",

@@ -2,19 +2,12 @@
 package admin
 
 import (
-	"context"
-
-	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
-
-// FrameResolver reads a stack's frames and applies the version's source maps.
-type FrameResolver interface {
-	Frames(ctx context.Context, appVersion, stackText string) ([]stack.Frame, error)
-}
 
 // API holds the handlers. Each is given a caller who is already signed in.
 type API struct {
 	Store *store.Store
-	Maps  FrameResolver
+	Maps  *sourcemap.Resolver
 }

@@ -80,14 +80,14 @@ func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values)
 
 // Report returns one report, if who may see it.
 func (a *API) Report(ctx context.Context, who auth.Identity, id int64) (detail ReportDetail, err error) {
-	owner := who.UserID
+	owner, resolve := who.UserID, a.Maps.Frames
 	if who.Admin {
-		owner = ""
+		owner, resolve = "", a.Maps.FramesWithSource
 	}
 	if detail.Report, err = a.Store.Report(ctx, id, owner); err != nil {
 		return detail, err
 	}
-	frames, err := a.Maps.Frames(ctx, orEmpty(detail.AppVersion), orEmpty(detail.Stack))
+	frames, err := resolve(ctx, orEmpty(detail.AppVersion), orEmpty(detail.Stack))
 	detail.Frames = append([]stack.Frame{}, frames...)
 	return detail, err
 }

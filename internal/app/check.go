@@ -15,6 +15,8 @@ import (
 	"github.com/go-playground/validator/v10"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/webhook"
+	"github.com/clienterrors/clienterrors/ratelimit"
 )
 
 var pathPattern = regexp.MustCompile(`^(/[\w~-][\w.~-]*)+/?$`)
@@ -58,6 +60,15 @@ func check(command any) error {
 		errs = append(errs, errors.New(message))
 	}
 	return errors.Join(errs...)
+}
+
+// checkPeers checks the settings whose form only their own packages know.
+func (s *Settings) checkPeers() error {
+	err := webhook.Check(s.WebhookURL, s.WebhookSecret)
+	if s.RedisURL != "" {
+		err = errors.Join(err, ratelimit.CheckRedisURL(s.RedisURL))
+	}
+	return err
 }
 
 // parseOrigin returns text as a browser would send it in Origin, or "".

@@ -41,7 +41,8 @@ func (c *Sweep) Run(ctx context.Context, p *Process) error {
 		case result.Busy:
 			_, err = fmt.Fprintln(p.Stdout, "Another sweep is running, so this one did nothing.")
 		default:
-			_, err = fmt.Fprintf(p.Stdout, "%s %s created before %s.\n", verb, counted(result.Reports, "report"), result.Cutoff.Format(time.RFC3339))
+			_, err = fmt.Fprintf(p.Stdout, "%s %s created before %s, and %s.\n",
+				verb, counted(result.Reports, "report"), result.Cutoff.Format(time.RFC3339), counted(result.SourceMaps, "unused source map"))
 		}
 		return err
 	})

@@ -6,19 +6,28 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/clienterrors/clienterrors"
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 )
 
 // addRoutes lists every public route, with who may call it.
 func addRoutes(s *intake.Server, p string, api *admin.API) {
 	e, deadline := s.Echo, intake.Within(intake.Deadline)
 
+	sentry := s.Reporter(s.Sentry())
 	e.POST(p, s.Reporter(s.Native))
+	e.POST(p+"/sentry", sentry)
+	e.POST(p+"/sentry/api/:project/envelope", sentry)
+	e.POST(p+"/reporting", s.Reporter(s.Reporting()))
+	e.Match([]string{http.MethodGet, http.MethodHead}, p+"/sdk.js", intake.Script(clienterrors.BrowserSDK))
 
 	e.GET(p, s.SignedIn(api.ListReports), deadline)
 	e.GET(p+"/:id", s.SignedIn(api.GetReport), deadline)
+	e.DELETE(p+"/users/:userId", s.SignedIn(api.EraseUser), deadline)
+	e.PUT(p+sourcemap.Route, s.Admin(api.PutSourceMap), intake.Within(sourcemap.UploadTimeout))
 }
 
 // opsRoutes lists the routes of the second listener.

@@ -33,6 +33,9 @@ func (c *Serve) Run(ctx context.Context, p *Process) error {
 	ballast := make([]byte, heapFloor) // never touched, so never resident
 	defer runtime.KeepAlive(ballast)
 
+	if err := c.checkPeers(); err != nil {
+		return err
+	}
 	public, err := listen(ctx, c.Listen, "CLIENTERRORS_LISTEN")
 	if err != nil {
 		return err

@@ -13,9 +13,11 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/intake"
-	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/webhook"
 	"github.com/clienterrors/clienterrors/ratelimit"
 	"github.com/clienterrors/clienterrors/scrub"
 )
@@ -49,32 +51,37 @@ func newService(ctx context.Context, p *Process, settings *Settings, signIn auth
 		s.start(func(ctx context.Context) { settings.sweeper(db).Run(ctx, every, p.Log) })
 	}
 
+	// The sender opens the outbox, so it comes before the grouping that fills it.
+	sender, err := webhook.New(ctx, webhook.Config{
+		URL: settings.WebhookURL, Secret: settings.WebhookSecret, Store: db, Health: monitor.Current, Log: p.Log, Metrics: s.metrics,
+	})
+	if err != nil {
+		return nil, err
+	}
+	maps := sourcemap.NewResolver(db)
+	s.start(sender.Run, grouping.New(db, maps, p.Log, s.metrics).Run)
+
 	server, err := s.newIntake(ctx, signIn, writer)
 	if err != nil {
 		return nil, err
 	}
-	api := &admin.API{Store: db, Maps: plainFrames{}}
-	addRoutes(server, settings.path(), api)
+	addRoutes(server, settings.path(), &admin.API{Store: db, Maps: maps})
 	s.public = server.Echo
 	return s, nil
-}
-
-type plainFrames struct{}
-
-func (plainFrames) Frames(_ context.Context, _, text string) ([]stack.Frame, error) {
-	return stack.Frames(text), nil
 }
 
 func (s *service) start(workers ...func(context.Context)) { s.workers = append(s.workers, workers...) }
 
 func (s *service) newIntake(ctx context.Context, signIn auth.Config, writer *ingest.Writer) (*intake.Server, error) {
-	perCaller, err := s.newLimiter("caller", s.settings.PerUserPerMinute)
+	perCaller, err := s.newLimiter(ctx, "caller", s.settings.PerUserPerMinute)
 	if err != nil {
 		return nil, err
 	}
-	anonymous, err := s.newLimiter("anonymous", s.settings.AnonymousPerMinute)
-	if err != nil {
-		return nil, err
+	var anonymous ratelimit.Limiter
+	if s.settings.AllowAnonymous {
+		if anonymous, err = s.newLimiter(ctx, "anonymous", s.settings.AnonymousPerMinute); err != nil {
+			return nil, err
+		}
 	}
 	clientAddress := intake.ClientAddress(parseList(s.settings.TrustedProxies, parseNetwork))
 	signIn.Log, signIn.Now, signIn.ClientAddr = s.Log, s.Now, clientAddress
@@ -96,10 +103,19 @@ func (s *service) newIntake(ctx context.Context, signIn auth.Config, writer *ing
 	})
 }
 
-func (s *service) newLimiter(bucket string, perMinute int) (ratelimit.Limiter, error) {
+func (s *service) newLimiter(ctx context.Context, bucket string, perMinute int) (ratelimit.Limiter, error) {
 	local := ratelimit.NewMemory(perMinute, s.Now)
-	s.start(local.Run)
-	return local, nil
+	if s.settings.RedisURL == "" {
+		s.start(local.Run)
+		return local, nil
+	}
+	shared, err := ratelimit.NewRedis(ctx, s.settings.RedisURL, local, s.Log.With("bucket", bucket),
+		prometheus.WrapRegistererWith(prometheus.Labels{"bucket": bucket}, s.metrics))
+	if err != nil {
+		return nil, err
+	}
+	s.start(shared.Run)
+	return shared, nil
 }
 
 func (s *service) countRemovals() func(scrub.Kind) {
@@ -123,4 +139,4 @@ func newRegistry(version string) *prometheus.Registry {
 	return registry
 }
 
-func (s AddressSettings) path() string { return strings.TrimSuffix(s.Path, "/") }
+func (s PathSetting) path() string { return strings.TrimSuffix(s.Path, "/") }

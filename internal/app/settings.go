@@ -17,10 +17,15 @@ type DatabaseSettings struct {
 	DataDirSetting
 }
 
+// PathSetting says what all public routes begin with.
+type PathSetting struct {
+	Path string `env:"CLIENTERRORS_PATH" default:"/qqq/v1/assistant/client-errors" help:"The path that all public routes are at or under." validate:"path" want:"a path such as /client-errors, of letters, digits and - . _ ~"`
+}
+
 // AddressSettings say where the public routes are.
 type AddressSettings struct {
 	Listen string `env:"CLIENTERRORS_LISTEN" default:"127.0.0.1:8080" help:"Address of the public routes." validate:"address" want:"HOST:PORT, such as 127.0.0.1:8080 or :8080"`
-	Path   string `env:"CLIENTERRORS_PATH" default:"/qqq/v1/assistant/client-errors" help:"The path that all public routes are at or under." validate:"path" want:"a path such as /client-errors, of letters, digits and - . _ ~"`
+	PathSetting
 }
 
 // OpsSetting says where health and metrics are.

@@ -2,10 +2,12 @@ package apptest
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"testing"
-	"time"
+
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 // Exec runs SQL on the service's database.
@@ -33,11 +35,12 @@ func Must(t testing.TB, err error) {
 // Eventually waits until done, and fails the test if that takes far too long.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(25 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
+	testkit.Eventually(t, func() error {
+		if !done() {
+			return errors.New("gave up waiting for " + what)
 		}
-	}
+		return nil
+	})
 }
 
 // Buffer collects text that is written while it is read.

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 // Captured is one real report of the shop in testdata.
@@ -17,21 +19,9 @@ type Captured struct {
 	}
 }
 
-// Root returns the repository's top directory.
-func Root(t testing.TB) string {
-	dir, err := os.Getwd()
-	Must(t, err)
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			break
-		}
-	}
-	return dir
-}
-
 // Shop returns the shop's 60 reports.
 func Shop(t testing.TB) (reports []Captured) {
-	file, err := os.Open(filepath.Join(Root(t), "testdata", "shop", "reports.jsonl"))
+	file, err := os.Open(filepath.Join(testkit.Root(t), "testdata", "shop", "reports.jsonl"))
 	Must(t, err)
 	defer file.Close()
 	for lines := json.NewDecoder(file); lines.More(); {

@@ -71,7 +71,7 @@ func (s *Store) Groups(ctx context.Context, f GroupFilter, limit int) (GroupPage
 		hourOf(f.Since), hourOf(f.Until.Add(-time.Microsecond)))
 	where.add(f.AppVersion != "", "g.id IN (SELECT group_id FROM clienterrors_group_signature WHERE app_version = $%d)", f.AppVersion)
 	where.add(f.Text != "", `g.id IN (
-		SELECT group_id FROM clienterrors_group_signature WHERE strpos(lower(title || E'\n' || culprit), lower($%d)) > 0)`, f.Text)
+		SELECT group_id FROM clienterrors_group_signature WHERE title || E'\n' || culprit ~ $%d)`, anyCase(f.Text))
 	matching := where.sql()
 	where.terms = nil
 	where.add(f.After != GroupPosition{}, "(key, id) < ($%d::bigint, $%d::bigint)", f.After.Key, f.After.ID)

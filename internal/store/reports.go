@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -35,7 +34,7 @@ type Report struct {
 }
 
 // reportColumns are in the order of Report's fields.
-const reportColumns = `r.id, r.user_id, r.create_date, `+reportGroupID+`, r.scope, r.message, r.error_name, r.stack,
+const reportColumns = `r.id, r.user_id, r.create_date, ` + reportGroupID + `, r.scope, r.message, r.error_name, r.stack,
 	r.component_stack, r.request_id, r.route, r.part_type, r.render_type, r.app_version,
 	r.conversation_id, r.message_id, r.turn_id, r.occurred_at, r.report_id::text, r.browser, r.os`
 
@@ -79,37 +78,20 @@ func (s *Store) Reports(ctx context.Context, f ReportFilter, limit int) ([]Repor
 	where.add(f.AppVersion != "", "r.app_version = $%d", f.AppVersion)
 	where.add(f.ErrorName != "", "r.error_name = $%d", f.ErrorName)
 	where.add(f.RequestID != "", "r.request_id = $%d", f.RequestID)
-	where.add(f.Text != "", "strpos(lower(r.message), lower($%d)) > 0", f.Text)
+	where.add(f.Text != "", "r.message ~ $%d", anyCase(f.Text))
 	where.add(!f.Since.IsZero(), "r.create_date >= $%d", f.Since)
 	where.add(!f.Until.IsZero(), "r.create_date < $%d", f.Until)
 	where.add(f.After != Position{}, "(r.create_date, r.id) < ($%d, $%d::bigint)", f.After.CreateDate, f.After.ID)
 
 	from := "assistant_client_error r"
-	if f.GroupID != 0 { from, _ = s.reportsOfGroup(ctx, f, where.sql(), limit) }
+	if f.GroupID != 0 {
+		var err error
+		if from, err = s.reportsOfGroup(ctx, f, where.sql(), limit); err != nil {
+			return nil, err
+		}
+	}
 	rows, _ := s.pool.Query(ctx, fmt.Sprintf(
 		`SELECT %s FROM %s WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
 		reportColumns, from, where.sql(), limit), where.args...)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Report])
-}
-
-// conditions builds a WHERE clause whose values all travel as parameters.
-type conditions struct {
-	terms []string
-	args  []any
-}
-
-// add adds term if wanted. Each $%d in it stands for one of args.
-func (c *conditions) add(wanted bool, term string, args ...any) {
-	if !wanted {
-		return
-	}
-	numbers := make([]any, len(args))
-	for i := range args {
-		numbers[i] = len(c.args) + i + 1
-	}
-	c.terms, c.args = append(c.terms, fmt.Sprintf(term, numbers...)), append(c.args, args...)
-}
-
-func (c *conditions) sql() string {
-	return strings.Join(append([]string{"true"}, c.terms...), " AND ")
 }
