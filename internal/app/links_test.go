@@ -54,8 +54,8 @@ func TestALinkedRowThatIsBeingDeletedFailsNoReport(t *testing.T) {
 	s := apptest.Start(t)
 	s.Exec(appTables)
 	s.Report("ada", object{"scope": "s", "message": "m", "conversationId": 1, "messageId": 1, "turnId": 1})
-	holding(t, s, `DELETE FROM assistant_conversation WHERE id = 4`)
-	wantAccepted(t, inOneBatch(t, s, func() {}, inConversation(4), inConversation(1), minimal))
+	deleting := func() { holding(t, s, `DELETE FROM assistant_conversation WHERE id = 4`) }
+	wantAccepted(t, inOneBatch(t, s, deleting, inConversation(4), inConversation(1), minimal))
 	if s.Count("scope = 'linked' AND conversation_id = 1") != 1 || s.Count("scope = 'linked' AND conversation_id IS NULL") != 1 {
 		t.Error("want the neighbour's link kept, and the other null")
 	}
@@ -73,13 +73,12 @@ func TestALinkedRowDeletedAfterItsCheckFailsNoReport(t *testing.T) {
 	wantAccepted(t, inOneBatch(t, s, func() {}, inConversation(4), minimal))
 }
 
-func TestLockedOrDroppedAppTablesFailNoReport(t *testing.T) {
+func TestChangedOrDroppedAppTablesFailNoReport(t *testing.T) {
 	s := apptest.Start(t)
 	s.Exec(appTables)
 	s.Report("ada", inConversation(1))
-	lock := holding(t, s, `LOCK TABLE assistant_conversation`)
+	s.Exec(`ALTER TABLE assistant_conversation DROP COLUMN user_id`)
 	s.Report("ada", inConversation(1))
-	apptest.Must(t, lock.Rollback(t.Context()))
 	s.Exec(`DROP TABLE assistant_conversation CASCADE`)
 	s.Report("ada", inConversation(1))
 	if n := s.Count("conversation_id IS NULL"); n != 2 {

@@ -15,7 +15,7 @@ import (
 	"github.com/clienterrors/clienterrors/internal/apptest"
 )
 
-func TestRealReportsAreStoredAndTheLimitHolds(t *testing.T) {
+func TestRealReportsAreStoredWhole(t *testing.T) {
 	s := apptest.Start(t)
 	shop := apptest.Shop(t)
 	for i, captured := range shop {
@@ -29,7 +29,7 @@ func TestRealReportsAreStoredAndTheLimitHolds(t *testing.T) {
 		row := stored[len(shop)-1-i]
 		for name, sent := range captured.Report {
 			if text, ok := sent.(string); ok { // the shop's host is an address, and may go
-				sent = strings.ReplaceAll(text, "127.0.0.1", "[ip]")
+				sent = strings.NewReplacer("127.0.0.1", "[ip]", "?v=1.1.0", "?[query]").Replace(text)
 				row[name] = strings.ReplaceAll(fmt.Sprint(row[name]), "127.0.0.1", "[ip]")
 			}
 			if row[name] != sent && (sent != "" || row[name] != "<nil>") {
