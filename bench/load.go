@@ -23,8 +23,6 @@ type traffic struct {
 	body    workload
 	// status is the answer expected; 0 means any 2xx.
 	status int
-	// pause is waited after each answer.
-	pause time.Duration
 }
 
 // latencies are the sorted times of answered requests.
@@ -83,7 +81,6 @@ func (t traffic) sendOn(address string, end time.Time) (times latencies, err err
 			return times, fmt.Errorf("unexpected status %d", status)
 		}
 		times = append(times, time.Since(start))
-		time.Sleep(t.pause)
 	}
 	return times, nil
 }

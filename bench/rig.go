@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,8 +24,9 @@ type rig struct {
 	url string
 	db  *pgx.Conn
 
-	reports []map[string]any
-	bearers []string
+	reports               []map[string]any
+	bearers               []string
+	envelopes, violations workload
 }
 
 // withRig builds the service, starts a PostgreSQL in a temporary directory and
@@ -36,10 +38,12 @@ func withRig(ctx context.Context, use func(*rig) error) (err error) {
 	}
 	defer os.RemoveAll(dir)
 	r := &rig{binary: filepath.Join(dir, "clienterrors")}
-	if r.reports, err = shopReports(); err != nil {
-		return err
-	}
-	if r.bearers, err = bearers(); err != nil {
+	var errs [4]error
+	r.reports, errs[0] = shopReports()
+	r.bearers, errs[1] = bearers()
+	r.envelopes, errs[2] = sentryEvents()
+	r.violations, errs[3] = cspViolations()
+	if err := cmp.Or(errs[:]...); err != nil {
 		return err
 	}
 	if output, err := exec.CommandContext(ctx, "go", "build", "-o", r.binary, "./cmd/clienterrors").CombinedOutput(); err != nil {

@@ -51,6 +51,8 @@ const (
 	anyLetter = "\x01"
 	anyDigit  = "\x02"
 	anyHex    = "\x03"
+	// A string of this alone stands for a number of five digits.
+	anyID = "any id"
 )
 
 var alphabets = [...]string{1: "abcdefghijklmnopqrstuvwxyz", 2: "123456789", 3: "0123456789abcdef"}
@@ -82,9 +84,7 @@ func asTemplate(v any) string {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(v)
-	return regexp.MustCompile(`\\u000[123]`).ReplaceAllStringFunc(text.String(), func(escape string) string {
-		return string([]byte{escape[5] - '0'})
-	})
+	return strings.NewReplacer(`\u0001`, anyLetter, `\u0002`, anyDigit, `\u0003`, anyHex, `"`+anyID+`"`, strings.Repeat(anyDigit, 5)).Replace(text.String())
 }
 
 // reportsWith returns a workload of the reports, each changed by edit.

@@ -32,6 +32,9 @@ func TestRealReportsAreStoredWhole(t *testing.T) {
 				sent = strings.NewReplacer("127.0.0.1", "[ip]", "?v=1.1.0", "?[query]").Replace(text)
 				row[name] = strings.ReplaceAll(fmt.Sprint(row[name]), "127.0.0.1", "[ip]")
 			}
+			if text, _ := captured.Report[name].(string); len(text) > 4000 { // a stack overflow, which is cut
+				row[name], sent = row[name].(string)[:3000], sent.(string)[:3000]
+			}
 			if row[name] != sent && (sent != "" || row[name] != "<nil>") {
 				t.Errorf("report %d: %s is %q, want %q", i, name, row[name], sent)
 			}
