@@ -2,6 +2,7 @@ package app
 
 import (
 	"net/http"
+	"net/http/pprof"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -37,6 +38,8 @@ func opsRoutes(monitor *health.Monitor, metrics *prometheus.Registry) http.Handl
 	mux.Handle("GET /livez", probeRoute(func() bool { return true }))
 	mux.Handle("GET /readyz", probeRoute(monitor.Ready))
 	mux.Handle("GET /metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}))
+	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	mux.Handle("GET /debug/pprof/heap", pprof.Handler("heap"))
 	return intake.WithRequestID(mux)
 }
 
