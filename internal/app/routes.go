@@ -27,6 +27,9 @@ func addRoutes(s *intake.Server, p string, api *admin.API) {
 
 	e.GET(p, s.SignedIn(api.ListReports), deadline)
 	e.GET(p+"/:id", s.SignedIn(api.GetReport), deadline)
+	e.GET(p+"/groups", s.Admin(api.ListGroups), deadline)
+	e.GET(p+"/groups/:id", s.Admin(api.GetGroup), deadline)
+	e.PATCH(p+"/groups/:id", s.Admin(api.PatchGroup), deadline)
 	e.DELETE(p+"/users/:userId", s.SignedIn(api.EraseUser), deadline)
 	e.PUT(p+sourcemap.Route, s.Admin(api.PutSourceMap), intake.Within(sourcemap.UploadTimeout))
 }
