@@ -14,6 +14,7 @@ const (
 	hasProcFS = runtime.GOOS == "linux"
 
 	superuser  = "postgres"
+	database   = "postgres"
 	port       = "5432"
 	socketFile = ".s.PGSQL." + port
 	// maxSocketPath is macOS's limit; Linux allows 107 bytes.
@@ -53,5 +54,5 @@ func newAddress(dir string) (*address, error) {
 
 func (a *address) url() string {
 	query := url.Values{"host": {a.host}, "port": {port}, "user": {superuser}, "sslmode": {"disable"}}
-	return "postgres:///postgres?" + strings.ReplaceAll(query.Encode(), "+", "%20") // libpq takes "+" literally
+	return "postgres:///" + database + "?" + strings.ReplaceAll(query.Encode(), "+", "%20") // libpq takes "+" literally
 }

@@ -1,0 +1,85 @@
+# docs/operations.md says what to do about each alert. They work under any job name.
+groups:
+  - name: clienterrors
+    rules:
+      - alert: ClientErrorsDegraded
+        # The count spans an hour already, so it fires at once. It is held for
+        # five minutes, so a count that hovers at the threshold is one alert.
+        expr: max by (job) (max_over_time(clienterrors_health_status{status="DEGRADED"}[5m])) == 1
+        labels: { severity: warning }
+        annotations:
+          summary: The app's front end is crashing more often than CLIENTERRORS_WARN_PER_HOUR allows.
+
+      - alert: ClientErrorsWritesFailing
+        expr: avg_over_time(clienterrors_health_status{status="UNKNOWN"}[2m]) > 0.5
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot store reports in PostgreSQL."
+
+      - alert: ClientErrorsReportsFailing
+        expr: |
+          sum by (job) (rate(clienterrors_reports_total{outcome="failed"}[5m]))
+            / sum by (job) (rate(clienterrors_reports_total{outcome=~"accepted|failed"}[5m])) > 0.05
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of reports are answered with a server error."
+
+      - alert: ClientErrorsAbsent
+        expr: absent(clienterrors_build_info)
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No replica of clienterrors answers Prometheus.
+
+      - alert: ClientErrorsReplicaDown
+        expr: up == 0 and on (job) clienterrors_build_info
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} does not answer Prometheus, while other replicas do."
+
+      - alert: ClientErrorsSweepStale
+        # 26 hours allow for a daily cron job, and the wait for a new
+        # installation's first hourly one.
+        expr: time() - max by (job) (max_over_time(clienterrors_last_sweep_timestamp_seconds[15m])) > 26 * 3600
+        for: 90m
+        labels: { severity: warning }
+        annotations:
+          summary: No sweep has finished for over a day, so reports are outliving their retention.
+
+      - alert: ClientErrorsSignInsRefused
+        expr: |
+          sum by (job) (increase(clienterrors_reports_total{outcome="unauthenticated"}[15m])) > 20
+          and
+          sum by (job) (increase(clienterrors_reports_total{outcome="unauthenticated"}[15m]))
+            > sum by (job) (increase(clienterrors_reports_total{outcome=~"accepted|rate_limited"}[15m]))
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Most reports are being refused for their sign-in or their origin.
+
+      - alert: ClientErrorsRedisAway
+        expr: min by (job, instance) (clienterrors_ratelimit_redis_up) == 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot use Redis, and limits users by itself."
+
+      - alert: ClientErrorsWebhookFailing
+        expr: |
+          max by (job) (clienterrors_webhook_pending_events) > 0
+          unless
+          sum by (job) (increase(clienterrors_webhook_deliveries_total{outcome="delivered"}[15m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Webhook events are waiting, and none is being delivered.
+
+      - alert: ClientErrorsGroupingFailing
+        expr: sum by (job) (increase(clienterrors_grouping_failures_total[5m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Reports are not being grouped, so the console and webhooks are behind.

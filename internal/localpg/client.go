@@ -1,0 +1,38 @@
+package localpg
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Exists reports whether dataDir holds a database, which Open would otherwise create.
+func Exists(dataDir string) bool {
+	_, err := os.Stat(home{dir: dataDir}.cluster())
+	return !os.IsNotExist(err)
+}
+
+// Client prepares one of PostgreSQL's client programs, of the server's own
+// version, to connect to it. It runs as the caller, whose files it reads and
+// writes. ctx bounds the search for it alone.
+func (s *Server) Client(ctx context.Context, name string, args ...string) (*exec.Cmd, error) {
+	major, err := s.home.major()
+	if err != nil {
+		return nil, err
+	}
+	bin, err := s.programs(ctx, major)
+	if err != nil {
+		return nil, err
+	}
+	if name == "pg_restore" { // it alone ignores PGDATABASE
+		args = append([]string{"--dbname", database}, args...)
+	}
+	cmd := exec.Command(filepath.Join(bin, name), args...) //nolint:gosec // PostgreSQL's own programs
+	// PGSERVICE or PGHOSTADDR, set for some other server, would win over PGHOST.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "PG") })
+	cmd.Env = append(cmd.Env, "PGHOST="+s.address.host, "PGPORT="+port, "PGUSER="+superuser, "PGDATABASE="+database)
+	return cmd, nil
+}
