@@ -1,0 +1,93 @@
+package apptest
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
+)
+
+// Traffic describes made-up reports of about 1 KB. Each bug has at least two in
+// the newest version, and beyond that a few bugs have most of them.
+type Traffic struct {
+	Reports, Bugs, Users int
+	// The reports are spread evenly over the time up to now, and over versions
+	// "1.0", "1.1" and so on, which follow each other.
+	Over     time.Duration
+	Versions int
+}
+
+// Month is 29 days of traffic in 5,000 groups.
+func Month(reports int) Traffic {
+	return Traffic{Reports: reports, Bugs: 5000, Users: 50_000, Over: 29 * 24 * time.Hour, Versions: 3}
+}
+
+// Fill stores the traffic as the service would, waits until it is grouped, and
+// has PostgreSQL gather its statistics.
+func (s *Service) Fill(traffic Traffic) {
+	s.t.Helper()
+	traffic.Store(s.t, s.DatabaseURL)
+	s.Settle()
+	s.Exec(`ANALYZE`)
+}
+
+// Store commits the reports in one statement.
+func (c Traffic) Store(t testing.TB, databaseURL string) {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), databaseURL)
+	Must(t, err)
+	defer conn.Close(t.Context())
+
+	random, start := rand.New(rand.NewPCG(1, uint64(c.Reports))), time.Now().Add(-c.Over)
+	vendor := strings.Repeat("\n    at render (https://app.test/assets/vendor-uuMDpqb3.js:8:48166)", 12)
+	_, err = conn.CopyFrom(t.Context(), pgx.Identifier{"assistant_client_error"},
+		strings.Fields("create_date user_id scope error_name message stack app_version signature browser os route"),
+		pgx.CopyFromSlice(c.Reports, func(n int) ([]any, error) {
+			bug := (c.Reports - 1 - n) / 2
+			if bug >= c.Bugs {
+				bug = int(math.Pow(float64(c.Bugs), random.Float64())) - 1
+			}
+			r := stack.Trace{
+				Scope: "window.error", ErrorName: "Error", Message: "Could not load " + Word(bug),
+				Stack:      fmt.Sprintf("Error\n    at load%s (https://app.test/assets/%[1]s.js:1:%d)%s", Word(bug), 100+bug, vendor),
+				AppVersion: fmt.Sprint("1.", n*max(c.Versions, 1)/c.Reports),
+			}
+			return []any{
+				start.Add(c.Over / time.Duration(c.Reports) * time.Duration(n)), fmt.Sprint("user-", random.IntN(c.Users)),
+				r.Scope, r.ErrorName, r.Message, r.Stack, r.AppVersion, stack.Signature(r),
+				fmt.Sprint("Chrome ", 150+n%7), [...]string{"Windows 10", "macOS 15", "Android 16"}[n%3],
+				fmt.Sprint("/products/", int(2000*math.Pow(random.Float64(), 3))),
+			}, nil
+		}))
+	Must(t, err)
+}
+
+// Word spells a number in letters, which unlike digits tell messages apart.
+func Word(n int) string {
+	return "w" + strings.Map(func(digit rune) rune { return digit - '0' + 'g' }, fmt.Sprint(n))
+}
+
+// Settle waits until grouping has caught up with the reports and the source maps.
+func (s *Service) Settle() {
+	s.t.Helper()
+	for deadline := time.Now().Add(10 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		var behind bool
+		Must(s.t, s.DB.QueryRow(s.t.Context(), `
+			SELECT EXISTS (SELECT FROM clienterrors_group_change) OR EXISTS (
+				SELECT FROM clienterrors_group_signature s JOIN clienterrors_sourcemap_versions v USING (app_version)
+				WHERE s.revision < v.revision)`).Scan(&behind))
+		if !behind {
+			return
+		}
+		if strings.Contains(s.Log.String(), "grouping failed") {
+			break
+		}
+	}
+	s.t.Fatal("grouping has not caught up")
+}
