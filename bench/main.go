@@ -12,10 +12,11 @@ import (
 
 func main() {
 	var commands struct {
-		Compare Compare `cmd:"" default:"withargs" help:"Stored reports per second, beside the plain design, PostgreSQL alone and the peer."`
-		Ways    Ways    `cmd:"" help:"Requests per second by each way in, sign-in method and kind of refusal."`
-		Profile Profile `cmd:"" help:"Write the CPU profile that guides the compiler."`
-		Plain   Plain   `cmd:"" hidden:""`
+		Compare  Compare  `cmd:"" default:"withargs" help:"Stored reports per second, beside the plain design, PostgreSQL alone and the peer."`
+		Ways     Ways     `cmd:"" help:"Requests per second by each way in, sign-in method and kind of refusal."`
+		Grouping Grouping `cmd:"" help:"What grouping costs ingestion, and how long a report waits for its group."`
+		Profile  Profile  `cmd:"" help:"Write the CPU profile that guides the compiler."`
+		Plain    Plain    `cmd:"" hidden:""`
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
