@@ -21,7 +21,7 @@ func (s *scanner) scrubHead(text string, maxChars int) string {
 		return s.scrub(text, false)
 	}
 	limit := minReadLimit + readPerChar*maxChars
-	for size := 2 * (maxChars + lookAround); ; size = min(4*size, limit) {
+	for size := maxChars + maxChars/4 + 2*lookAround; ; size = min(4*size, limit) {
 		if size >= len(text) {
 			return s.scrub(text, false)
 		}

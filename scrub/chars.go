@@ -22,6 +22,7 @@ const (
 	control
 	escape // may start an escape sequence
 	mark   // starts a rule of its own
+	pathMark
 
 	letter    = lower | upper
 	alnum     = letter | digit
@@ -42,6 +43,7 @@ var classes = func() (table [256]class) {
 		"\"'`":                       quote,
 		`%\&`:                        escape,
 		`@?#:/\~`:                    mark,
+		`/\.:@~+%$[]`:                pathMark,
 	} {
 		for i := range len(members) {
 			table[members[i]] |= c
@@ -59,6 +61,10 @@ var classes = func() (table [256]class) {
 
 // classesOf is the union of the classes of text's bytes.
 func classesOf(text string) (all class) {
+	for ; len(text) >= 8; text = text[8:] {
+		all |= classes[text[0]] | classes[text[1]] | classes[text[2]] | classes[text[3]] |
+			classes[text[4]] | classes[text[5]] | classes[text[6]] | classes[text[7]]
+	}
 	for i := range len(text) {
 		all |= classes[text[i]]
 	}
@@ -77,7 +83,15 @@ func only(text string, c class) bool {
 
 func (c class) hasAll(wanted class) bool { return c&wanted == wanted }
 
-func oneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
+// oneOf is a loop so that it is inlined: sets are too short to repay a call.
+func oneOf(b byte, set string) bool {
+	for i := range len(set) {
+		if set[i] == b {
+			return true
+		}
+	}
+	return false
+}
 
 func toLower(b byte) byte {
 	if classes[b]&upper != 0 {

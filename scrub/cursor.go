@@ -12,7 +12,7 @@ func (v *view) at(i int) byte {
 	return 0
 }
 
-func (v *view) is(i int, c class) bool { return classes[v.at(i)]&c&^control != 0 }
+func (v *view) is(i int, c class) bool { return classes[v.at(i)]&c != 0 }
 
 // skip is the end of the run of c that starts at i.
 func (v *view) skip(i int, c class) int {
@@ -32,7 +32,7 @@ func (v *view) skipBack(i int, c class) int {
 
 // span is like skip for c and some more bytes, and goes no further than lookAround.
 func (v *view) span(i int, c class, more string) int {
-	for limit := min(i+lookAround, len(v.text)); i < limit && (v.is(i, c) || oneOf(v.text[i], more)); {
+	for text := v.text[:min(i+lookAround, len(v.text))]; i < len(text) && (classes[text[i]]&c != 0 || oneOf(text[i], more)); {
 		i++
 	}
 	return i
@@ -40,7 +40,7 @@ func (v *view) span(i int, c class, more string) int {
 
 // spanBack is span in the other direction.
 func (v *view) spanBack(i int, c class, more string) int {
-	for limit := max(i-lookAround, 0); i > limit && (v.is(i-1, c) || oneOf(v.text[i-1], more)); {
+	for text, limit := v.text, max(i-lookAround, 0); i > limit && (classes[text[i-1]]&c != 0 || oneOf(text[i-1], more)); {
 		i--
 	}
 	return i
@@ -72,7 +72,7 @@ func (v *view) wordAt(i int) string {
 
 // wordBefore is the run of letters that ends at i.
 func (v *view) wordBefore(i int) string {
-	i = max(i, 0)
+	i = min(max(i, 0), len(v.text))
 	return v.text[v.spanBack(i, letter|foreign, ""):i]
 }
 
@@ -91,7 +91,7 @@ func (v *view) lineEnd(i int) int {
 
 // pathBefore is the URL or path that leads up to i.
 func (v *view) pathBefore(i int) string {
-	return v.text[v.spanBack(i, tokenChar|foreign, `/\.:@~+%$[]`):i]
+	return v.text[v.spanBack(i, tokenChar|foreign|pathMark, ""):i]
 }
 
 // isCutAt reports whether the text ends at i, or was shortened there.

@@ -20,6 +20,9 @@ func (s *scanner) email(at int) {
 	if !s.is(at-1, tokenChar|foreign|quote) && !oneOf(s.at(at-1), "#.+*") {
 		return
 	}
+	if scheme := s.skip(at+1, lower); scheme > at+1 && s.follows(scheme, "://") { // A frame of Firefox or Safari.
+		return
+	}
 	end, dots := s.domainEnd(at + 1)
 	if end == at+1 && (s.isCutAt(end) && end < len(s.text)) {
 		s.remove(s.localStart(at), end, Email)

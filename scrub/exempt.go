@@ -44,10 +44,11 @@ func (s *scanner) lineAt(i int) *frameLine {
 	if scheme >= 0 && (f.Line > 0 || strings.Contains(f.File, ".wasm")) {
 		host, _, _ := strings.Cut(f.File[scheme+3:], "/")
 		host, _, _ = strings.Cut(host, "?")
-		line.host.start = line.file.start + scheme + 3
-		line.host.end = line.host.start + len(host)
+		if start := line.file.start + scheme + 3; classesOf(host)&blank == 0 {
+			line.host = span{start: start, end: start + len(host)}
+		}
 	}
-	if f.Line > 0 && (f.File == "" || strings.ContainsAny(f.File, `/\`)) {
+	if f.Line > 0 && (f.File == "" || f.File == "debugger eval code" || strings.ContainsAny(f.File, `/\`)) {
 		line.position = span{start: max(line.file.end, line.function.end), end: line.end}
 	}
 	return line

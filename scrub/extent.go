@@ -1,6 +1,9 @@
 package scrub
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // How far a value reaches, in each of the ways that one can be written.
 
@@ -75,6 +78,19 @@ func (v *view) bareEnd(start int, level depth, inURL bool) int {
 	}
 	for end > start && oneOf(v.text[end-1], ".,;:") && v.percentDepth(end-1) <= level {
 		end--
+	}
+	return end
+}
+
+// spacedPairEnd moves the end of a value past a few spaces, if "&name=" or ";name=" shows that they are part of it.
+func (v *view) spacedPairEnd(end int, level depth, inURL bool) int {
+	for v.at(end) == ' ' {
+		next := v.span(end, wordChar|joiner|blank, ".@'+%!#$*")
+		if v.at(next) != '&' && (inURL || v.at(next) != ';') || v.at(next-1) == ' ' || !v.startsPair(next+1) ||
+			strings.Count(v.text[end:next], " ") > 4 {
+			break
+		}
+		end = v.bareEnd(next, level, inURL)
 	}
 	return end
 }

@@ -14,7 +14,8 @@ func (s *scanner) credentials(start int) int {
 	}
 	if !authSchemes.has(scheme) {
 		next := s.text[value:s.span(value, tokenChar, "")]
-		if !s.is(start, upper) || !isWordy(scheme) || proseWords.has(scheme) || len(next) < 6 && !s.startsPair(value) || isWordy(next) && !s.startsPair(value) {
+		if !s.is(start, upper) || !isWordy(scheme) || proseWords.has(scheme) || len(next) < 6 && !s.startsPair(value) ||
+			isWordy(next) && !s.startsPair(value) && (proseWords.has(next) || isInflected(next) || s.at(value+len(next)) == ' ') {
 			return 0
 		}
 	}
@@ -63,7 +64,7 @@ func (s *scanner) cookies(i int) (end int) {
 			end = flag
 		case s.follows(i, "expires=") && s.at(value+3) == ',':
 			end = s.span(value+4, alnum|blank, ":-")
-		case cookieAttributes.has(s.text[i : value-1]):
+		case end > 0 && cookieAttributes.has(s.text[i:value-1]) && (!s.follows(i, "path") || s.at(value) == '/'):
 			end = s.span(value, tokenChar, "./")
 		case s.is(value, quote) && s.is(value+1, wordChar) && s.percentDepth(value) <= s.percentDepth(value-1):
 			end = min(s.remove(value+1, s.quotedEnd(value), Secret)+1, len(s.text))

@@ -5,10 +5,13 @@ import "strings"
 var (
 	// homeParents are the directories in which a file system may keep /home or /Users.
 	homeParents = words(`@fs var usr export mnt data volumes private host host_mnt cygdrive nfs net srv ubuntu debian`)
+	homeFolders = words("desktop documents downloads library appdata projects developer onedrive dropbox sites workspace")
 	// routeWords lead up to a path of the app, which may start with /home or /Users too.
 	routeWords = words(`route routes router navigation navigate navigating navigated redirect redirected redirecting
 		location url href page get post put patch delete head options`)
-	sharedHomes = words("shared public default")
+	// sharedHomes are folders and pages, not users.
+	sharedHomes = words(`shared public default index feed dashboard settings overview profile search inbox notifications
+		welcome details list create edit login account orders products`)
 )
 
 // homeDirectory removes the user's name from the home directory that starts with the slash at i.
@@ -24,7 +27,7 @@ func (s *scanner) homeDirectory(slash int) {
 	default:
 		return
 	}
-	if !oneOf(s.at(name), `/\`) || !s.isFileSystem(slash) {
+	if !oneOf(s.at(name), `/\`) || !s.isFileSystem(slash, name+1) {
 		return
 	}
 	name = s.span(name, 0, `/\`)
@@ -50,17 +53,24 @@ func (s *scanner) userNameEnd(start int) int {
 	return max(s.spanBack(end, 0, "."), start)
 }
 
-// isFileSystem tells a home directory at slash from a route or a folder of the app.
-func (s *scanner) isFileSystem(slash int) bool {
+// isFileSystem tells a home directory at slash, with the user's name at name, from a route or a folder of the app.
+func (s *scanner) isFileSystem(slash, name int) bool {
 	path := s.pathBefore(slash)
+	if strings.HasSuffix(path, "@") || strings.HasSuffix(path, "[") { // A frame or a list starts the path.
+		return s.at(slash+1) != 'u' || s.at(slash-1) == '@'
+	}
 	start := slash - len(path)
 	parent := path[strings.LastIndexAny(path, `/\`)+1:]
 	switch {
 	case s.isDrive(slash) || parent == "@fs" || s.follows(slash+1, "documents"):
 		return true
-	case s.field == Route && !s.isFilePath || strings.Contains(path, "http://") || strings.Contains(path, "https://") ||
-		strings.Contains(path, "ws://") || strings.Contains(path, "wss://"):
+	case s.field == Route && !s.isFilePath:
 		return false
+	case strings.Contains(path, "http://") || strings.Contains(path, "https://") || strings.Contains(path, "ws://") || strings.Contains(path, "wss://"):
+		// A development server may serve files by their full paths.
+		return strings.Contains(path, "//localhost") && s.at(slash+1) != 'u' && s.holdsHomeFolder(name)
+	case s.holdsHomeFolder(name):
+		return true
 	case s.at(slash) == '\\':
 		return !strings.Contains(path, `\src`)
 	case s.at(slash+1) == 'u' || s.at(slash+1) == 'H':
@@ -70,6 +80,13 @@ func (s *scanner) isFileSystem(slash int) bool {
 	}
 	return parent == "" || parent == ".." || strings.HasSuffix(parent, ":") || homeParents.has(parent) ||
 		len(parent) == 1 && parent != "." || strings.HasPrefix(path, "/Volumes/")
+}
+
+// holdsHomeFolder reports whether the folder at i has in it what a home has: Desktop, or .config.
+func (s *scanner) holdsHomeFolder(i int) bool {
+	end := s.span(i, tokenChar|foreign, ".")
+	return oneOf(s.at(end), `/\`) && (s.at(end+1) == '.' && s.is(end+2, lower) ||
+		s.is(end+1, upper) && homeFolders.has(s.wordAt(end+1)) && oneOf(s.at(s.skip(end+1, letter)), `/\`))
 }
 
 // isRouteMention reports whether the words before a path call it a route, and nothing in it says file.

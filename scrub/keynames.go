@@ -7,6 +7,8 @@ const (
 	notKey keyKind = iota
 	// qualifier may follow a name and leave it secret: password_confirmation.
 	qualifier
+	// innerKey only holds a secret name, so its value has to look like a password.
+	innerKey
 	// weakKey often names something else, so its value has to look random.
 	weakKey
 	// schemeKey is followed by a space and a credential.
@@ -40,13 +42,15 @@ var keyNames = map[keyKind]string{
 		application key, client key, consumer key, license key, licence key, master key, account key, admin key,
 		service key, role key, signing key, encryption key, session key, shared key, ssh key, stream key, write key,
 		functions key, secret key base, access key id, session id, sess id, sessid, ^csrf, ^xsrf, code verifier,
-		client assertion, saml response, shared access signature, токен, トークン, 令牌, 密钥, 金鑰, 토큰, apiキー, 秘密鍵`,
+		client assertion, session identifier, session ticket, deploy key, server key, secure key, crypto key, hmac key,
+		aes key, rsa key, jwt key, token key, sas key, pre shared key, developer key, integration key, webhook key, saml response, shared access signature, токен, トークン, 令牌, 密钥, 金鑰, 토큰, apiキー, 秘密鍵`,
 	weakKey:          `^auth, authentication, session, ^sess, ^sid, ^sig, signature, credential, ^cred, ^salt, ^hmac`,
 	authorizationKey: `authorization, authorisation, auth header`,
 	cookieKey:        `cookie`,
 	schemeKey:        `^bearer, ^basic`,
 	qualifier: `confirmation, confirm, confirmed, repeat, again, retype, verify, new, old, current, plain, plaintext, raw,
 		text, value, val, string, str, hash, digest, encrypted, enc, hex, base, pem, code, number, list, header, input, data,
+		primary, secondary, backup, admin, for admin, temp, tmp, prev, previous, attempt, b64, base64, json, param,
 		prod, production, live, test, dev, staging, provided, given, received, used, entered, is, was, ist, est, es,
 		は, が, 是, 为, 為, 는, 은`,
 }
@@ -61,6 +65,10 @@ var (
 	// nonValues stand where a value is missing or already hidden.
 	nonValues = words(`null undefined true false nil none nan fn function object string number boolean redacted filtered
 		hidden masked empty missing required`)
+	// factNames end a key that says something about a secret: token_type.
+	factNames = words(`type kind name label url uri endpoint path file count length size limit usage version algorithm alg
+		format encoding model error status state reason policy strength expiry expires expiration at in ms ttl timeout
+		field form page dialog modal screen component provider service context store handler`)
 	// fieldNames follow a secret name in a list of fields, which is no header pair.
 	fieldNames = words(`email username user login name password token phone id`)
 )

@@ -70,50 +70,89 @@ type key struct {
 
 // keyBefore finds the secret name that ends at end, with any plural, number and qualifiers.
 func (s *scanner) keyBefore(end int) key {
-	for i, qualifiers := end, 0; qualifiers <= 2; qualifiers++ {
-		start, kind := s.nameBefore(i)
-		plural := false
-		if kind == notKey {
-			if numbered := s.skipBack(i, digit|joiner); numbered < i && i-numbered <= 3 {
-				if i = numbered; s.at(i-1)|0x20 == 'v' && !s.is(i-2, letter) {
-					i = s.skipBack(i-1, joiner)
-				}
-				start, kind = s.nameBefore(i)
-			} else if plural = s.at(i-1)|0x20 == 's'; plural {
-				start, kind = s.nameBefore(i - 1)
+	if last := s.at(end - 1); len(s.keys[pairIndex(s.at(end-2), last)]) == 0 && last|0x20 != 's' && classes[last]&(digit|joiner) == 0 {
+		return key{}
+	}
+	k := s.qualifiedBefore(end, 2)
+	k.end = end
+	return k
+}
+
+// qualifiedBefore is keyBefore for a name with so many qualifiers at most.
+func (s *scanner) qualifiedBefore(end, qualifiers int) key {
+	if k := s.nameBefore(end, qualifiers); k.kind != notKey {
+		return k
+	}
+	if s.at(end-1)|0x20 == 's' {
+		k := s.nameBefore(end-1, qualifiers)
+		k.plural = true
+		return k
+	}
+	i := s.spanBack(end, digit|joiner, "")
+	if i == end || end-i > len("_2025") {
+		return key{}
+	}
+	if s.at(i-1)|0x20 == 'v' && !s.is(i-2, letter) {
+		i = s.spanBack(i-1, joiner, "")
+	}
+	return s.nameBefore(i, qualifiers)
+}
+
+// nameBefore finds the longest name of the table that ends at end, and is a key or qualifies one.
+func (s *scanner) nameBefore(end, qualifiers int) key {
+	names := s.keys[pairIndex(s.at(end-2), s.at(end-1))]
+	for n := range names {
+		start := s.nameStart(&names[n], end)
+		switch {
+		case start < 0:
+		case names[n].kind != qualifier:
+			return key{start: start, kind: names[n].kind}
+		case qualifiers > 0:
+			if oneOf(s.at(start-1), "_-. ") {
+				start--
 			}
-		}
-		if kind != qualifier {
-			return key{start, end, kind, plural}
-		}
-		if i = start; oneOf(s.at(i-1), "_-. ") {
-			i--
+			if k := s.qualifiedBefore(start, qualifiers-1); k.kind != notKey {
+				return k
+			}
 		}
 	}
 	return key{}
 }
 
-// nameBefore finds the longest name of the table that ends at end.
-func (s *scanner) nameBefore(end int) (start int, kind keyKind) {
-	if end < 1 {
-		return 0, notKey
-	}
-	names := s.keys[pairIndex(s.at(end-2), s.text[end-1])]
-next:
-	for n := range names {
-		name := &names[n]
-		start = end
-		for i := len(name.text) - 1; i >= 0; i-- {
-			if b := s.at(start - 1); toLower(b) == name.text[i] || name.text[i] == ' ' && oneOf(b, "_-.+") {
-				start--
-			} else if name.text[i] != ' ' {
-				continue next
-			}
-		}
-		if !name.wholeWord || s.glued || !s.is(start-1, letter) || s.is(start, upper) && s.is(start-1, lower) ||
-			s.is(start, upper) && s.is(start+1, lower) || s.is(start, foreign) {
-			return start, name.kind
+// nameStart is the start of name if that ends at end, or -1.
+func (s *scanner) nameStart(name *keyName, end int) int {
+	start := end
+	for i := len(name.text) - 1; i >= 0; i-- {
+		if b := s.at(start - 1); toLower(b) == name.text[i] || name.text[i] == ' ' && oneOf(b, "_-.+") {
+			start--
+		} else if name.text[i] != ' ' {
+			return -1
 		}
 	}
-	return 0, notKey
+	if !name.wholeWord || s.glued || !s.is(start-1, letter) || s.is(start, foreign) || s.isHump(start) {
+		return start
+	}
+	return -1
+}
+
+// isHump reports whether a word of a camel-case name starts at i.
+func (v *view) isHump(i int) bool {
+	return v.is(i, upper) && (v.is(i-1, lower|digit) || v.is(i+1, lower))
+}
+
+// keyWithin finds a secret name inside the name that ends at end, as in DB_PASSWORD_EU.
+// Such a key may hold a fact about the secret instead, so it is a weak one.
+func (s *scanner) keyWithin(end int) key {
+	for i, parts := end-1, 0; parts < 3 && end-i < 32 && s.is(i-1, tokenChar); i-- {
+		if !s.is(i, joiner) && !s.isHump(i) || s.is(i-1, joiner) {
+			continue
+		}
+		if parts++; parts == 1 && factNames.has(s.text[s.skip(i, joiner):end]) {
+			break
+		}
+		if k := s.nameBefore(i, 0); k.kind == passwordKey || k.kind == tokenKey {
+			return key{start: k.start, end: end, kind: innerKey}
+		}
+	}
+	return key{}
 }

@@ -28,6 +28,9 @@ func (k Kind) String() string {
 
 // placeholderLen is the length of the placeholder that starts text, or 0.
 func placeholderLen(text string) int {
+	if !strings.HasPrefix(text, "[") {
+		return 0
+	}
 	for _, placeholder := range placeholders {
 		if strings.HasPrefix(text, placeholder) {
 			return len(placeholder)

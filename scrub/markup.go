@@ -35,13 +35,25 @@ func (s *scanner) valueField(k key, i int) int {
 	if body := s.skip(i, space); strings.Count(s.text[i:body], "\n") >= 2 {
 		return s.remove(body, s.lineEnd(body), Secret)
 	}
-	for limit := min(i+lookAround/4, len(s.text)); i < limit && !oneOf(s.text[i], ">}"); i++ {
+	if value := s.fieldValue(i, min(i+lookAround/4, len(s.text))); value > 0 {
+		return s.value(k, value, false)
+	}
+	from := max(label-lookAround/4, 0)
+	if open := strings.LastIndexAny(s.text[from:label], "<{"); open >= 0 {
+		if value := s.fieldValue(from+open, label); value > 0 {
+			s.value(k, value, false)
+		}
+	}
+	return 0
+}
+
+// fieldValue is the start of what a field named "value" holds, between i and the end of its tag or object, or 0.
+func (s *scanner) fieldValue(i, limit int) int {
+	for i < limit && !oneOf(s.text[i], ">}") {
 		word := s.wordAt(i)
-		i += len(word)
+		i += max(len(word), 1)
 		if separator := s.span(i, blank|quote, ""); valueFields.has(word) && oneOf(s.at(separator), "=:") {
-			return s.value(k, s.skip(separator+1, blank), false)
-		} else if word != "" {
-			i--
+			return s.skip(separator+1, blank)
 		}
 	}
 	return 0

@@ -2,10 +2,16 @@ package scrub
 
 // namedSecret removes the value of the secret key that ends at end, and returns where the scan goes on.
 func (s *scanner) namedSecret(end int) int {
-	if b := s.at(end); b == '/' || b == '.' || b == '@' || b == 0 {
+	b := s.at(end)
+	if b == '/' && s.field != Route || b == '.' || b == '@' || b == 0 {
 		return end
 	}
 	k := s.keyBefore(end)
+	if k.kind == notKey && b != ' ' && b != '/' {
+		if after := s.span(end, quote, ""); s.at(after) == '=' || s.at(after) == ':' {
+			k = s.keyWithin(end)
+		}
+	}
 	if k.kind == notKey || s.isQuantity(k) || s.isPlaceholder(k) {
 		return end
 	}
@@ -30,6 +36,9 @@ func (s *scanner) isQuantity(k key) bool {
 // afterKey finds the value in whichever syntax follows a key.
 func (s *scanner) afterKey(k key) int {
 	i := k.end
+	if s.at(i) == '/' {
+		return s.pathValue(k, i+1)
+	}
 	if index := s.span(i+1, digit, ""); s.at(i) == '[' && s.at(index) == ']' {
 		i = index + 1
 	}
@@ -45,6 +54,8 @@ func (s *scanner) afterKey(k key) int {
 		}
 	}
 	switch b := s.at(next); {
+	case s.follows(next, "==") && isWordy(s.wordAt(s.span(next, blank, "="))) && !s.is(s.span(next, letter|blank, "="), digit):
+		return 0 // Code compares it with a variable.
 	case b == '=' || s.follows(next, ":=") || s.follows(next, "->"):
 		return s.assigned(k, s.span(next+1, 0, "=>"), false)
 	case b == ':':
@@ -53,7 +64,7 @@ func (s *scanner) afterKey(k key) int {
 		if endsPath || s.at(next+1) == ':' || s.follows(next, "://") {
 			return 0
 		}
-		return s.assigned(k, next+1, !quoted)
+		return s.assigned(k, next+1, !quoted || s.at(next+1) == ' ' && s.is(next+2, letter))
 	case b == ',' && quoted:
 		return s.pairValue(k, s.skip(next+1, space))
 	case b == '(' && s.is(next+1, quote) && next == i && k.kind == passwordKey:
@@ -62,11 +73,21 @@ func (s *scanner) afterKey(k key) int {
 	if opening := s.spanBack(k.start, tokenChar, ":."); s.at(opening-1) == '<' {
 		return s.element(i)
 	}
+	if quoted && s.is(i-1, foreign) && s.is(i+1, wordChar) && !s.is(s.spanBack(k.start, wordChar, "")-1, quote) {
+		return s.value(k, i, false)
+	}
 	if closed == i && (next > i || s.is(i-1, foreign)) || s.at(i) == '+' && k.kind == schemeKey {
 		return s.spoken(k, max(next, s.span(i, 0, "+")))
 	}
-	if quoted && s.is(i-1, foreign) && s.is(i+1, alnum) {
-		return s.value(k, i, false)
+	return 0
+}
+
+// pathValue removes the segment of a route that follows a secret name: /reset/token/a8Kd92Ls.
+func (s *scanner) pathValue(k key, start int) int {
+	end := s.span(start, tokenChar, "")
+	value := s.text[start:end]
+	if k.kind >= tokenKey && (looksLikePassword(value) && !isWordy(value) || s.precedes(k.end, "otp") && only(value, digit) && len(value) > 3) {
+		s.remove(start, end, Secret)
 	}
 	return 0
 }

@@ -16,7 +16,7 @@ func (s *scanner) numbers(start, end int) {
 			continue
 		}
 		groupEnd := s.skip(i, digit)
-		if groupEnd-i >= minNumber || oneOf(s.at(groupEnd), " .-:()+/x") {
+		if groupEnd-i >= minNumber || s.is(groupEnd, foreign) || s.digitSoon(groupEnd) && oneOf(s.text[groupEnd], " .-:()+/x") {
 			groupEnd = s.number(i, groupEnd)
 			s.numbersFrom = groupEnd
 		}
@@ -24,12 +24,17 @@ func (s *scanner) numbers(start, end int) {
 	}
 }
 
+// digitSoon reports whether more digits are near enough to i to be part of the same thing.
+func (v *view) digitSoon(i int) bool { return v.is(i+1, digit) || v.is(i+2, digit) || v.is(i+3, digit) }
+
 // number decides what starts with the digits from start to groupEnd, and returns how far it read.
 func (s *scanner) number(start, groupEnd int) int {
 	international := s.at(start-1) == '+' && !s.is(start-2, alnum)
 	if !international {
-		if end := max(s.dateEnd(start), s.timeEnd(start), s.errorCodeEnd(start), s.versionEnd(start)); end > 0 {
-			return end
+		if !s.precedes(start, "://") {
+			if end := max(s.dateEnd(start), s.timeEnd(start), s.errorCodeEnd(start), s.versionEnd(start)); end > 0 {
+				return end
+			}
 		}
 		if end := s.ipv4End(start); end > 0 {
 			s.removeIP(start, end)
@@ -52,7 +57,18 @@ func (s *scanner) number(start, groupEnd int) int {
 	if s.at(start-1) == '+' && !s.is(start-2, alnum) {
 		start--
 	}
-	return s.remove(start, end, Number)
+	return s.remove(s.ibanStart(start), end, Number)
+}
+
+// ibanStart is the start of the check digits, if the number at i follows the likes of "NL91 ABNA", or else i.
+func (v *view) ibanStart(i int) int {
+	bankEnd := v.spanBack(i, blank, "")
+	bank := v.spanBack(bankEnd, upper, "")
+	check := v.spanBack(bank, blank, "") - 2
+	if bankEnd-bank == 4 && v.is(check, digit) && v.is(check+1, digit) && v.spanBack(check, upper, "") == check-2 {
+		return check
+	}
+	return i
 }
 
 // numberEnd reads groups of digits with single separators or a bracketed area code between them.
@@ -94,6 +110,10 @@ func (s *scanner) isDebugNumber(start, end, digits int) bool {
 	if unbroken && s.isPosition(start, end) || s.inHost(start, end) {
 		return true
 	}
+	if name := s.spanBack(start, tokenChar, "."); s.precedes(name, "wasm://wasm/") && digits <= frame.MaxDigits ||
+		s.precedes(name, "build/") && s.at(start-1) == '.' && s.is(name, upper) && end-start <= len("231005.007.01") { // Android's UP1A.231005.007
+		return true
+	}
 	if s.inFileName(start, end) {
 		// Bundlers join an id and a hash; a phone number has more and shorter groups.
 		return strings.Count(s.text[start:end], "-") < 2 || s.is(end, letter) || end-s.skipBack(end, digit) > 4
@@ -102,10 +122,20 @@ func (s *scanner) isDebugNumber(start, end, digits int) bool {
 	return unbroken && (inName || digits <= frame.MaxDigits && s.at(start-1) != '(') && s.inFunction(start, end)
 }
 
-// errorCodeEnd is the end of the 32-bit code at start, as in 0x80004005 or -2147024891, or 0.
+// codeNames come before a long number that is an error's code or a column.
+var codeNames = words("aadsts errno errcode errorcode hresult ntstatus col colno column columnnumber")
+
+// errorCodeEnd is the end of the code at start, as in 0x80004005, -2147024891 or AADSTS7000215, or 0.
 func (s *scanner) errorCodeEnd(start int) int {
 	if s.follows(start, "0x") && !s.is(start-1, alnum) {
 		if end := s.span(start+2, hexDigit, ""); end-start <= len("0x80004005") && !s.is(end, alnum) {
+			return end
+		}
+	}
+	if end := s.skip(start, digit); end-start >= minNumber && end-start <= frame.MaxDigits && !s.continues(end) && !s.is(end+1, digit) {
+		nameEnd := s.spanBack(start, blank|quote, ":=#-")
+		isPadded := s.is(start-1, upper) && s.follows(start, "000") && end-start == minNumber // E0000011
+		if isPadded || codeNames.has(s.wordBefore(nameEnd)) || s.precedes(nameEnd, "error code") || s.precedes(nameEnd, "error_code") {
 			return end
 		}
 	}

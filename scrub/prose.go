@@ -18,6 +18,10 @@ func (s *scanner) isProse(k key, start, end int) bool {
 	if !only(first, letter|foreign) {
 		return isCode(first, machineMade)
 	}
+	if s.at(end) == ' ' && proseWords.has(s.wordAt(end+1)) && (subjects.has(first) || s.keyBefore(end).start == start && !connectives.has(s.wordAt(end+1)) ||
+		s.keyBefore(end).start == start && s.isComplaint(start)) {
+		return true
+	}
 	if proseWords.has(first) || strings.HasSuffix(first, "Error") || strings.HasSuffix(first, "Exception") {
 		return !s.precedes(k.end, "phrase") || s.at(end) != ' ' || proseWords.has(s.wordAt(end+1))
 	}
@@ -38,6 +42,19 @@ func (s *scanner) isProse(k key, start, end int) bool {
 		return machineMade && isInflected(first)
 	}
 	return machineMade || isInflected(first) && proseWords.has(second) || verbs.has(second)
+}
+
+// isComplaint reports whether the string at i is what a validator says of a field: "must be 8 characters".
+func (s *scanner) isComplaint(i int) bool {
+	first := s.text[i:s.span(i, letter, "'")]
+	if i += len(first); s.at(i) != ' ' {
+		return false
+	}
+	second := s.wordAt(i + 1)
+	if complaints.has(first) {
+		return proseWords.has(second)
+	}
+	return s.keyBefore(i).kind >= tokenKey && complaints.has(second) && proseWords.has(s.wordAt(i+len(second)+2))
 }
 
 // isCode reports a contraction, or an error code such as invalid_grant or auth/wrong-password.
@@ -76,6 +93,11 @@ const (
 var (
 	connectives = words(connectiveList)
 	verbs       = words(verbList)
+	complaints  = words("is must should cannot can't doesn't does too")
+	// subjects start a remark if a word of prose follows, and may be a password if none does.
+	subjects = words(`user users email link form render update change submit save database client api url page file item
+		record entry data body payload operation method function property argument parameter element component provider
+		something nothing anything everything each every new old current maximum minimum`)
 	// proseWords start the remarks that software makes about a secret.
 	proseWords = words(connectiveList + verbList + `
 		no none this that these those it its you your we our they there please try use enter provide choose check see
@@ -91,9 +113,11 @@ var (
 		signature header headers token tokens key jwt bearer scheme auth authentication authorization credentials
 		request response network server service internal permission access account session validation verification
 		confirmation connection fetch refresh rate limit quota status code grant client scope realm policy need login
-		nicht ungültig ungültiges ungültige falsch falsches fehlt abgelaufen erforderlich zu ist bitte das der die mindestens pflichtfeld leer
-		invalide incorrecte requis obligatoire manquant expiré trop le la les ne est veuillez au ce
+		nicht ungültig ungültiges ungültige falsch falsches fehlt abgelaufen erforderlich zu ist bitte das der die mindestens pflichtfeld leer eingabe feld wert kein keine
+		fehler fehlgeschlagen wurde stimmt darf enthält unbekannt
+		invalide incorrecte requis obligatoire manquant expiré trop le la les ne est veuillez au ce champ erreur échec valeur aucun vide
 		inválido inválida incorrecto incorrecta requerido requerida obligatorio obligatoria demasiado el es falta mínimo caducado campo
+		desconocida desconocido vacío vacía valor por se ha un una precisa informe erro obbligatorio errato scaduto mancante il
 		incorreta incorreto obrigatória obrigatório não muito expirado errata non troppo obbligatoria
 		ongeldig onjuist verplicht te niet nieprawidłowe wymagane musi za nie felaktigt geçersiz hatalı yanlış gerekli en
 		неверный неверно неправильный не слишком обязательное обязателен истёк истек недействителен минимум введите поле

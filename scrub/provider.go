@@ -73,8 +73,9 @@ func (s *scanner) providerKey(start, end int, present class) {
 func (s *scanner) prefixedKey(start, i int, p prefix) bool {
 	bodyStart := i + len(p.text)
 	body := s.text[bodyStart:s.span(bodyStart, tokenChar, "")]
-	if p.confidence == certain {
-		if len(body) < 3 || len(body) > 5 && only(body, lower|joiner) && strings.Contains(body, "_") && isWordy(body) {
+	isCut := s.isCutAt(bodyStart+len(body)) && bodyStart+len(body) < len(s.text)
+	if p.confidence == certain || p.confidence == likely && isCut && classesOf(body)&(upper|digit) != 0 && !only(p.text, upper) {
+		if len(body) < 3 && !(isCut && body != "") || len(body) > 5 && only(body, lower|joiner) && strings.Contains(body, "_") && isWordy(body) {
 			return false
 		}
 	} else if !s.isKeyBody(p, body) || s.inFileName(i, bodyStart+len(body)) || s.inFunction(i, bodyStart) && p.text != "sk_" {
@@ -110,7 +111,7 @@ func (s *scanner) isKeyBody(p prefix, body string) bool {
 	case only(p.text, upper) && len(body) == 16 && only(body, upper|digit): // An AWS key id.
 		return true
 	}
-	return (present&digit != 0 || present.hasAll(lower|upper)) && !isWordy(body) && longestRun(body) >= 6
+	return (present&digit != 0 || present.hasAll(lower|upper) || len(body) >= 16) && !isWordy(body) && longestRun(body) >= 6
 }
 
 // longestRun is the length of the longest run of letters and digits in text.

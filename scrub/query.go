@@ -35,7 +35,8 @@ func (s *scanner) isBareQuery(i int) bool {
 	}
 	path := s.pathBefore(i)
 	if strings.Contains(path, "://") && s.at(i-len(path)-1) != '^' ||
-		scriptExtensions.has(extension(path)) || pageExtensions.has(extension(path)) || s.field == Route {
+		scriptExtensions.has(extension(path)) || pageExtensions.has(extension(path)) ||
+		commonDomains.has(extension(path)) && len(extension(path)) == 3 && s.is(i+1, lower|digit) || s.field == Route {
 		return true
 	}
 	rest := s.text[i+1 : s.span(i+1, tokenChar|foreign, `/\|()[]*+$?.^`)]
@@ -51,15 +52,7 @@ func (s *scanner) removeQuery(i int) int {
 	if line := s.lineAt(i); line.file.holds(i, start) && s.at(line.file.end) != ')' && line.file.end < line.end {
 		return s.remove(start, line.file.end, Query)
 	}
-	end := s.bareEnd(start, s.percentDepth(i), true)
-	// A space that was left unencoded does not end a query that goes on with "&name=".
-	for s.at(end) == ' ' {
-		next := s.span(end, wordChar|joiner|blank, ".@'+%")
-		if s.at(next) != '&' || s.at(next-1) == ' ' || !s.startsPair(next+1) || strings.Count(s.text[end:next], " ") > 4 {
-			break
-		}
-		end = s.bareEnd(next, s.percentDepth(i), true)
-	}
+	end := s.spacedPairEnd(s.bareEnd(start, s.percentDepth(i), true), s.percentDepth(i), true)
 	position, ext := max(s.positionAt(end), start), extension(s.pathBefore(i))
 	if scriptExtensions.has(ext) || strings.Count(s.text[position:end], ":") == 2 && end-position <= len(":1234:123456") && !s.isClock(position) {
 		end = position

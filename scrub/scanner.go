@@ -19,6 +19,8 @@ type scanner struct {
 	version span
 	// line is the last line that a rule asked about.
 	line frameLine
+	// scripts are the last few script URLs.
+	scripts [4]script
 	// isFilePath reports that a route came from a file: URL.
 	isFilePath bool
 }
@@ -42,7 +44,7 @@ func (s *scanner) release() {
 // leaves out the end, where a secret may be too incomplete to recognise.
 func (s *scanner) scrub(text string, partial bool) string {
 	s.spans, s.numbersFrom, s.tokensFrom = s.spans[:0], 0, 0
-	s.version, s.line, s.glued = span{}, frameLine{end: -1}, false
+	s.version, s.line, s.scripts, s.glued = span{}, frameLine{end: -1}, [4]script{}, false
 
 	present, keepLines := classesOf(text), s.field <= Stack
 	if present&(control|foreign) != 0 || !keepLines && present&space != 0 {
@@ -88,6 +90,10 @@ func (s *scanner) scan() {
 			i = s.namedSecret(s.skip(i, foreign))
 		case c&mark != 0:
 			i = max(s.mark(i), i+1)
+		case c&newline != 0:
+			if i = s.skip(i+1, blank); strings.HasPrefix(text[i:], "at ") {
+				i += len("at ")
+			}
 		default:
 			i++
 		}
@@ -96,10 +102,13 @@ func (s *scanner) scan() {
 
 // run offers a run of letters, digits, - and _ to the rules, and returns where the scan goes on.
 func (s *scanner) run(start, end int, present class) int {
-	if end-start == 1 && present&digit == 0 {
-		return s.namedSecret(end)
+	if strings.HasPrefix(s.text[end:], "://") && s.text[start] == 'h' {
+		if next := s.repeatedScript(start); next > 0 {
+			return next
+		}
 	}
 	if present&joiner != 0 && s.at(end) == ' ' {
+		s.curlUser(start, end)
 		if next := s.pem(start, end); next > end {
 			return next
 		}
@@ -108,6 +117,8 @@ func (s *scanner) run(start, end int, present class) int {
 		s.providerKey(start, end, present)
 		if s.field <= Label && (end-start >= minToken || present.hasAll(lower|upper) && end-start >= minTokenPiece) {
 			s.longToken(start, end, present)
+		} else if s.field <= Label && end-start >= uuidLen/2 && s.text[start+8] == '-' {
+			s.cutUUID(start, end)
 		}
 	}
 	if s.field <= Route {

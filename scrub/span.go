@@ -17,6 +17,10 @@ func (s *scanner) remove(start, end int, kind Kind) int {
 		return end
 	}
 	found, after := span{start, end, kind}, len(s.spans)
+	if after == 0 || s.spans[after-1].end <= start {
+		s.spans = append(s.spans, found)
+		return end
+	}
 	for after > 0 && s.spans[after-1].start >= end {
 		after--
 	}

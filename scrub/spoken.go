@@ -5,7 +5,7 @@ import "strings"
 // spoken removes a value that follows its name with only a space between them, as in
 // "Bearer abc123", "--password hunter" and "PIN 4821 is wrong".
 func (s *scanner) spoken(k key, start int) int {
-	if start >= len(s.text) || k.kind == weakKey || s.startsPair(start) && k.kind != cookieKey && s.is(s.span(start, tokenChar, "")+1, alnum|quote) {
+	if start >= len(s.text) || k.kind <= weakKey || s.startsPair(start) && k.kind != cookieKey && s.is(s.span(start, tokenChar, "")+1, alnum|quote) {
 		return 0
 	}
 	if s.precedes(s.spanBack(k.start, alnum, ""), "--") || s.follows(s.spanBack(k.start, tokenChar, ""), "--") {
@@ -19,6 +19,9 @@ func (s *scanner) spoken(k key, start int) int {
 			return s.cookies(inner)
 		}
 		return 0
+	}
+	if value := s.afterAside(start); value > 0 && k.kind >= tokenKey {
+		return s.value(key{start: k.start, end: k.end, kind: innerKey}, value, true)
 	}
 	if s.is(start, quote) {
 		first := s.text[start+1 : s.span(start+1, tokenChar|foreign, "")]
@@ -52,6 +55,18 @@ func (s *scanner) spoken(k key, start int) int {
 		}
 	}
 	return s.remove(start, s.valueEnd(start, s.percentDepth(start-1)), Secret)
+}
+
+// afterAside is the place of the value in "password for admin: …" or "password (new): …", or 0.
+func (s *scanner) afterAside(start int) int {
+	if s.at(start) != '(' && !s.follows(start, "for ") {
+		return 0
+	}
+	end := s.span(start, letter|blank|quote, "()")
+	if !oneOf(s.at(end), ":=") || strings.Count(s.text[start:end], " ") > 3 {
+		return 0
+	}
+	return s.skip(end+1, blank)
 }
 
 // technicalTerms mix letters and digits, and follow a secret word without being its value.

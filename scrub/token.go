@@ -14,7 +14,7 @@ func (s *scanner) longToken(start, end int, present class) {
 	if start < s.tokensFrom {
 		return
 	}
-	if end-start < minToken && (s.follows(end, ".js") || !oneOf(s.at(end), "/+.=") && !oneOf(s.at(start-1), "/+.")) {
+	if end-start < minToken && (s.follows(end, ".js") || !oneOf(s.at(end), "/+.=~") && !oneOf(s.at(start-1), "/+.~")) {
 		return
 	}
 	run := s.text[start:end]
@@ -75,7 +75,7 @@ func (s *scanner) widen(start, end int) (from, to int) {
 	inPath := s.field == Route || strings.Contains(path, "://") ||
 		len(path) > 1 && path[0] == '/' && classesOf(path)&(upper|digit) != upper|digit
 	for from = start; from > s.tokensFrom; {
-		gap := s.spanBack(from, 0, "/+.")
+		gap := s.spanBack(from, 0, "/+.~")
 		piece := s.skipBack(gap, tokenChar)
 		if gap == from || !s.joins(s.text[gap:from], piece, gap, inPath) {
 			break
@@ -83,7 +83,7 @@ func (s *scanner) widen(start, end int) (from, to int) {
 		from = piece
 	}
 	for to = end; ; {
-		gap := s.span(to, 0, "/+.")
+		gap := s.span(to, 0, "/+.~")
 		piece := s.skip(gap, tokenChar)
 		if gap == to || !s.joins(s.text[to:gap], gap, piece, inPath) {
 			return from, to
@@ -96,8 +96,9 @@ func (s *scanner) widen(start, end int) (from, to int) {
 func (s *scanner) joins(gap string, start, end int, inPath bool) bool {
 	piece := s.text[start:end]
 	switch {
-	case strings.Contains(gap, "."):
-		return gap == "." && len(piece) >= 6 && classesOf(piece)&letter != 0 && !isWordy(piece)
+	case strings.ContainsAny(gap, ".~"):
+		present := classesOf(piece)
+		return len(gap) == 1 && (len(piece) >= 6 && present&letter != 0 || present.hasAll(lower|upper)) && !isWordy(piece)
 	case piece == "":
 		return s.at(end) == '=' || !inPath && s.at(start-1) != ':'
 	case s.at(end) == '.' && s.inFileName(start, end):
@@ -108,6 +109,17 @@ func (s *scanner) joins(gap string, start, end int, inPath bool) bool {
 		return len(piece) > 3 && classesOf(piece)&letter != 0 && !isWordy(piece)
 	}
 	return len(piece) < 5 || !isWordy(piece) || classesOf(piece[1:])&(upper|digit) != 0
+}
+
+// cutUUID removes a run that is the first three or more groups of a UUID.
+func (s *scanner) cutUUID(start, end int) {
+	const zero = "00000000-0000-0000-0000-000000000000"
+	var whole [uuidLen]byte
+	copy(whole[:], zero)
+	copy(whole[:], s.text[start:end])
+	if uuidIndex(string(whole[:])) == 0 && classesOf(s.text[start:end])&letter != 0 && !s.inFileName(start, end) && !s.inHost(start, end) {
+		s.remove(start, end, Token)
+	}
 }
 
 // uuidIndex is the place of the first UUID in run, or -1.

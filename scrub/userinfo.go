@@ -10,6 +10,16 @@ func (s *scanner) userinfo(start int) int {
 	return 0
 }
 
+// curlUser removes the user:password after the option that a run is, as in "curl -u ana:hunter2".
+func (s *scanner) curlUser(start, end int) {
+	if option := s.text[start:end]; option == "-u" || option == "--user" {
+		user := s.span(end+1, quote, "")
+		if colon := s.span(user, tokenChar, ".@"); s.at(colon) == ':' && s.at(colon+1) != '/' {
+			s.remove(user, s.bareEnd(colon, s.percentDepth(start), false), Secret)
+		}
+	}
+}
+
 // userinfoEnd is the end of the userinfo that starts an authority, or 0.
 func (v *view) userinfoEnd(start int) int {
 	level, at, colon := v.percentDepth(start-1), 0, 0

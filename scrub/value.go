@@ -18,7 +18,7 @@ func (s *scanner) value(k key, start int, mayBeProse bool) int {
 	switch {
 	case s.is(start, quote):
 		end := s.quotedEnd(start)
-		if !s.isSecret(k, start+1, end) {
+		if !s.isSecret(k, start+1, end) || s.isComplaint(start+1) {
 			return 0
 		}
 		return s.remove(start+1, end, Secret)
@@ -59,6 +59,8 @@ func (s *scanner) isSecret(k key, start, end int) bool {
 		return len(value) > 3 && strings.Trim(value, "*.\x02\x03 ") != ""
 	case nonValues.has(strings.Trim(value, "<>[]")) || value == "[object Object]":
 		return false
+	case k.kind == innerKey:
+		return looksLikePassword(value) && s.dateEnd(start) == 0
 	case k.kind == weakKey || k.kind == schemeKey:
 		return len(value) >= 6 && (!isWordy(value) || classesOf(value)&digit != 0 || strings.Contains(value, ":")) &&
 			!strings.Contains(value, " ") && s.dateEnd(start) == 0
@@ -68,9 +70,16 @@ func (s *scanner) isSecret(k key, start, end int) bool {
 	return true
 }
 
+// looksLikePassword reports a single word that mixes letters with digits, and is no term of the trade.
+func looksLikePassword(value string) bool {
+	present := classesOf(value)
+	return len(value) >= 6 && present&letter != 0 && present&digit != 0 && present&space == 0 &&
+		!strings.ContainsAny(value, "/.") && !technicalTerms.has(value)
+}
+
 // collection removes what a list or object holds.
 func (s *scanner) collection(k key, open int, mayBeProse bool) int {
-	if k.kind == weakKey || k.kind == schemeKey {
+	if k.kind <= schemeKey {
 		return 0
 	}
 	end := s.bracketEnd(open)
@@ -80,6 +89,7 @@ func (s *scanner) collection(k key, open int, mayBeProse bool) int {
 	content := s.text[open+1 : max(s.spanBack(end, 0, "]})"), open+1)]
 	first := s.wordAt(open + 1)
 	if classesOf(content)&wordChar == 0 || nonValues.has(content) || first == "object" || first == "Function" ||
+		s.is(open+1, quote) && s.isComplaint(open+2) ||
 		mayBeProse && s.text[open] == '(' && proseWords.has(first) {
 		return 0
 	}
@@ -89,6 +99,9 @@ func (s *scanner) collection(k key, open int, mayBeProse bool) int {
 // restOfValue takes in what goes on after a space: the groups of a code, the words of
 // a passphrase, the items of a list.
 func (s *scanner) restOfValue(k key, start, end int) int {
+	if s.at(start-1) == '=' {
+		end = s.spacedPairEnd(end, s.percentDepth(start-1), false)
+	}
 	isDigits, isWord := only(s.text[start:end], digit|joiner), only(s.text[start:end], letter|foreign)
 	isPhrase := s.precedes(k.end, "phrase") || s.precedes(k.end, "mnemonic")
 	for {

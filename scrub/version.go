@@ -6,14 +6,16 @@ var (
 	versionWords = words(`v ver rv version versions versión versão versione versie versjon versio wersja verze sürüm
 		версия версии версію версія 버전`)
 	productWords = words(`chrome chromium headlesschrome firefox safari edge edg opera opr brave vivaldi webview webkit
-		applewebkit gecko electron node android ios ipados macos windows nt sdk cli firmware driver runtime engine
+		applewebkit gecko electron android ios ipados macos windows nt sdk cli firmware driver runtime engine
 		framework library plugin extension app build release bundle package module kernel bridge player update patch`)
+	// versionVerdicts are said of a version and never of an address.
+	versionVerdicts = words("outdated deprecated obsolete older newer later higher installed")
 	// networkWords start a sentence that goes on with an address.
 	networkWords = words(`ip ips ipv addr address host hosts hostname server client peer proxy gateway router dns resolver
 		nameserver remote origin source target destination upstream backend device user visitor from to at on via for by
 		ping dial connect connecting connection request lookup resolve reach block ban deny allow listen bind get post
 		put tcp udp http https ssh stun turn relay candidate subnet network net range cidr endpoint printer camera
-		error timeout unreachable invalid unknown bad adresse dirección serveur servidor rechner`)
+		error timeout unreachable invalid unknown bad node adresse dirección serveur servidor rechner`)
 )
 
 // dotted is a number such as 126.0.6478.127.
@@ -52,7 +54,7 @@ func (s *scanner) versionEnd(start int) int {
 		return 0
 	}
 	d := s.dottedAt(start)
-	if d.parts == 1 && d.lengths[0] < minNumber || d.parts > 4 || !s.isVersion(d) {
+	if d.parts == 1 && d.lengths[0] < minNumber || d.parts > 4 && (d.lengths[1] > 1 || s.continues(d.end)) || !s.isVersion(d) {
 		return 0
 	}
 	s.version = span{start: start, end: d.end}
@@ -91,7 +93,7 @@ func (s *scanner) isVersion(d dotted) bool {
 	case declared:
 		return max(d.lengths[1], d.lengths[2], d.lengths[3]) < 10 || isCompactDate(s.text[s.skipBack(d.end, digit):d.end])
 	}
-	named := name != "" && (between == "/" || productWords.has(name))
+	named := name != "" && (between == "/" || productWords.has(name) || d.parts == 5 && name[0] < 'a')
 	if d.parts == 2 {
 		return named && d.lengths[0] <= 4 && d.lengths[1] <= 3
 	}
@@ -120,12 +122,16 @@ func (s *scanner) isQuadVersion(d dotted, name, between string) bool {
 	if s.at(d.start-1) == '@' {
 		return isSmallQuad(quad)
 	}
+	if verdict := s.skip(d.end, blank); name != "" && !strings.HasPrefix(quad, "192.") && (versionVerdicts.has(s.wordAt(verdict)) ||
+		(s.follows(verdict, "is ") || s.follows(verdict, "or ")) && versionVerdicts.has(s.wordAt(verdict+3))) {
+		return true
+	}
 	if name == "" || networkWords.has(name) {
 		return false
 	}
 	nameStart := d.start - len(between) - len(name)
 	if productWords.has(name) || between == "/" && s.at(s.spanBack(nameStart, tokenChar, ".")-1) != '/' {
-		return !isReserved(quad) || d.first == 10 && classesOf(name)&upper != 0 && name != "Node"
+		return !isReserved(quad) || d.first == 10 && classesOf(name)&upper != 0
 	}
 	isName := classesOf(name)&upper != 0 && !strings.HasSuffix(name, "ed") && !strings.HasSuffix(name, "ing") && !strings.HasPrefix(name, "ECONN")
 	return (isName && (between == " " || between == " (") || between == "-" || between == "/") &&

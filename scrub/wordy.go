@@ -3,7 +3,7 @@ package scrub
 // isWordy reports whether text reads as words, as a slug or an identifier does,
 // rather than as random characters.
 func isWordy(text string) bool {
-	var letters, inWords, switches int
+	var letters, inWords, switches, plainWords, inPlainWords int
 	for start := 0; start < len(text); start++ {
 		end := start
 		for end < len(text) && classes[text[end]]&alnum != 0 {
@@ -15,10 +15,29 @@ func isWordy(text string) bool {
 				return false
 			}
 			letters, inWords, switches = letters+len(chunk), inWords+n, switches+changes
+			if n == len(chunk) && n > 2 && only(chunk[1:], lower) && isPronounceable(chunk, 3) {
+				plainWords, inPlainWords = plainWords+1, inPlainWords+n
+			}
 		}
 		start = end
 	}
+	if plainWords >= 2 && 3*inPlainWords >= letters && longestMixed(text) <= 6 {
+		return true // A slug with model numbers: galaxy-s24-ultra-5g-512gb.
+	}
 	return letters > 0 && 10*inWords >= 7*letters && switches <= 4+letters/16
+}
+
+// longestMixed is the length of the longest run of letters and digits that is neither a plain word nor a number.
+func longestMixed(text string) (longest int) {
+	v := view{text: text}
+	for i := 0; i < len(text); i++ {
+		end := v.skip(i, alnum)
+		if end-i > longest && end-i > 1 && !only(text[i+1:end], lower) && !only(text[i:end], digit) {
+			longest = end - i
+		}
+		i = end
+	}
+	return longest
 }
 
 // wordLetters counts the characters of a chunk of letters and digits that are part
