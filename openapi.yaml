@@ -36,8 +36,8 @@ paths:
         content:
           application/json:
             schema: { $ref: "#/components/schemas/AssistantClientErrorReportV1" }
-          text/plain:
-            schema: { type: string, description: "The same JSON, as `sendBeacon` sends it." }
+          # The same JSON, as sendBeacon or curl sends it.
+          "*/*": {}
       responses:
         "202":
           description: Committed, or dropped because the user is over the limit.
@@ -117,6 +117,120 @@ paths:
         "503": *unavailable
         "504": *timeout
 
+  /qqq/v1/assistant/client-errors/groups:
+    get:
+      tags: [reading]
+      operationId: listGroups
+      summary: List groups
+      description: For admins. `since` and `until` select the groups that have a report in that time, to the hour.
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/period"
+        - { name: status, in: query, schema: { type: string, enum: [open, resolved, ignored, all], default: all } }
+        - { name: appVersion, in: query, schema: { type: string } }
+        - { name: q, in: query, schema: { type: string }, description: "Text in the title or the culprit, in any case." }
+        - name: sort
+          in: query
+          description: Highest first.
+          schema: { type: string, enum: [lastSeen, firstSeen, count, users], default: lastSeen }
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, nextCursor, total]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Group" } }
+                  nextCursor: { type: string, nullable: true }
+                  total: { type: integer, description: The groups on all pages. }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
+  /qqq/v1/assistant/client-errors/groups/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/period"
+    get:
+      tags: [reading]
+      operationId: getGroup
+      summary: One group, with its breakdown
+      description: For admins. The id of a group that was merged gives the group that took it over.
+      responses: &groupAnswers
+        "200":
+          description: The group.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/GroupDetail" }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "404": *notFound
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+    patch:
+      tags: [managing]
+      operationId: setGroupStatus
+      summary: Resolve, ignore or reopen a group
+      description: For admins.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [status]
+              properties:
+                status: &groupStatus { type: string, enum: [open, resolved, ignored] }
+      responses: *groupAnswers
+
+  /qqq/v1/assistant/client-errors/sourcemaps:
+    put:
+      tags: [managing]
+      operationId: putSourceMap
+      summary: Store the source map of one script
+      description: For admins. The body is plain or gzipped, and at most 64 MiB unpacked. It is safe to repeat.
+      parameters:
+        - { name: appVersion, in: query, required: true, schema: { type: string, maxLength: 64 } }
+        - name: file
+          in: query
+          required: true
+          description: The script's path within the build.
+          schema: { type: string, example: assets/index-BGjaYtjk.js }
+      requestBody:
+        required: true
+        content:
+          application/json: {}
+          application/gzip: {}
+      responses:
+        "200":
+          description: The map is stored.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [appVersion, file, changed]
+                properties:
+                  appVersion: { type: string }
+                  file: { type: string }
+                  changed: { type: boolean, description: False if the same map was there already. }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "413": *tooLarge
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
   /qqq/v1/assistant/client-errors/users/{userId}:
     delete:
       tags: [managing]
@@ -142,6 +256,83 @@ paths:
         "503": *unavailable
         "504": *timeout
 
+  /qqq/v1/assistant/client-errors/sentry:
+    post:
+      tags: [reporting]
+      operationId: sendEnvelopeByTunnel
+      summary: Send a Sentry envelope, by an SDK's `tunnel`
+      description: |
+        Error and message events become reports, and each takes a token; other items are skipped. An envelope holds
+        at most 100 events and 1 MiB.
+      parameters:
+        - &anyEncoding { name: Content-Encoding, in: header, schema: { type: string, enum: [gzip, deflate, br, identity] } }
+      requestBody: &envelope
+        required: true
+        content:
+          application/x-sentry-envelope: {}
+          text/plain: {}
+      responses: &envelopeAnswers
+        "200":
+          description: The events are committed.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id: { type: string, description: "The `event_id`, if there is one." }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "413": *tooLarge
+        "415": *unsupported
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
+  /qqq/v1/assistant/client-errors/sentry/api/{project}/envelope/:
+    post:
+      tags: [reporting]
+      operationId: sendEnvelopeByDSN
+      summary: Send a Sentry envelope, by DSN
+      description: The DSN's key and project are public, so they sign nobody in and are not looked at.
+      parameters:
+        - { name: project, in: path, required: true, schema: { type: string } }
+        - *anyEncoding
+      requestBody: *envelope
+      responses: *envelopeAnswers
+
+  /qqq/v1/assistant/client-errors/reporting:
+    post:
+      tags: [reporting]
+      operationId: sendBrowserReports
+      summary: The browser's own reports, by Reporting API or `report-uri`
+      description: |
+        `crash` and `csp-violation` become reports, and each takes a token; other types are skipped. A batch holds
+        at most 100 of them and 1 MiB.
+      parameters:
+        - { name: appVersion, in: query, schema: { type: string }, description: The version to store with each report. }
+        - *anyEncoding
+      requestBody:
+        required: true
+        content:
+          application/reports+json: {}
+          application/csp-report: {}
+      responses:
+        "202":
+          description: "`accepted` is false if any report was over the limit."
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/AssistantClientErrorResponseV1" }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "413": *tooLarge
+        "415": *unsupported
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
   /qqq/v1/assistant/client-errors/sdk.js:
     get:
       tags: [reporting]
@@ -154,6 +345,47 @@ paths:
           content:
             text/javascript: {}
         "304": { description: The caller's copy is current. }
+
+  /:
+    get:
+      tags: [pages]
+      operationId: goToConsole
+      summary: Leads to the console
+      security: []
+      responses:
+        "302": { description: To the console. }
+  /qqq/v1/assistant/client-errors/console:
+    get:
+      tags: [pages]
+      operationId: showOverview
+      summary: Health, the chart and the groups
+      description: The console's pages are for people. Their forms and parameters may change in any release.
+      responses: &pageAnswers
+        default: { description: "A page, or a redirect to one.", content: { text/html: {} } }
+  /qqq/v1/assistant/client-errors/console/groups/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get: { tags: [pages], operationId: showGroup, summary: "A group", responses: *pageAnswers }
+    post: { tags: [pages], operationId: submitGroupStatus, summary: "Set a group's status", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/reports:
+    get: { tags: [pages], operationId: showReports, summary: "The list of reports", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/reports/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get: { tags: [pages], operationId: showReport, summary: "A report", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/help:
+    get: { tags: [pages], operationId: showHelp, summary: "Help", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/sign-in:
+    get: { tags: [pages], operationId: showSignIn, summary: "Where a sign-in link leads", security: [], responses: *pageAnswers }
+    post: { tags: [pages], operationId: signIn, summary: "Trade the link for a cookie", security: [], responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/sign-out:
+    post: { tags: [pages], operationId: signOut, summary: "Drop that cookie", security: [], responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/test-report:
+    post: { tags: [pages], operationId: sendTestReport, summary: "Send a test report", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/assets/{file}:
+    parameters:
+      - { name: file, in: path, required: true, schema: { type: string } }
+    get: { tags: [pages], operationId: getAsset, summary: "A style sheet, script or icon", security: [], responses: { default: { description: The file. } } }
 
   /health:
     servers: &ops
@@ -203,6 +435,20 @@ paths:
       security: []
       responses:
         "200": { description: The metrics., content: { text/plain: {} } }
+  /debug/pprof/profile:
+    servers: *ops
+    get:
+      tags: [operations]
+      operationId: getCPUProfile
+      summary: A CPU profile, for `go tool pprof`
+      security: []
+      parameters:
+        - { name: seconds, in: query, schema: { type: integer, default: 30 } }
+      responses: &profile
+        "200": { description: The profile. It holds no reported text., content: { application/octet-stream: {} } }
+  /debug/pprof/heap:
+    servers: *ops
+    get: { tags: [operations], operationId: getHeapProfile, summary: A heap profile, security: [], responses: *profile }
 
 components:
   securitySchemes:
@@ -217,6 +463,11 @@ components:
       description: Items on a page. More than 1000 counts as 1000.
       schema: { type: integer, minimum: 1, default: 50 }
     cursor: { name: cursor, in: query, schema: { type: string }, description: "The `nextCursor` of the page before." }
+    period:
+      name: period
+      in: query
+      description: The time that `trend` covers.
+      schema: { type: string, enum: [24h, 7d, 30d], default: 24h }
     since: { name: since, in: query, schema: { type: string }, description: "An RFC 3339 time, or a date in UTC. Inclusive." }
     until: { name: until, in: query, schema: { type: string }, description: "As `since`, but exclusive." }
 
@@ -246,6 +497,12 @@ components:
     MethodNotAllowed: { description: "`METHOD_NOT_ALLOWED`", headers: *errorHeaders, content: *error }
     TooLarge: { description: "`TOO_LARGE`", headers: *errorHeaders, content: *error }
     UnsupportedEncoding: { description: "`UNSUPPORTED_ENCODING`", headers: *errorHeaders, content: *error }
+    RateLimited:
+      description: "`RATE_LIMITED`: the event was dropped, and the SDK is told to back off."
+      headers:
+        Retry-After: { $ref: "#/components/headers/RetryAfter" }
+        X-Sentry-Rate-Limits: { required: true, schema: { type: string, example: "60:error:key" } }
+      content: *error
     Internal: { description: "`INTERNAL`", headers: *errorHeaders, content: *error }
     Unavailable:
       description: "`UNAVAILABLE`: the database or the sign-in service is away, or the queue is full."
@@ -350,6 +607,58 @@ components:
           properties:
             file: { type: string }
             appVersion: { type: string }
+
+    Group:
+      type: object
+      description: The reports of one bug. Its figures cover all of them that are stored.
+      required:
+        [id, title, culprit, status, regressed, overflow, count, users, firstSeen, lastSeen, firstVersion, lastVersion,
+         latestReportId, trend]
+      properties:
+        id: { type: integer, format: int64 }
+        title: { type: string }
+        culprit: { type: string, description: "The top frame of the app's own code, or empty." }
+        status: *groupStatus
+        regressed: { type: boolean, description: "It was resolved, and a report has reopened it." }
+        overflow: { type: boolean, description: "The one group that is no bug, but the rest of a flood." }
+        count: { type: integer, format: int64 }
+        users: { type: integer, format: int64, description: Anonymous reports are left out. }
+        firstSeen: { type: string, format: date-time }
+        lastSeen: { type: string, format: date-time }
+        firstVersion: { type: string, nullable: true }
+        lastVersion: { type: string, nullable: true }
+        latestReportId: { type: integer, format: int64 }
+        trend:
+          type: object
+          description: Reports in equal steps, of which the last ends with the present hour.
+          required: [start, stepHours, counts]
+          properties:
+            start: { type: string, format: date-time }
+            stepHours: { type: integer }
+            counts: { type: array, items: { type: integer, format: int64 } }
+
+    GroupDetail:
+      allOf:
+        - $ref: "#/components/schemas/Group"
+        - type: object
+          required: [breakdown]
+          properties:
+            breakdown:
+              type: object
+              required: [versions, browsers, os, routes]
+              properties:
+                versions: &shares
+                  type: array
+                  description: The most frequent values, highest first. An empty value stands for none.
+                  items:
+                    type: object
+                    required: [value, count]
+                    properties:
+                      value: { type: string }
+                      count: { type: integer, format: int64 }
+                browsers: *shares
+                os: *shares
+                routes: *shares
 
     Health:
       type: object
