@@ -24,6 +24,7 @@ var version string
 type commands struct {
 	Serve      app.Serve      `cmd:"" help:"Run the service. Applies migrations first."`
 	Token      app.Token      `cmd:"" help:"Print a signed token for a user."`
+	Console    app.Console    `cmd:"" help:"Print a short-lived link that signs an admin in to the console."`
 	Scrub      app.Scrub      `cmd:"" help:"Print standard input as it would be stored."`
 	Sweep      app.Sweep      `cmd:"" help:"Delete old reports once, for cron."`
 	Migrate    app.Migrate    `cmd:"" help:"Apply migrations and exit."`

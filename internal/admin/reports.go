@@ -41,11 +41,16 @@ func (a *API) GetReport(c echo.Context, who auth.Identity) error {
 	if err != nil {
 		return err
 	}
-	detail, err := a.Report(c.Request().Context(), who, id)
+	ctx := c.Request().Context()
+	report, err := a.Report(ctx, who, id)
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, detail)
+	frames, err := a.Frames(ctx, who, orEmpty(report.AppVersion), orEmpty(report.Stack))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, ReportDetail{report, append([]stack.Frame{}, frames...)})
 }
 
 // Reports returns the page that params select, of the reports that who may see.
@@ -79,17 +84,19 @@ func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values)
 }
 
 // Report returns one report, if who may see it.
-func (a *API) Report(ctx context.Context, who auth.Identity, id int64) (detail ReportDetail, err error) {
-	owner, resolve := who.UserID, a.Maps.Frames
+func (a *API) Report(ctx context.Context, who auth.Identity, id int64) (store.Report, error) {
 	if who.Admin {
-		owner, resolve = "", a.Maps.FramesWithSource
+		return a.Store.Report(ctx, id, "")
 	}
-	if detail.Report, err = a.Store.Report(ctx, id, owner); err != nil {
-		return detail, err
+	return a.Store.Report(ctx, id, who.UserID)
+}
+
+// Frames returns the frames of a stack, with source text if who is an admin.
+func (a *API) Frames(ctx context.Context, who auth.Identity, appVersion, stackText string) ([]stack.Frame, error) {
+	if who.Admin {
+		return a.Maps.FramesWithSource(ctx, appVersion, stackText)
 	}
-	frames, err := resolve(ctx, orEmpty(detail.AppVersion), orEmpty(detail.Stack))
-	detail.Frames = append([]stack.Frame{}, frames...)
-	return detail, err
+	return a.Maps.Frames(ctx, appVersion, stackText)
 }
 
 // cursorFormat holds the last report's time in microseconds, and its id.

@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/console"
 )
 
 // greet prints where the service is and how to try it. Credentials are shown
 // to a terminal alone, since anything else is likely to be a log.
-func (c *Serve) greet(p *Process, signIn auth.Config, public, ops string) {
+func (c *Serve) greet(p *Process, signIn auth.Config, tickets console.Tickets, public, ops string) {
 	endpoint, database := localURL(public)+c.path(), "CLIENTERRORS_DATABASE_URL"
 	if c.DatabaseURL == "" {
 		database = "built in, under " + c.dataDir()
@@ -21,12 +22,17 @@ func (c *Serve) greet(p *Process, signIn auth.Config, public, ops string) {
 	} else if signed, err := auth.Sign(signIn, "demo", false, time.Hour); p.Terminal && err == nil {
 		token = signed
 	}
+	link := endpoint + console.Route + "  (for a sign-in link: clienterrors console)"
+	if p.Terminal {
+		link = tickets.Link(endpoint)
+	}
 	fmt.Fprintf(p.Stdout, `clienterrors %s is serving.
 
   reports   %s
   health    %s/health
   metrics   %[3]s/metrics
   database  %s
+  console   %[6]s
 
 Send a report:
 
@@ -34,7 +40,7 @@ Send a report:
     -H "Authorization: Bearer %[5]s" \
     -d '{"scope":"try","message":"No account for ada@example.com"}'
 
-`, p.Version, endpoint, localURL(ops), database, token)
+`, p.Version, endpoint, localURL(ops), database, token, link)
 }
 
 // localURL returns the URL by which this machine reaches a listen address.

@@ -10,6 +10,7 @@ import (
 	"github.com/clienterrors/clienterrors"
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/internal/admin"
+	"github.com/clienterrors/clienterrors/internal/console"
 	"github.com/clienterrors/clienterrors/internal/intake"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 )
@@ -32,6 +33,24 @@ func addRoutes(s *intake.Server, p string, api *admin.API) {
 	e.PATCH(p+"/groups/:id", s.Admin(api.PatchGroup), deadline)
 	e.DELETE(p+"/users/:userId", s.SignedIn(api.EraseUser), deadline)
 	e.PUT(p+sourcemap.Route, s.Admin(api.PutSourceMap), intake.Within(sourcemap.UploadTimeout))
+}
+
+// addConsole lists the console's routes, with who may call them.
+func addConsole(s *intake.Server, p string, con *console.Console) {
+	s.Echo.GET("/", con.Home)
+
+	g := s.Echo.Group(p+console.Route, intake.Within(intake.Deadline), con.Frame)
+	g.GET("/assets/:file", con.Asset)
+	g.GET(console.SignInRoute, con.SignIn)
+	g.POST("/sign-out", con.SignOut)
+	g.GET("", con.SignedIn(con.Overview))
+	g.GET("/reports", con.SignedIn(con.Reports))
+	g.GET("/reports/:id", con.SignedIn(con.Report))
+	g.GET("/help", con.SignedIn(con.Help))
+	g.POST("/test-report", con.SignedIn(con.TestReport))
+	g.GET("/groups/:id", con.Admin(con.Group))
+	g.POST("/groups/:id", con.Admin(con.SetStatus))
+	g.RouteNotFound("/*", con.NotFound)
 }
 
 // opsRoutes lists the routes of the second listener.

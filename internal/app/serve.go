@@ -65,7 +65,7 @@ func (c *Serve) ServeOn(ctx context.Context, p *Process, public, ops net.Listene
 		servers, ctx := errgroup.WithContext(ctx)
 		servers.Go(func() error { return serveHTTP(ctx, public, s.public, p.Log) })
 		servers.Go(func() error { return serveHTTP(ctx, ops, s.ops, p.Log) })
-		c.greet(p, signIn, public.Addr().String(), ops.Addr().String())
+		c.greet(p, signIn, s.tickets, public.Addr().String(), ops.Addr().String())
 		return servers.Wait()
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/console"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/intake"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
@@ -28,6 +29,7 @@ type service struct {
 	settings *Settings
 	db       *store.Store
 	metrics  *prometheus.Registry
+	tickets  console.Tickets
 
 	public, ops http.Handler
 	// workers run from before the first request until after the last.
@@ -65,7 +67,15 @@ func newService(ctx context.Context, p *Process, settings *Settings, signIn auth
 	if err != nil {
 		return nil, err
 	}
-	addRoutes(server, settings.path(), &admin.API{Store: db, Maps: maps})
+	if s.tickets, err = consoleTickets(ctx, p, signIn, db); err != nil {
+		return nil, err
+	}
+	api := &admin.API{Store: db, Maps: maps}
+	addRoutes(server, settings.path(), api)
+	addConsole(server, settings.path(), console.New(console.Config{
+		Path: settings.path(), API: api, Server: server, Tickets: s.tickets, Health: monitor.Current, Log: p.Log,
+		Version: p.Version, RetentionDays: settings.RetentionDays,
+	}))
 	s.public = server.Echo
 	return s, nil
 }

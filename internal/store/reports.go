@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // Report is a stored report, as the API shows it.
@@ -31,6 +29,8 @@ type Report struct {
 	ReportID       *string    `json:"reportId"`
 	Browser        *string    `json:"browser"`
 	OS             *string    `json:"os"`
+	// Fault says why the row could not be read. Its message is then Unreadable.
+	Fault error `json:"-" db:"-"`
 }
 
 // reportColumns are in the order of Report's fields.
@@ -93,5 +93,5 @@ func (s *Store) Reports(ctx context.Context, f ReportFilter, limit int) ([]Repor
 	rows, _ := s.pool.Query(ctx, fmt.Sprintf(
 		`SELECT %s FROM %s WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
 		reportColumns, from, where.sql(), limit), where.args...)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Report])
+	return collectReports(rows)
 }

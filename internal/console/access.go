@@ -1,0 +1,100 @@
+package console
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/problem"
+)
+
+const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// viewerKey holds a request's viewer in its echo.Context.
+const viewerKey = "console.viewer"
+
+var (
+	errCrossSite = problem.New(problem.Forbidden, "This change was asked for by another site.",
+		"Make it from the console's own pages. Behind a proxy, pass the Host header on unchanged.")
+	errNotAdmin = problem.New(problem.Forbidden, "Groups are for admins.",
+		"They hold the reports of all users. An admin is a user named in CLIENTERRORS_ADMINS, or one who has a link from `clienterrors console`.")
+	errNoPage = problem.New(problem.NotFound, "There is no such page.", "Check the address.")
+)
+
+// viewer is who looks at a page.
+type viewer struct {
+	auth.Identity
+	// ByLink is set when the sign-in is the console's own, which it can end.
+	ByLink bool
+}
+
+// Frame wraps every route of the console. It sets the headers that confine a
+// page, refuses changes from other sites, and turns an error into a page.
+func (con *Console) Frame(next echo.HandlerFunc) echo.HandlerFunc {
+	handle := func(c echo.Context) (err error) {
+		defer problem.Recover(&err)
+		if con.origins.Check(c.Request()) != nil {
+			return errCrossSite
+		}
+		return next(c)
+	}
+	return func(c echo.Context) error {
+		header := c.Response().Header()
+		header.Set(echo.HeaderContentSecurityPolicy, policy)
+		header.Set(echo.HeaderXContentTypeOptions, "nosniff")
+		header.Set(echo.HeaderCacheControl, "no-store")
+		// Under no-referrer a form's POST would name no origin, and be refused.
+		header.Set(echo.HeaderReferrerPolicy, "same-origin")
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Del(echo.HeaderAccessControlAllowOrigin)
+
+		if err := handle(c); err != nil {
+			return con.showProblem(c, err)
+		}
+		return nil
+	}
+}
+
+// SignedIn lets through the holder of a link's session, and any user of the app.
+func (con *Console) SignedIn(handler intake.UserHandler) echo.HandlerFunc {
+	ofApp := con.config.Server.SignedIn(func(c echo.Context, who auth.Identity) error {
+		c.Set(viewerKey, viewer{Identity: who})
+		return handler(c, who)
+	})
+	return func(c echo.Context) error {
+		if !con.hasSession(c) {
+			return ofApp(c)
+		}
+		who := auth.Identity{UserID: linkUser, Admin: true, FromCookie: true}
+		c.Set(viewerKey, viewer{who, true})
+		return handler(c, who)
+	}
+}
+
+// Admin lets admins through.
+func (con *Console) Admin(handler intake.UserHandler) echo.HandlerFunc {
+	return con.SignedIn(func(c echo.Context, who auth.Identity) error {
+		if !who.Admin {
+			return errNotAdmin
+		}
+		return handler(c, who)
+	})
+}
+
+// NotFound answers the paths under the console that are no page.
+func (*Console) NotFound(echo.Context) error { return errNoPage }
+
+func (con *Console) showProblem(c echo.Context, err error) error {
+	p, status := con.config.Server.Explain(c, err)
+	if status == http.StatusUnauthorized {
+		return con.render(c, status, "sign-in", "Sign in", errors.Is(err, errBadLink))
+	}
+	return con.render(c, status, "problem", http.StatusText(status), struct {
+		Code                     problem.Code
+		Message, Hint, RequestID string
+	}{p.Code, p.Message, p.Hint, c.Response().Header().Get(echo.HeaderXRequestID)})
+}
