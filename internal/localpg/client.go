@@ -27,10 +27,15 @@ func (s *Server) Client(ctx context.Context, name string, args ...string) (*exec
 	if err != nil {
 		return nil, err
 	}
+	// A directory on PATH may hold links to the server's programs alone.
+	server, err := filepath.EvalSymlinks(filepath.Join(bin, "postgres"))
+	if err != nil {
+		return nil, err
+	}
 	if name == "pg_restore" { // it alone ignores PGDATABASE
 		args = append([]string{"--dbname", database}, args...)
 	}
-	cmd := exec.Command(filepath.Join(bin, name), args...) //nolint:gosec // PostgreSQL's own programs
+	cmd := exec.Command(filepath.Join(filepath.Dir(server), name), args...) //nolint:gosec // PostgreSQL's own programs
 	// PGSERVICE or PGHOSTADDR, set for some other server, would win over PGHOST.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "PG") })
 	cmd.Env = append(cmd.Env, "PGHOST="+s.address.host, "PGPORT="+port, "PGUSER="+superuser, "PGDATABASE="+database)

@@ -1,0 +1,88 @@
+package deploy_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/testkit"
+)
+
+func TestAlertRules(t *testing.T) {
+	t.Parallel()
+	run(t, exec.Command(testkit.Program(t, "promtool"), "test", "rules", "prometheus/alerts_test.yml"))
+}
+
+func TestEveryAlertIsTestedAndExplained(t *testing.T) {
+	for _, alert := range captures(t, `alert: (\w+)`, read(t, "prometheus/alerts.yml")) {
+		section(t, alert)
+		if !strings.Contains(read(t, "prometheus/alerts_test.yml"), `"`+alert+`"`) {
+			t.Errorf("%s fires in no test", alert)
+		}
+	}
+}
+
+func TestEveryMetricIsExplained(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, "--redis-url", testkit.Redis(t).URL)
+	s.Report("ada", report)
+	served := captures(t, `# TYPE clienterrors_(\w+)`, s.Get(s.Ops+"/metrics", "").Body)
+	explained := captures(t, "\n\\| `(\\w+)` \\|", section(t, "Metrics"))
+	for _, name := range slices.Concat(served, explained, captures(t, `clienterrors_(\w+)`, read(t, "prometheus/alerts.yml"))) {
+		if !slices.Contains(served, name) || !slices.Contains(explained, name) {
+			t.Errorf("%s: in /metrics %t, in docs/operations.md %t", name, slices.Contains(served, name), slices.Contains(explained, name))
+		}
+	}
+}
+
+func TestRealScrape(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, "--redis-url", testkit.Redis(t).URL, "--sweep-every", "1h", "--per-user-per-minute", "10000")
+	dir, listen := t.TempDir(), testkit.FreeAddr(t)
+	write(t, dir, "alerts.yml", read(t, "prometheus/alerts.yml"))
+	config := write(t, dir, "prometheus.yml", read(t, "prometheus/prometheus.yml", "clienterrors:8081", hostOf(s.Ops), "15s", "1s"))
+	testkit.Start(t, nil, testkit.Program(t, "prometheus"),
+		"--config.file", config, "--storage.tsdb.path", dir+"/data", "--web.listen-address", listen).AwaitListening(listen)
+
+	awaitData := func(query string, meanwhile func()) {
+		t.Helper()
+		testkit.Eventually(t, func() error {
+			meanwhile()
+			answer := s.Get("http://"+listen+"/api/v1/query?query="+url.QueryEscape(query), "")
+			if !strings.Contains(answer.Body, `"value":`) || strings.Contains(answer.Body, `"NaN"`) {
+				return fmt.Errorf("%s gives %s", query, answer)
+			}
+			return nil
+		})
+	}
+	const degraded = `ALERTS{alertname="ClientErrorsDegraded", alertstate="firing"}`
+	awaitData(`clienterrors_health_status{status="UP"} == 1 unless on () `+degraded, func() {})
+	crash := func() { s.Report("ada", report) }
+	awaitData(degraded, crash)
+
+	var dashboard struct {
+		Panels []struct {
+			Title   string
+			Targets []struct{ Expr string }
+		}
+	}
+	text := read(t, "grafana/dashboard.json", "$job", "clienterrors", "$__rate_interval", "1m")
+	apptest.Must(t, json.Unmarshal([]byte(text), &dashboard))
+	awaitData(captures(t, `label_values\((\w+), job\)`, text)[0], crash)
+	for _, panel := range dashboard.Panels {
+		if len(panel.Targets) == 0 {
+			t.Errorf("the panel %q has no query", panel.Title)
+		}
+		for _, target := range panel.Targets {
+			awaitData(target.Expr, crash)
+		}
+	}
+
+	s.Stop()
+	awaitData(`ALERTS{alertname="ClientErrorsAbsent"}`, func() {})
+}

@@ -1,0 +1,169 @@
+package deploy_test
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
+	"github.com/clienterrors/clienterrors/internal/testkit"
+)
+
+// Each proxy serves an app whose own rules would take the service's routes if they could.
+var proxies = map[string]func(t *testing.T, listen, service string){
+	"nginx": func(t *testing.T, listen, service string) {
+		dir := t.TempDir()
+		write(t, dir, "upstream.conf", read(t, "nginx/upstream.conf", "127.0.0.1:8080", service))
+		write(t, dir, "location.conf", read(t, "nginx/location.conf"))
+		config := write(t, dir, "nginx.conf", fmt.Sprintf(`
+			daemon off; pid nginx.pid; events {}
+			http {
+				access_log off;
+				client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
+				include upstream.conf;
+				server {
+					listen %s;
+					proxy_intercept_errors on;
+					error_page 401 403 413 /qqq/error;
+					location /qqq/ { return 200 "the app"; }
+					location ~ \.js$ { return 200 "the app"; }
+					include location.conf;
+				}
+			}`, listen))
+		testkit.Start(t, nil, testkit.Program(t, "nginx"), "-p", dir, "-c", config, "-e", "stderr").AwaitListening(listen)
+	},
+	"caddy": func(t *testing.T, listen, service string) {
+		dir := t.TempDir()
+		write(t, dir, "clienterrors.caddy", read(t, "caddy/clienterrors.caddy", "127.0.0.1:8080", service))
+		config := write(t, dir, "Caddyfile", fmt.Sprintf(`{
+				admin off
+			}
+			http://%s {
+				bind 127.0.0.1
+				handle /qqq/* {
+					respond "the app"
+				}
+				import clienterrors.caddy
+			}`, listen))
+		env := []string{"HOME=" + dir, "XDG_CONFIG_HOME=" + dir, "XDG_DATA_HOME=" + dir}
+		testkit.Start(t, env, testkit.Program(t, "caddy"), "run", "--config", config).AwaitListening(listen)
+	},
+}
+
+// proxied is a service whose Origin and URL are those of the proxy in front of it.
+type proxied struct{ *apptest.Service }
+
+func TestBehindAProxy(t *testing.T) {
+	t.Parallel()
+	for proxy, start := range proxies {
+		for name, check := range map[string]func(proxied, *testing.T){
+			"routes": proxied.routes, "cookies": proxied.cookies, "sizes": proxied.sizes,
+			"client addresses": proxied.clientAddresses, "closing tabs": proxied.closingTabs,
+		} {
+			t.Run(proxy+"/"+name, func(t *testing.T) {
+				s := apptest.Start(t, "--trusted-proxies", "127.0.0.1", "--allow-anonymous", "--per-user-per-minute", "2")
+				listen := testkit.FreeAddr(t)
+				start(t, listen, hostOf(s.Origin))
+				s.Origin, s.URL = "http://"+listen, "http://"+listen+strings.TrimPrefix(s.URL, s.Origin)
+				check(proxied{s}, t)
+			})
+		}
+	}
+}
+
+func (s proxied) routes(t *testing.T) {
+	s.Report("ada", report)
+	if got := s.Reports(""); len(got) != 1 || got[0]["message"] != "No account for [email]" {
+		t.Errorf("reports = %v", got)
+	}
+	if got := s.Get("/sdk.js", ""); !strings.Contains(got.Body, "clientErrors") {
+		t.Errorf("sdk.js: %.100s", got)
+	}
+	if got := s.Get(s.Origin+"/qqq/v1/assistant/chat", ""); got.Body != "the app" {
+		t.Errorf("a route of the app's: %s", got)
+	}
+	if got := s.Get("", ""); got.JSON["code"] != "UNAUTHENTICATED" || got.JSON["requestId"] != got.Header.Get("X-Request-Id") {
+		t.Errorf("signed out: %s", got)
+	}
+	// An escaped slash in a user's id must reach the service as it was sent.
+	s.Report("team/bob", report)
+	if got := s.Do(http.MethodDelete, "/users/team%2Fbob", s.AdminToken(), nil); s.Count("user_id = 'team/bob'") != 0 {
+		t.Errorf("erasing: %s", got)
+	}
+}
+
+// With no Sec-Fetch-Site, as on plain HTTP, the check rests on Host and its port.
+func (s proxied) cookies(t *testing.T) {
+	cookie := "theme=dark; sessionId=" + s.Token("ada")
+	if got := s.Do(http.MethodPost, "", "", report, "Cookie", cookie, "Origin", s.Origin); !got.Accepted() || s.Count("user_id = 'ada'") != 1 {
+		t.Errorf("from the app's page: %s", got)
+	}
+	if got := s.Do(http.MethodPost, "", "", report, "Cookie", cookie, "Origin", "http://127.0.0.1:1"); got.JSON["code"] != "FORBIDDEN" {
+		t.Errorf("from another origin: %s", got)
+	}
+}
+
+func (s proxied) sizes(t *testing.T) {
+	padded := func(size int) string { return report + strings.Repeat(" ", size-len(report)) }
+	s.Report("ada", padded(1<<20))
+	if got := s.Post("ada", padded(1<<20+1)); got.JSON["code"] != "TOO_LARGE" {
+		t.Errorf("a report over the limit: %.200s", got)
+	}
+
+	// Random, so that it is far over a proxy's usual limit even when packed.
+	source := make([]byte, 4<<20)
+	_, _ = rand.Read(source)
+	dir := t.TempDir()
+	write(t, dir, "app.js", "f()\n//# sourceMappingURL=app.js.map")
+	write(t, dir, "app.js.map", `{"version":3,"sources":["a.ts"],"mappings":"AAAA","sourcesContent":["`+base64.StdEncoding.EncodeToString(source)+`"]}`)
+	var progress strings.Builder
+	apptest.Must(t, sourcemap.Upload(t.Context(), sourcemap.UploadConfig{
+		URL: s.URL, Token: s.AdminToken(), AppVersion: "1.0.0", Dir: dir, Progress: &progress,
+	}))
+	if got := testkit.SQL(t, s.DatabaseURL, "SELECT file FROM clienterrors_sourcemaps"); fmt.Sprint(got) != "[[app.js]]" {
+		t.Errorf("stored %v after: %s", got, &progress)
+	}
+}
+
+func (s proxied) clientAddresses(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it needs several loopback addresses")
+	}
+	for _, visitor := range []string{"127.0.0.2", "127.0.0.3"} {
+		dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(visitor)}}
+		client := http.Client{Transport: &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}}
+		for i, want := range []bool{true, true, false} {
+			request, err := http.NewRequest(http.MethodPost, s.URL, strings.NewReader(report))
+			apptest.Must(t, err)
+			request.Header.Set("X-Forwarded-For", fmt.Sprintf("192.0.2.%d", i+1)) // the visitor's own claim buys nothing
+			response, err := client.Do(request)
+			apptest.Must(t, err)
+			body, _ := io.ReadAll(response.Body)
+			_ = response.Body.Close()
+			if !strings.Contains(string(body), fmt.Sprintf(`"accepted":%t`, want)) {
+				t.Errorf("report %d of %s: %s", i+1, visitor, body)
+			}
+		}
+	}
+}
+
+func (s proxied) closingTabs(t *testing.T) {
+	const tabs = 20
+	for i := range tabs {
+		request, err := http.NewRequest(http.MethodPost, s.URL, strings.NewReader(report))
+		apptest.Must(t, err)
+		request.Header.Set("Cookie", "sessionId="+s.Token(fmt.Sprint("user", i)))
+		conn, err := net.Dial("tcp", hostOf(s.Origin))
+		apptest.Must(t, err)
+		apptest.Must(t, request.Write(conn))
+		apptest.Must(t, conn.Close())
+	}
+	apptest.Eventually(t, "every tab's report", func() bool { return s.Count("true") == tabs })
+}
