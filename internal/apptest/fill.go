@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 // Traffic describes made-up reports of about 1 KB. Each bug has at least two in
 // the newest version, and beyond that a few bugs have most of them.
 type Traffic struct {
+	// With no Bugs, every report is of another.
 	Reports, Bugs, Users int
 	// The reports are spread evenly over the time up to now, and over versions
 	// "1.0", "1.1" and so on, which follow each other.
@@ -37,6 +39,9 @@ func (s *Service) Fill(traffic Traffic) {
 	s.Exec(`ANALYZE`)
 }
 
+// seeds makes each batch of traffic differ from those before it.
+var seeds atomic.Uint64
+
 // Store commits the reports in one statement.
 func (c Traffic) Store(t testing.TB, databaseURL string) {
 	t.Helper()
@@ -44,18 +49,20 @@ func (c Traffic) Store(t testing.TB, databaseURL string) {
 	Must(t, err)
 	defer conn.Close(t.Context())
 
-	random, start := rand.New(rand.NewPCG(1, uint64(c.Reports))), time.Now().Add(-c.Over)
+	random, start := rand.New(rand.NewPCG(1, seeds.Add(1))), time.Now().Add(-c.Over)
 	vendor := strings.Repeat("\n    at render (https://app.test/assets/vendor-uuMDpqb3.js:8:48166)", 12)
 	_, err = conn.CopyFrom(t.Context(), pgx.Identifier{"assistant_client_error"},
 		strings.Fields("create_date user_id scope error_name message stack app_version signature browser os route"),
 		pgx.CopyFromSlice(c.Reports, func(n int) ([]any, error) {
 			bug := (c.Reports - 1 - n) / 2
-			if bug >= c.Bugs {
+			if c.Bugs == 0 {
+				bug = random.Int()
+			} else if bug >= c.Bugs {
 				bug = int(math.Pow(float64(c.Bugs), random.Float64())) - 1
 			}
 			r := stack.Trace{
 				Scope: "window.error", ErrorName: "Error", Message: "Could not load " + Word(bug),
-				Stack:      fmt.Sprintf("Error\n    at load%s (https://app.test/assets/%[1]s.js:1:%d)%s", Word(bug), 100+bug, vendor),
+				Stack:      fmt.Sprintf("Error\n    at load%s (https://app.test/assets/%[1]s.js:1:%d)%s", Word(bug), 100+bug%100_000, vendor),
 				AppVersion: fmt.Sprint("1.", n*max(c.Versions, 1)/c.Reports),
 			}
 			return []any{

@@ -1,79 +1,135 @@
-package grouping
+package grouping_test
 
 import (
-	"flag"
+	"cmp"
 	"fmt"
+	"log/slog"
+	"os"
+	"strconv"
 	"testing"
 	"time"
 
+	"github.com/prometheus/procfs"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/testkit"
+	"github.com/clienterrors/clienterrors/retention"
 )
 
-var tableSize = flag.Int("reports", 1_000_000, "the reports on which BenchmarkReads runs")
-
-// traffic describes reports in SQL terms of their number n and their bug.
-type traffic struct{ bug, user, age string }
-
-const skewed = `CASE WHEN n % 100 < 2 THEN n / 100 % 5000 ELSE floor(5000 ^ random())::int - 1 END`
-
-// fill inserts reports of about 1 KB with signatures, as the service would.
-func (r *rig) fill(t traffic, from, count int) {
-	for end := from + count; from < end; from += 50_000 {
-		r.sql(`INSERT INTO assistant_client_error (create_date, user_id, scope, error_name, message, stack, app_version, browser, os, route, signature)
-			SELECT now() - %s, 'user-' || %s, 'window.error', 'Error', 'Could not load ' || word(bug),
-			       E'Error\n    at ' || word(bug) || ' (https://app.test/assets/' || word(bug) || '.js:1:' || bug || ')' ||
-			       repeat(E'\n    at render (https://app.test/assets/vendor-uuMDpqb3.js:8:48166)', 12),
-			       '1.' || bug %% 7, 'Chrome ' || 150 + n %% 7, (ARRAY['Windows 10', 'macOS 15', 'Android 16'])[1 + n %% 3],
-			       '/products/' || floor(2000 * random() ^ 3), hashint8extended(bug, 0) | 1
-			FROM (SELECT n, (%s)::bigint AS bug FROM generate_series(%d, %d) n OFFSET 0) reports`,
-			t.age, t.user, t.bug, from, min(from+50_000, end)-1)
-	}
+// bench is a worker with no service around it.
+type bench struct {
+	url    string
+	store  *store.Store
+	worker *grouping.Worker
 }
 
-// BenchmarkPass gives the worker's time for each report, when a pass finds four
+func newBench(b *testing.B) bench {
+	url := testkit.Database(b)
+	db, err := store.Open(b.Context(), url)
+	apptest.Must(b, err)
+	b.Cleanup(db.Close)
+	apptest.Must(b, db.Migrate(b.Context()))
+	return bench{url, db, grouping.New(db, sourcemap.NewResolver(db), slog.Default(), nil)}
+}
+
+func (r bench) number(b *testing.B, query string) int64 {
+	n, err := strconv.ParseInt(testkit.SQL(b, r.url, query)[0][0], 10, 64)
+	apptest.Must(b, err)
+	return n
+}
+
+// cpu returns the CPU seconds that work takes in this process and in the store's
+// backends. On a busy machine they are steadier than its time. It needs Linux.
+func (r bench) cpu(b *testing.B, work func() error) (own, postgres float64) {
+	of := func(pid int) float64 {
+		process, err := procfs.NewProc(pid)
+		apptest.Must(b, err)
+		stat, err := process.Stat()
+		apptest.Must(b, err)
+		return stat.CPUTime()
+	}
+	read := func(sign float64) {
+		for _, row := range testkit.SQL(b, r.url, `
+			SELECT pid FROM pg_stat_activity WHERE application_name = 'clienterrors' AND datname = current_database()`) {
+			pid, _ := strconv.Atoi(row[0])
+			postgres += sign * of(pid)
+		}
+		own += sign * of(os.Getpid())
+	}
+	read(-1)
+	apptest.Must(b, work())
+	read(+1)
+	return own, postgres
+}
+
+// BenchmarkPass gives the worker's cost for each report, when a pass finds four
 // seconds of 25,000 reports a second.
 func BenchmarkPass(b *testing.B) {
-	const pass, now = 100_000, `interval '0'`
-	for _, c := range []struct {
-		name string
-		traffic
-	}{
-		{"20 bugs, 5,000 users", traffic{`n % 20`, `floor(random() * 5000)`, now}},
-		{"5,000 bugs, 5,000 users", traffic{skewed, `floor(random() * 5000)`, now}},
-		{"20 bugs, 50,000 users", traffic{`n % 20`, `floor(random() * 50000)`, now}},
-		{"all unique, 5,000 users", traffic{`n`, `floor(random() * 5000)`, now}},
+	const pass = 100_000
+	for _, traffic := range []apptest.Traffic{
+		{Reports: pass, Bugs: 20, Users: 5000},
+		{Reports: pass, Bugs: 5000, Users: 5000},
+		{Reports: pass, Users: 5000},
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			r, filled := newRig(b), 0
-			for range 3 { // until the groups are open and the budgets spent
-				r.fill(c.traffic, filled, pass)
-				r.catchUp()
-				filled += pass
-			}
+		b.Run(cmp.Or(map[int]string{0: "unique"}[traffic.Bugs], fmt.Sprint(traffic.Bugs, " bugs")), func(b *testing.B) {
+			r := newBench(b)
+			catchUp := func() error { return r.worker.CatchUp(b.Context()) }
+			traffic.Store(b, r.url)
+			apptest.Must(b, catchUp()) // opens the groups, and spends a flood's budgets
+			var own, postgres float64
 			for b.Loop() {
 				b.StopTimer()
-				r.fill(c.traffic, filled, pass)
-				filled += pass
+				traffic.Store(b, r.url)
 				b.StartTimer()
-				r.catchUp()
+				o, p := r.cpu(b, catchUp)
+				own, postgres = own+o, postgres+p
 			}
-			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*pass), "µs/report")
+			b.ReportMetric(own*1e6/float64(b.N*pass), "go-µs/report")
+			b.ReportMetric(postgres*1e6/float64(b.N*pass), "postgres-µs/report")
 		})
 	}
 }
 
-// BenchmarkReads runs each query of the console and the JSON routes on 30 days
-// of reports in 5,000 skewed groups.
-func BenchmarkReads(b *testing.B) {
-	r, ctx := newRig(b), b.Context()
-	r.fill(traffic{skewed, `floor(random() * 50000)`, fmt.Sprintf(`interval '30 days' * (1 - n / %d.0)`, *tableSize)}, 0, *tableSize)
-	start := time.Now()
-	r.catchUp()
-	b.Logf("grouped %d reports into %d groups in %s", *tableSize, len(r.groups()), time.Since(start))
-	r.sql(`ANALYZE`)
+// BenchmarkLarge reads and changes a month of reports in 5,000 groups: a million,
+// or CLIENTERRORS_BENCH_REPORTS.
+func BenchmarkLarge(b *testing.B) {
+	size, err := strconv.Atoi(cmp.Or(os.Getenv("CLIENTERRORS_BENCH_REPORTS"), "1000000"))
+	apptest.Must(b, err)
+	r, ctx := newBench(b), b.Context()
+	// once times what cannot be repeated.
+	once := func(name string, work func() error) {
+		start := time.Now()
+		own, postgres := r.cpu(b, work)
+		fmt.Printf("%s: %.2f s; CPU %.2f s in Go, %.2f s in PostgreSQL\n", name, time.Since(start).Seconds(), own, postgres)
+	}
+	catchUp := func() error { return r.worker.CatchUp(ctx) }
 
+	apptest.Month(size).Store(b, r.url)
+	once("grouping them all", catchUp)
+	testkit.SQL(b, r.url, `ANALYZE`)
+	fmt.Printf("%d groups; grouping's tables take %d bytes a report\n", r.number(b, `SELECT count(*) FROM clienterrors_group`),
+		r.number(b, `SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relname LIKE 'clienterrors_group%'`)/int64(size))
+	r.reads(b)
+
+	// As after an upload of maps that moves every report of one version.
+	testkit.SQL(b, r.url, `
+		INSERT INTO clienterrors_sourcemap_versions (app_version, changed_at) VALUES ('1.1', 'epoch');
+		UPDATE clienterrors_group_signature SET identity = identity # 2, keys = '{}' WHERE app_version <> '1.1'`)
+	once("regrouping one version of three", catchUp)
+	sweep := func(days int) func() error {
+		return func() error { _, err := retention.Sweeper{Store: r.store, Days: days}.Sweep(ctx); return err }
+	}
+	once("sweeping one day", sweep(28))
+	once("sweeping all but one day", sweep(1))
+}
+
+func (r bench) reads(b *testing.B) {
+	ctx, now := b.Context(), time.Now()
 	top, err := r.store.Groups(ctx, store.GroupFilter{Sort: store.ByCount}, 50)
-	r.must(err)
+	apptest.Must(b, err)
 	var ids []int64
 	for _, g := range top.Groups {
 		ids = append(ids, g.ID)
@@ -82,39 +138,44 @@ func BenchmarkReads(b *testing.B) {
 		return func() (any, error) { return r.store.Groups(ctx, f, 50) }
 	}
 	trends := func(ids ...int64) func() (any, error) {
-		return func() (any, error) { return r.store.Trends(ctx, store.WindowUntil(time.Now(), 24, 30), ids...) }
+		return func() (any, error) { return r.store.Trends(ctx, store.WindowUntil(now, 24, 30), ids...) }
 	}
-	reports := func(choice string) func() (any, error) {
-		filter := store.ReportFilter{GroupID: r.number(`SELECT id FROM clienterrors_group %s LIMIT 1`, choice)}
-		return func() (any, error) { return r.store.Reports(ctx, filter, 50) }
+	reports := func(choice string, f store.ReportFilter) func() (any, error) {
+		f.GroupID = r.number(b, `SELECT id FROM clienterrors_group `+choice+` LIMIT 1`)
+		return func() (any, error) { return r.store.Reports(ctx, f, 50) }
 	}
+	const largest, middling = `ORDER BY reports DESC`, `WHERE reports > 4000 ORDER BY reports`
+	erased := 0
 	for _, c := range []struct {
 		name string
 		read func() (any, error)
 	}{
 		{"list", list(store.GroupFilter{Status: store.GroupOpen})},
-		{"list by users, one day", list(store.GroupFilter{Sort: store.ByUsers, Since: ago(240 * time.Hour), Until: ago(216 * time.Hour)})},
-		{"list by version and text", list(store.GroupFilter{AppVersion: "1.3", Text: "load wh"})},
+		{"list by users, one day", list(store.GroupFilter{Sort: store.ByUsers, Since: now.AddDate(0, 0, -10), Until: now.AddDate(0, 0, -9)})},
+		{"list by version and text", list(store.GroupFilter{AppVersion: "1.1", Text: "load wh"})},
 		{"sparklines of the 50 largest", trends(ids...)},
 		{"all reports by day", trends(store.AllGroups)},
 		{"versions", func() (any, error) { return r.store.AppVersions(ctx, 50) }},
 		{"group", func() (any, error) { return r.store.Group(ctx, ids[0]) }},
 		{"breakdown", func() (any, error) { return r.store.GroupBreakdown(ctx, ids[0]) }},
 		{"set status", func() (any, error) { return r.store.SetGroupStatus(ctx, ids[0], store.GroupOpen) }},
-		{"reports of the largest", reports(`ORDER BY reports DESC`)},
-		{"reports of the smallest", reports(`ORDER BY reports`)},
-		{"reports, most by id", reports(`WHERE reports <= 4000 ORDER BY reports DESC`)},
-		{"reports, fewest by hour", reports(`WHERE reports > 4000 ORDER BY reports`)},
-		{"erase a user", func() (any, error) {
-			return r.store.Erase(ctx, r.sql(`SELECT user_id FROM assistant_client_error ORDER BY id LIMIT 1`)[0][0])
-		}},
+		{"reports of the largest", reports(largest, store.ReportFilter{})},
+		{"reports of the largest, one user", reports(largest, store.ReportFilter{UserID: "user-7"})},
+		{"reports of the largest, oldest version", reports(largest, store.ReportFilter{AppVersion: "1.0"})},
+		{"reports of a middling one", reports(middling, store.ReportFilter{})},
+		{"reports of a middling one, rare route", reports(middling, store.ReportFilter{Route: "/products/1999"})},
+		{"reports of a smaller one", reports(`WHERE reports <= 4000 ORDER BY reports DESC`, store.ReportFilter{})},
+		{"reports of the smallest", reports(`ORDER BY reports`, store.ReportFilter{})},
+		{"erase a user", func() (any, error) { erased++; return r.store.Erase(ctx, fmt.Sprint("user-", erased)) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				if _, err := c.read(); err != nil {
-					b.Fatal(err)
+			own, postgres := r.cpu(b, func() (err error) {
+				for b.Loop() && err == nil {
+					_, err = c.read()
 				}
-			}
+				return err
+			})
+			b.ReportMetric((own+postgres)*1e3/float64(b.N), "cpu-ms/op")
 		})
 	}
 }
