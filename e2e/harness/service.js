@@ -68,7 +68,7 @@ export async function startService(settings = {}) {
       /** The user's rows, oldest first, once there are at least that many. */
       const reports = (count = 0) =>
         until(async () => {
-          const { items } = await get('?limit=100')
+          const { items } = await get(`?limit=100&userId=${id}`)
           return items.length >= count && items.reverse()
         }, `${count} stored reports`)
       return { id, token, get, reports }

@@ -52,7 +52,6 @@ func isExtension(address string) bool {
 }
 
 var blockedKeywords = map[string]string{
-	"":                     "inline code",
 	"inline":               "inline code",
 	"wasm-eval":            "WebAssembly",
 	"data":                 "a data URL",
@@ -70,7 +69,7 @@ func (v *violation) describe() (message, stack string) {
 	if v.reportOnly {
 		verb = " (report only) would have blocked "
 	}
-	message = v.directive() + verb + cmp.Or(blockedKeywords[origin], origin)
+	message = v.directive() + verb + cmp.Or(blockedKeywords[origin], origin, unnamed(v.directive()))
 
 	t := trace{heading: heading("CSPViolation", message+path)}
 	if sourceOrigin, sourcePath := splitURL(v.source); sourcePath != "" {
@@ -80,6 +79,15 @@ func (v *violation) describe() (message, stack string) {
 		return message, ""
 	}
 	return message, stackText(t)
+}
+
+// unnamed words what a report leaves empty: inline code in older browsers, and
+// otherwise a URL that is withheld, as that of a frame may be.
+func unnamed(directive string) string {
+	if directive == "default-src" || strings.HasPrefix(directive, "script-src") || strings.HasPrefix(directive, "style-src") {
+		return blockedKeywords["inline"]
+	}
+	return "an undisclosed URL"
 }
 
 // splitURL drops a URL's credentials, query and fragment. Of one with no host,

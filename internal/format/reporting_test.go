@@ -33,6 +33,7 @@ var browserReports = map[string]ingest.Report{
 		"connect-src blocked wss://api.test:8443", "CSPViolation: connect-src blocked wss://api.test:8443/a@b"),
 	`[{"type":"csp-violation","body":{"effectiveDirective":"img-src","blockedURL":"data:text/plain,private","sourceFile":"blob","disposition":"report"}}]`: violation(
 		"img-src (report only) would have blocked a data URL", ""),
+	`{"csp-report":{"effective-directive":"frame-src","blocked-uri":""}}`: violation("frame-src blocked an undisclosed URL", ""),
 }
 
 func TestReportingReports(t *testing.T) {

@@ -44,7 +44,7 @@ export class NotFoundError extends ClientErrorsError {
   override name = 'NotFoundError'
 }
 
-/** 400, 413, 415 or 422. */
+/** 400, 413 or 415. */
 export class ValidationError extends ClientErrorsError {
   override name = 'ValidationError'
 }

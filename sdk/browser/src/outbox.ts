@@ -5,6 +5,7 @@ import type { Result, Settings } from './types.js'
 const maxRetryAfterMs = 60_000
 const maxWaiting = 25
 const maxWaitMs = 600_000
+const probeEveryMs = 30_000
 
 /** Of the 64 KiB that a page's keepalive requests share, the rest is left to the app. */
 const keepaliveBytes = 48_000
@@ -24,6 +25,7 @@ export const createOutbox = (settings: Settings, onResult: (result: Result) => v
   const waiting = new Map<string, number>()
   /** Bodies in a keepalive request. */
   const alive = new Set<string>()
+  let probing: (number & { unref?: () => void }) | undefined
 
   const expire = () => {
     for (const [body, keepUntil] of waiting) if (keepUntil < Date.now()) waiting.delete(body)
@@ -53,7 +55,12 @@ export const createOutbox = (settings: Settings, onResult: (result: Result) => v
       sending.delete(body)
       if (outcome instanceof ConnectionError) {
         expire()
-        if (keepUntil && waiting.size < maxWaiting) waiting.set(body, keepUntil)
+        if (keepUntil && waiting.size < maxWaiting) {
+          waiting.set(body, keepUntil)
+          probing ??= setInterval(probe, probeEveryMs)
+          // On a server, the timer must not keep the process from ending.
+          probing.unref?.()
+        }
       } else if (!(outcome instanceof ClientErrorsError)) {
         onResult(outcome)
         if (outcome.accepted) wake()
@@ -64,10 +71,20 @@ export const createOutbox = (settings: Settings, onResult: (result: Result) => v
     return sent
   }
 
-  const wake = () => {
+  const wake = (count = maxWaiting) => {
     expire()
-    for (const [body, keepUntil] of waiting) void send(body, keepUntil)
-    waiting.clear()
+    for (const [body, keepUntil] of [...waiting].slice(0, count)) {
+      waiting.delete(body)
+      void send(body, keepUntil)
+    }
+  }
+
+  // No event tells of a connection that works again while the browser thought itself online.
+  const probe = () => {
+    wake(1)
+    if (waiting.size) return
+    clearInterval(probing)
+    probing = undefined
   }
 
   return {

@@ -94,7 +94,36 @@ test('the queue holds 25 reports for 10 minutes', async (t) => {
   await tick(600_000)
   await lose('fresh', 40)
   await client.flush()
-  assert.deepEqual(sent.map(({ message }) => message), Array.from({ length: 25 }, (_, i) => `fresh ${i}`))
+  assert.equal(new Set(sent.map(({ message }) => message)).size, 25)
+  assert.ok(sent.every(({ message }) => message.startsWith('fresh')))
+})
+
+test('one queued report tries the connection every 30 s, and the rest follow it', async (t) => {
+  const tick = fakeClock(t)
+  let answer = refused
+  const { client, sent } = recording(t, { retries: 0 }, () => answer())
+  for (const message of ['a', 'b', 'c']) await client.report(message)
+  for (const [next, expected] of [[refused, 'a'], [refused, 'b'], [accepted, 'cab'], [accepted, '']]) {
+    answer = next
+    sent.length = 0
+    await tick(30_000)
+    assert.equal(sent.map(({ message }) => message).join(''), expected)
+  }
+})
+
+test('only a stack whose files are all an extension\'s is noise', async (t) => {
+  const { client, sent } = recording(t)
+  for (const [message, stack] of [
+    ['see https://app.example/a.js:1', '    at f (chrome-extension://id/a.js:1:1)\n    at Array.map (<anonymous>)'],
+    ['Firefox', 'f@moz-extension://id/a.js:1:1'],
+    ['Safari', 'f@webkit-masked-url://hidden/:1:1'],
+    ['kept: a desktop app', '    at f (chrome-extension://id/a.js:1:1)\n    at g (app://shop/a.js:1:1)'],
+    ['kept: blocked chrome-extension://id/a.js:1', ''],
+  ]) {
+    client.capture({ name: 'Error', message, stack })
+  }
+  await client.flush()
+  assert.deepEqual(sent.map(({ message }) => message.slice(0, 4)), ['kept', 'kept'])
 })
 
 test('a token function that hangs or throws is a connection error', async (t) => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { build } from 'esbuild'
@@ -19,6 +20,14 @@ test('importing on a server touches nothing, and init does not throw there', asy
   await import('@clienterrors/browser/react')
   assert.deepEqual(Object.getOwnPropertyNames(globalThis), before)
   await init().flush()
+})
+
+test('a queued report does not keep a server from ending', () => {
+  const script = `import { createClient } from '@clienterrors/browser'
+    globalThis.fetch = () => Promise.reject(new Error('offline'))
+    console.log(await createClient({ retries: 0 }).report('x'))`
+  const options = { cwd: import.meta.dirname, stdio: 'pipe', encoding: 'utf8', timeout: 60_000 }
+  assert.equal(execFileSync(process.execPath, ['--input-type=module', '-e', script], options), '{}\n')
 })
 
 test('an app pays only for what it imports', async () => {

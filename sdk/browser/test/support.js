@@ -3,7 +3,7 @@ import { createClient } from '../dist/index.js'
 /** Puts timers and performance.now on a fake clock. The function returned moves it. */
 export function fakeClock(t) {
   let now = 0
-  t.mock.timers.enable({ apis: ['setTimeout', 'Date'] })
+  t.mock.timers.enable({ apis: ['setTimeout', 'setInterval', 'Date'] })
   t.mock.method(performance, 'now', () => now)
   const settle = () => new Promise(setImmediate)
   return async (ms) => {
