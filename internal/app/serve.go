@@ -20,6 +20,8 @@ import (
 const (
 	// drainTimeout lets every request under way reach its own deadline.
 	drainTimeout = intake.Deadline + time.Second
+	// stopTimeout bounds all of stopping. Only a frozen built-in database takes so long.
+	stopTimeout = drainTimeout + 5*time.Second
 	// heapFloor spaces out collections while the heap is small, which it nearly
 	// always is. Unlike a high GOGC it does not multiply a heap that has grown.
 	heapFloor = 24 << 20
@@ -46,7 +48,21 @@ func (c *Serve) Run(ctx context.Context, p *Process) error {
 		return err
 	}
 	defer ops.Close()
-	return c.ServeOn(ctx, p, public, ops)
+
+	ended := make(chan error, 1)
+	go func() { ended <- c.ServeOn(ctx, p, public, ops) }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(stopTimeout):
+		p.Log.Warn("exiting without waiting any longer for the database")
+		return nil
+	}
 }
 
 // ServeOn is Run on listeners that are already open.
@@ -99,6 +115,7 @@ func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler,
 		WriteTimeout:      2 * intake.Deadline,
 		// Longer than the 60 s for which proxies usually keep a connection.
 		IdleTimeout:    75 * time.Second,
+		ConnState:      newIdlers().follow,
 		MaxHeaderBytes: 64 << 10,
 		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}

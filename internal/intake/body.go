@@ -1,48 +1,43 @@
 package intake
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"os"
 	"sync"
+	"time"
 
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/problem"
 )
 
 const (
 	// MaxBody bounds a body, both as sent and unpacked.
 	MaxBody = 1 << 20
-	// A body over smallBody is read only while it holds one of largeBodies
-	// slots. So large bodies share a fixed amount of memory, and ordinary
-	// reports never wait behind them.
-	smallBody   = 32 << 10
-	largeBodies = 8
+	// A body of smallBody or more, as sent or unpacked, needs room. So large
+	// bodies share a fixed amount of memory, and ordinary reports never wait.
+	smallBody = 32 << 10
+	// slowAfter is how long a body may take to arrive while others wait for its room.
+	slowAfter = time.Second
 )
 
 var (
 	errTooLarge = problem.New(problem.TooLarge, "The body is over 1 MiB, as sent or unpacked.",
 		"Shorten it before sending: no more than 4,000 characters of a stack are stored.")
-	errBodyCut      = problem.New(problem.Validation, "The body ended early.", "Send the request again.")
-	errBodySlow     = problem.New(problem.Timeout, "The body took too long to arrive.", "Send the request again.")
-	errTooManyLarge = problem.New(problem.Unavailable, "Too many large bodies are being read.",
+	errBodyCut  = problem.New(problem.Validation, "The body ended early.", "Send the request again.")
+	errBodySlow = problem.New(problem.Timeout, "The body took too long to arrive.", "Send the request again.")
+	errNoRoom   = problem.New(problem.Unavailable, "Too many large bodies are being read.",
 		"Send it again after Retry-After, or keep it under 32 KiB.")
 )
 
-var smallBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// body is the memory that one request's body holds.
-type body struct {
-	slots   chan struct{}
-	hasSlot bool
-	buffers [2]*bytes.Buffer // as sent, and unpacked
-}
-
 // withBody calls use with the request's body, unpacked. The bytes are valid
 // only during the call.
-func (s *Server) withBody(ctx context.Context, r *http.Request, taken encodings, use func(data []byte) error) error {
+func (s *Server) withBody(ctx context.Context, c echo.Context, caller ingest.Caller, taken encodings, use func(data []byte) error) error {
+	r := c.Request()
 	if r.ContentLength > MaxBody {
 		return errTooLarge
 	}
@@ -50,12 +45,39 @@ func (s *Server) withBody(ctx context.Context, r *http.Request, taken encodings,
 	if err != nil {
 		return err
 	}
-	b := body{slots: s.largeSlots}
-	defer b.release()
+	stay := stay{room: s.room, caller: caller}
+	defer stay.leave()
+	sent := newBuffer()
+	defer sent.free()
 
-	data, err := b.read(ctx, 0, r.Body, errBodyCut)
-	if err == nil && encoding != nil {
-		data, err = b.unpack(ctx, encoding, data)
+	err = sent.fill(r.Body, smallBody)
+	large := err == nil && len(sent.data) == smallBody
+	if large {
+		err = receiveRest(ctx, c, &stay, sent)
+	}
+	switch {
+	case errors.Is(err, errNoRoom):
+		// Many clients look at no answer until they have sent everything.
+		stay.leave()
+		_, _ = io.CopyN(io.Discard, r.Body, MaxBody)
+		return err
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		c.Response().Header().Set(echo.HeaderConnection, "close")
+		return errBodySlow
+	case err != nil:
+		return errBodyCut
+	case len(sent.data) > MaxBody:
+		return errTooLarge
+	}
+
+	data := sent.data
+	if encoding != nil {
+		unpacked := newBuffer()
+		defer unpacked.free()
+		err = encoding.unpack(ctx, &stay, data, unpacked)
+		data = unpacked.data
+	} else if large {
+		err = stay.toWork(ctx)
 	}
 	if err != nil {
 		return err
@@ -63,53 +85,68 @@ func (s *Server) withBody(ctx context.Context, r *http.Request, taken encodings,
 	return use(data)
 }
 
-// read reads source to its end into the nth buffer. If source fails, so does
-// read, with broken.
-func (b *body) read(ctx context.Context, n int, source io.Reader, broken *problem.Error) ([]byte, error) {
-	buffer := smallBuffers.Get().(*bytes.Buffer)
-	buffer.Reset()
-	b.buffers[n] = buffer
+// receiveRest reads a large body on to its end, or to a byte over MaxBody.
+func receiveRest(ctx context.Context, c echo.Context, stay *stay, sent *buffer) error {
+	size := MaxBody + 1
+	if declared := c.Request().ContentLength; declared > 0 {
+		size = int(declared) + 1
+	}
+	if err := stay.toArrive(ctx, size); err != nil {
+		return err
+	}
+	received := make(chan struct{})
+	cut := make(chan bool)
+	go func() { cut <- cutIfInTheWay(http.NewResponseController(c.Response().Writer), stay.room, received) }()
 
-	limited := &io.LimitedReader{R: source, N: smallBody}
-	_, err := buffer.ReadFrom(limited)
-	if err == nil && limited.N == 0 {
-		if err := b.takeSlot(ctx); err != nil {
-			return nil, err
-		}
-		limited.N = MaxBody + 1 - smallBody
-		_, err = buffer.ReadFrom(limited)
+	err := sent.fill(c.Request().Body, size)
+	if close(received); <-cut {
+		return os.ErrDeadlineExceeded
 	}
-	switch {
-	case buffer.Len() > MaxBody:
-		return nil, errTooLarge
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, errBodySlow
-	case err != nil:
-		return nil, broken
-	}
-	return buffer.Bytes(), nil
+	return err
 }
 
-func (b *body) takeSlot(ctx context.Context) error {
-	if b.hasSlot {
-		return nil
-	}
-	select {
-	case b.slots <- struct{}{}:
-		b.hasSlot = true
-		return nil
-	case <-ctx.Done():
-		return errTooManyLarge
+// cutIfInTheWay ends the reading of a slow body as soon as another waits for
+// room, and reports whether it did.
+func cutIfInTheWay(conn *http.ResponseController, room *room, received <-chan struct{}) bool {
+	for wait := slowAfter; ; wait = slowAfter / 10 {
+		select {
+		case <-received:
+			return false
+		case <-time.After(wait):
+			if room.waitingToArrive.Load() > 0 {
+				return conn.SetReadDeadline(time.Now()) == nil
+			}
+		}
 	}
 }
 
-func (b *body) release() {
-	for _, buffer := range b.buffers {
-		if buffer != nil && buffer.Len() < smallBody {
-			smallBuffers.Put(buffer)
+// buffer is used again while it is small.
+type buffer struct{ data []byte }
+
+var buffers = sync.Pool{New: func() any { return &buffer{make([]byte, 0, 4<<10)} }}
+
+func newBuffer() *buffer { return buffers.Get().(*buffer) }
+
+func (b *buffer) free() {
+	if cap(b.data) <= smallBody {
+		b.data = b.data[:0]
+		buffers.Put(b)
+	}
+}
+
+// fill reads from source until it ends or b has limit bytes. Unlike a
+// bytes.Buffer, b does not grow past that.
+func (b *buffer) fill(source io.Reader, limit int) error {
+	for len(b.data) < limit {
+		if have := len(b.data); have == cap(b.data) {
+			b.data = append(make([]byte, 0, min(32*have, limit)), b.data...)
+		}
+		n, err := source.Read(b.data[len(b.data):min(cap(b.data), limit)])
+		if b.data = b.data[:len(b.data)+n]; errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
 		}
 	}
-	if b.hasSlot {
-		<-b.slots
-	}
+	return nil
 }

@@ -24,7 +24,7 @@ var (
 
 // encoding is a Content-Encoding that can be unpacked.
 type encoding struct {
-	open func(io.Reader) (io.Reader, error)
+	open func(packed []byte) (io.Reader, error)
 	// hungry is set if even a small body can make the decoder take megabytes.
 	hungry bool
 }
@@ -33,14 +33,14 @@ type encoding struct {
 type encodings map[string]*encoding
 
 var (
-	gzipped = &encoding{open: func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }}
+	gzipped = &encoding{open: func(packed []byte) (io.Reader, error) { return gzip.NewReader(bytes.NewReader(packed)) }}
 
 	plainOrGzip = encodings{"": nil, "identity": nil, "gzip": gzipped, "x-gzip": gzipped}
 	// anyEncoding adds those of Sentry's server SDKs.
 	anyEncoding = encodings{
 		"": nil, "identity": nil, "gzip": gzipped, "x-gzip": gzipped,
-		"deflate": {open: func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) }},
-		"br":      {open: func(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil }, hungry: true},
+		"deflate": {open: func(packed []byte) (io.Reader, error) { return zlib.NewReader(bytes.NewReader(packed)) }},
+		"br":      {open: openBrotli, hungry: true},
 	}
 )
 
@@ -52,15 +52,39 @@ func (taken encodings) of(header http.Header) (*encoding, error) {
 	return e, nil
 }
 
-func (b *body) unpack(ctx context.Context, e *encoding, packed []byte) ([]byte, error) {
-	if e.hungry {
-		if err := b.takeSlot(ctx); err != nil {
-			return nil, err
+// unpack fills into, with room to work in if either side is large.
+func (e *encoding) unpack(ctx context.Context, stay *stay, packed []byte, into *buffer) error {
+	if len(packed) < smallBody && !e.hungry {
+		if err := e.read(packed, into, smallBody); err != nil || len(into.data) < smallBody {
+			return err
 		}
 	}
-	source, err := e.open(bytes.NewReader(packed))
-	if err != nil {
-		return nil, errCorrupt
+	if err := stay.toWork(ctx); err != nil {
+		return err
 	}
-	return b.read(ctx, 1, source, errCorrupt)
+	// It starts again, so that no decoder is held during the wait.
+	if err := e.read(packed, into, MaxBody+1); err != nil || len(into.data) <= MaxBody {
+		return err
+	}
+	return errTooLarge
+}
+
+func (e *encoding) read(packed []byte, into *buffer, limit int) error {
+	into.data = into.data[:0]
+	source, err := e.open(packed)
+	if err != nil || into.fill(source, limit) != nil {
+		return errCorrupt
+	}
+	return nil
+}
+
+// openBrotli lowers the window in the stream's first byte (RFC 7932, 9.1) from
+// as much as 16 MiB to 2 MiB, which changes nothing up to MaxBody. The decoder
+// fills a whole window before it gives any output.
+func openBrotli(packed []byte) (io.Reader, error) {
+	const windowBits, window2MiB = 0b1111, 0b1001
+	if len(packed) > 0 && packed[0]&1 == 1 && packed[0]&windowBits > window2MiB {
+		packed[0] = packed[0]&^windowBits | window2MiB
+	}
+	return brotli.NewReader(bytes.NewReader(packed)), nil
 }

@@ -34,10 +34,10 @@ type Config struct {
 type Server struct {
 	Echo *echo.Echo
 
-	config     Config
-	origins    *http.CrossOriginProtection
-	largeSlots chan struct{}
-	metrics    *metrics
+	config  Config
+	origins *http.CrossOriginProtection
+	room    *room
+	metrics *metrics
 	// These keep a flood of either kind from flooding the log.
 	failureLog, refusalLog *rate.Limiter
 }
@@ -48,7 +48,7 @@ func New(config Config) (*Server, error) {
 		Echo:       echo.New(),
 		config:     config,
 		origins:    http.NewCrossOriginProtection(),
-		largeSlots: make(chan struct{}, largeBodies),
+		room:       newRoom(),
 		metrics:    newMetrics(config.Metrics),
 		failureLog: rate.NewLimiter(5, 100),
 		refusalLog: rate.NewLimiter(1, 20),

@@ -15,8 +15,8 @@ type decoder func(body []byte) ([]ingest.Report, error)
 // take is all that the ways in share: it reads and decodes the body, runs the
 // pipeline and counts the outcomes.
 func (s *Server) take(ctx context.Context, c echo.Context, caller ingest.Caller, taken encodings, decode decoder) (result ingest.Result, err error) {
-	// A large body's slot is held to the end, as the reports are as large as it is.
-	err = s.withBody(ctx, c.Request(), taken, func(body []byte) error {
+	// A large body's room is held to the end, as the reports are as large as it is.
+	err = s.withBody(ctx, c, caller, taken, func(body []byte) error {
 		reports, err := decode(body)
 		if err != nil {
 			return err

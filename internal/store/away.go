@@ -8,6 +8,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
+const readOnly = "25006"
+
 // Away reports whether err means that the database cannot serve for now, as
 // opposed to a fault in a query.
 func Away(err error) bool {
@@ -16,7 +18,7 @@ func Away(err error) bool {
 		case "08", "53", "57", "58": // connection, resources, shutdown, system
 			return true
 		}
-		if state == "25006" { // read-only
+		if state == readOnly {
 			return true
 		}
 	}

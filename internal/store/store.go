@@ -21,6 +21,8 @@ const (
 	// One connection each for the writer, the health check and the link check.
 	writePoolSize  = 3
 	connectTimeout = 4 * time.Second
+	// closeTimeout is for a server that does not answer, which pgx gives 15 s a connection.
+	closeTimeout = time.Second
 )
 
 // ErrNotFound means that no row matches, or none that the caller may see.
@@ -54,6 +56,11 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	// A read-only session may stay so for good, as on a primary that was demoted.
+	keepsConnection := config.ConnConfig.OnPgError
+	config.ConnConfig.OnPgError = func(conn *pgconn.PgConn, err *pgconn.PgError) bool {
+		return err.Code != readOnly && keepsConnection(conn, err)
 	}
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultPoolSize
@@ -92,10 +99,18 @@ func (s *Store) checkServer(ctx context.Context) error {
 	return nil
 }
 
-// Close closes every connection.
+// Close closes every connection, but does not wait long for any.
 func (s *Store) Close() {
-	s.pool.Close()
-	s.writes.Close()
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		s.pool.Close()
+		s.writes.Close()
+	}()
+	select {
+	case <-closed:
+	case <-time.After(closeTimeout):
+	}
 }
 
 // sqlState returns the SQLSTATE of err, or "" if it did not come from the server.
