@@ -86,7 +86,7 @@ func (s *scanner) afterKey(k key) int {
 func (s *scanner) pathValue(k key, start int) int {
 	end := s.span(start, tokenChar, "")
 	value := s.text[start:end]
-	if k.kind >= tokenKey && (looksLikePassword(value) && !isWordy(value) || s.precedes(k.end, "otp") && only(value, digit) && len(value) > 3) {
+	if k.kind >= tokenKey && (looksLikePassword(value) && !isName(value) || s.precedes(k.end, "otp") && only(value, digit) && len(value) > 3) {
 		s.remove(start, end, Secret)
 	}
 	return 0

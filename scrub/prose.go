@@ -31,7 +31,7 @@ func (s *scanner) isProse(k key, start, end int) bool {
 				return true
 			}
 		}
-	} else if !isWordy(first) {
+	} else if n, _ := wordLetters(first); n < len(first) {
 		return false
 	}
 	if s.at(end) != ' ' {
@@ -95,7 +95,7 @@ var (
 	verbs       = words(verbList)
 	complaints  = words("is must should cannot can't doesn't does too")
 	// subjects start a remark if a word of prose follows, and may be a password if none does.
-	subjects = words(`user users email link form render update change submit save database client api url page file item
+	subjects = words(`context user users email link form render update change submit save database client api url page file item
 		record entry data body payload operation method function property argument parameter element component provider
 		something nothing anything everything each every new old current maximum minimum`)
 	// proseWords start the remarks that software makes about a secret.
@@ -112,7 +112,7 @@ var (
 		length value values field fields input string type format size characters chars digits attempts tries minutes
 		signature header headers token tokens key jwt bearer scheme auth authentication authorization credentials
 		request response network server service internal permission access account session validation verification
-		confirmation connection fetch refresh rate limit quota status code grant client scope realm policy need login
+		confirmation connection fetch refresh deadline rate limit quota status code grant client scope realm policy need login
 		nicht ungültig ungültiges ungültige falsch falsches fehlt abgelaufen erforderlich zu ist bitte das der die mindestens pflichtfeld leer eingabe feld wert kein keine
 		fehler fehlgeschlagen wurde stimmt darf enthält unbekannt
 		invalide incorrecte requis obligatoire manquant expiré trop le la les ne est veuillez au ce champ erreur échec valeur aucun vide

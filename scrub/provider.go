@@ -111,7 +111,7 @@ func (s *scanner) isKeyBody(p prefix, body string) bool {
 	case only(p.text, upper) && len(body) == 16 && only(body, upper|digit): // An AWS key id.
 		return true
 	}
-	return (present&digit != 0 || present.hasAll(lower|upper) || len(body) >= 16) && !isWordy(body) && longestRun(body) >= 6
+	return (present&digit != 0 || present.hasAll(lower|upper) || len(body) >= 16) && !isName(body) && longestRun(body) >= 6
 }
 
 // longestRun is the length of the longest run of letters and digits in text.

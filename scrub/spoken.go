@@ -25,8 +25,8 @@ func (s *scanner) spoken(k key, start int) int {
 	}
 	if s.is(start, quote) {
 		first := s.text[start+1 : s.span(start+1, tokenChar|foreign, "")]
-		isName := isWordy(first) && classesOf(first)&digit == 0
-		if first == "" || isName && (k.kind != passwordKey || s.follows(k.start, "secret")) || k.kind != passwordKey && len(first) < 5 {
+		isWord := isWordy(first) && classesOf(first)&digit == 0
+		if first == "" || isWord && (k.kind != passwordKey || s.follows(k.start, "secret")) || k.kind != passwordKey && len(first) < 5 {
 			return 0
 		}
 		return s.value(k, start, false)
@@ -50,7 +50,7 @@ func (s *scanner) spoken(k key, start int) int {
 	case len(word) < 6 || k.kind == schemeKey && len(word) < 8 || technicalTerms.has(word) || strings.Contains(word, "/") && isWordy(word):
 		return 0
 	case present&digit == 0 || k.kind != passwordKey:
-		if isWordy(word) && !s.is(start+len(word)-1, digit) || !present.hasAll(lower|upper) && present&digit == 0 {
+		if isName(word) && !s.is(start+len(word)-1, digit) || !present.hasAll(lower|upper) && present&digit == 0 {
 			return 0
 		}
 	}

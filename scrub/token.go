@@ -4,9 +4,11 @@ import "strings"
 
 const (
 	minToken = 32
-	// minTokenPiece is the shortest run that may be a piece of a token with /, + or . in it.
+	// minTokenPiece is the shortest run that may be a piece of a longer token.
 	minTokenPiece = 8
 	uuidLen       = 36
+	// tokenMarks may stand between the pieces of one token.
+	tokenMarks = "/+.~:"
 )
 
 // longToken removes the long token or UUID that the run from start to end is, or is a piece of.
@@ -14,7 +16,7 @@ func (s *scanner) longToken(start, end int, present class) {
 	if start < s.tokensFrom {
 		return
 	}
-	if end-start < minToken && (s.follows(end, ".js") || !oneOf(s.at(end), "/+.=~") && !oneOf(s.at(start-1), "/+.~")) {
+	if end-start < minToken && (s.follows(end, ".js") || !oneOf(s.at(end), tokenMarks+"=") && !oneOf(s.at(start-1), tokenMarks)) {
 		return
 	}
 	run := s.text[start:end]
@@ -66,7 +68,11 @@ func isRandom(token string) bool {
 // isSymbolName tells a function name that a compiler made from a token dressed as a function.
 func isSymbolName(name string) bool {
 	first, _, joined := strings.Cut(name, "_")
-	return strings.Contains(name, "__") || joined && !strings.Contains(name, "-") && isSlug(first) || isWordy(name[:len(name)/2])
+	if joined && !strings.Contains(name, "-") && (first == "" || len(first) > 2 && isWordy(first) && classesOf(first)&digit == 0) {
+		return true
+	}
+	half := name[:len(name)/2]
+	return isWordy(half) && (classesOf(half).hasAll(lower|upper) || classesOf(half)&joiner != 0)
 }
 
 // widen takes in the neighbouring pieces of base64 or of a dotted token, but not the words of a path.
@@ -75,7 +81,7 @@ func (s *scanner) widen(start, end int) (from, to int) {
 	inPath := s.field == Route || strings.Contains(path, "://") ||
 		len(path) > 1 && path[0] == '/' && classesOf(path)&(upper|digit) != upper|digit
 	for from = start; from > s.tokensFrom; {
-		gap := s.spanBack(from, 0, "/+.~")
+		gap := s.spanBack(from, 0, tokenMarks)
 		piece := s.skipBack(gap, tokenChar)
 		if gap == from || !s.joins(s.text[gap:from], piece, gap, inPath) {
 			break
@@ -83,7 +89,7 @@ func (s *scanner) widen(start, end int) (from, to int) {
 		from = piece
 	}
 	for to = end; ; {
-		gap := s.span(to, 0, "/+.~")
+		gap := s.span(to, 0, tokenMarks)
 		piece := s.skip(gap, tokenChar)
 		if gap == to || !s.joins(s.text[to:gap], gap, piece, inPath) {
 			return from, to
@@ -96,6 +102,8 @@ func (s *scanner) widen(start, end int) (from, to int) {
 func (s *scanner) joins(gap string, start, end int, inPath bool) bool {
 	piece := s.text[start:end]
 	switch {
+	case strings.Contains(gap, ":"):
+		return gap == ":" && len(piece) >= minTokenPiece && classesOf(piece).hasAll(lower|upper) && !isWordy(piece)
 	case strings.ContainsAny(gap, ".~"):
 		present := classesOf(piece)
 		return len(gap) == 1 && (len(piece) >= 6 && present&letter != 0 || present.hasAll(lower|upper)) && !isWordy(piece)

@@ -133,8 +133,8 @@ func (s *scanner) isQuadVersion(d dotted, name, between string) bool {
 	if productWords.has(name) || between == "/" && s.at(s.spanBack(nameStart, tokenChar, ".")-1) != '/' {
 		return !isReserved(quad) || d.first == 10 && classesOf(name)&upper != 0
 	}
-	isName := classesOf(name)&upper != 0 && !strings.HasSuffix(name, "ed") && !strings.HasSuffix(name, "ing") && !strings.HasPrefix(name, "ECONN")
-	return (isName && (between == " " || between == " (") || between == "-" || between == "/") &&
+	isProduct := classesOf(name)&upper != 0 && !strings.HasSuffix(name, "ed") && !strings.HasSuffix(name, "ing") && !strings.HasPrefix(name, "ECONN")
+	return (isProduct && (between == " " || between == " (") || between == "-" || between == "/") &&
 		(isSmallQuad(quad) || strings.HasSuffix(quad, ".0.0") && !isReserved(quad))
 }
 

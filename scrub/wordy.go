@@ -27,6 +27,21 @@ func isWordy(text string) bool {
 	return letters > 0 && 10*inWords >= 7*letters && switches <= 4+letters/16
 }
 
+// isName is isWordy for a text that is expected to be a key, and so has to be plainer: no
+// digit stands among letters of one case.
+func isName(text string) bool {
+	v := view{text: text}
+	for i := 0; i < len(text); i++ {
+		end := v.skip(i, alnum)
+		chunk := text[i:max(v.skipBack(end, digit), i)]
+		if present := classesOf(chunk); end-i >= 8 && present&digit != 0 && !present.hasAll(lower|upper) {
+			return false
+		}
+		i = end
+	}
+	return isWordy(text)
+}
+
 // longestMixed is the length of the longest run of letters and digits that is neither a plain word nor a number.
 func longestMixed(text string) (longest int) {
 	v := view{text: text}
@@ -105,6 +120,9 @@ func isVowel(b byte) bool {
 func isPronounceable(word string, maxConsonants int) bool {
 	vowels, consonants := 0, 0
 	for i := range len(word) {
+		if i > 0 && toLower(word[i-1]) == 'q' && !oneOf(toLower(word[i]), "ulri") {
+			return false
+		}
 		if isVowel(toLower(word[i])) {
 			vowels, consonants = vowels+1, 0
 		} else if consonants++; consonants > maxConsonants {

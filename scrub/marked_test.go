@@ -1,0 +1,36 @@
+package scrub_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/scrub"
+)
+
+var (
+	marked = regexp.MustCompile(`(?s)⟦.*?⟧`)
+	unmark = strings.NewReplacer("⟦", "", "⟧", "", "{{}}", "")
+)
+
+// removes checks that exactly the parts between ⟦ and ⟧ become the placeholder of a kind.
+func removes(t *testing.T, kind scrub.Kind, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		cleansTo(t, scrub.Message, unmark.Replace(text), unbreak(marked.ReplaceAllString(text, "["+kind.String()+"]")))
+	}
+}
+
+func keeps(t *testing.T, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		cleansTo(t, scrub.Message, text, text)
+	}
+}
+
+func cleansTo(t *testing.T, field scrub.Field, text, want string) {
+	t.Helper()
+	if got := scrubber.Clean(field, text, 0); got != want {
+		t.Errorf("\n  in: %q\n got: %q\nwant: %q", text, got, want)
+	}
+}
