@@ -7,6 +7,8 @@
 CREATE TABLE clienterrors_group_change (
     block bigint NOT NULL
 );
+-- A database that publishes all its tables would otherwise refuse deletes.
+ALTER TABLE clienterrors_group_change REPLICA IDENTITY FULL;
 
 -- What has been counted. Report N is element (N & 255) + 1 of group_ids in block
 -- N >> 8, where 0 stands for none. keys and details are packed by the service.
@@ -53,6 +55,8 @@ CREATE TABLE clienterrors_group_signature (
     group_id    integer NOT NULL REFERENCES clienterrors_group,
     sample_id   bigint NOT NULL,
     app_version text NOT NULL,
+    -- It tells the versions in which a bug was seen before it was resolved.
+    first_seen  timestamptz NOT NULL,
     -- The revision of that version's source maps from which the rest was made.
     revision    bigint NOT NULL,
     -- Signatures of one identity are one bug. A new signature gets its identity
@@ -83,48 +87,36 @@ CREATE TABLE clienterrors_group_user (
     reports bytea NOT NULL
 ) WITH (fillfactor = 45);
 
--- The functions run as their owner, so the app needs no privilege on our tables.
--- They take their search path from this setting.
+-- The function runs as its owner, so the app needs no privilege on our tables.
+-- It takes its search path from this setting.
 SELECT set_config('search_path', format('%I, pg_temp', current_schema()), true);
 
 -- +goose StatementBegin
-CREATE FUNCTION clienterrors_note_rows() RETURNS trigger
+CREATE FUNCTION clienterrors_note_change() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
-    INSERT INTO clienterrors_group_change SELECT DISTINCT id::bigint >> 8 FROM changed;
+    IF TG_OP = 'TRUNCATE' THEN
+        INSERT INTO clienterrors_group_change SELECT block FROM clienterrors_group_block;
+    ELSE
+        INSERT INTO clienterrors_group_change SELECT DISTINCT id::bigint >> 8 FROM changed;
+    END IF;
     RETURN NULL;
 END
 $$;
 -- +goose StatementEnd
-
--- +goose StatementBegin
-CREATE FUNCTION clienterrors_note_update() RETURNS trigger
-LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
-BEGIN
-    INSERT INTO clienterrors_group_change SELECT id::bigint >> 8 FROM before UNION SELECT id::bigint >> 8 FROM after;
-    RETURN NULL;
-END
-$$;
--- +goose StatementEnd
-
--- +goose StatementBegin
-CREATE FUNCTION clienterrors_note_truncate() RETURNS trigger
-LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
-BEGIN
-    INSERT INTO clienterrors_group_change SELECT block FROM clienterrors_group_block;
-    RETURN NULL;
-END
-$$;
--- +goose StatementEnd
+-- Triggers fire without this right; nobody else may put it on a table of theirs.
+REVOKE EXECUTE ON FUNCTION clienterrors_note_change FROM PUBLIC;
 
 CREATE TRIGGER clienterrors_inserted AFTER INSERT ON assistant_client_error
-    REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION clienterrors_note_rows();
+    REFERENCING NEW TABLE AS changed EXECUTE FUNCTION clienterrors_note_change();
+CREATE TRIGGER clienterrors_updated_from AFTER UPDATE ON assistant_client_error
+    REFERENCING OLD TABLE AS changed EXECUTE FUNCTION clienterrors_note_change();
+CREATE TRIGGER clienterrors_updated_to AFTER UPDATE ON assistant_client_error
+    REFERENCING NEW TABLE AS changed EXECUTE FUNCTION clienterrors_note_change();
 CREATE TRIGGER clienterrors_deleted AFTER DELETE ON assistant_client_error
-    REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION clienterrors_note_rows();
-CREATE TRIGGER clienterrors_updated AFTER UPDATE ON assistant_client_error
-    REFERENCING OLD TABLE AS before NEW TABLE AS after FOR EACH STATEMENT EXECUTE FUNCTION clienterrors_note_update();
+    REFERENCING OLD TABLE AS changed EXECUTE FUNCTION clienterrors_note_change();
 CREATE TRIGGER clienterrors_truncated AFTER TRUNCATE ON assistant_client_error
-    FOR EACH STATEMENT EXECUTE FUNCTION clienterrors_note_truncate();
+    EXECUTE FUNCTION clienterrors_note_change();
 
 -- The app may have filled the table before the service first ran.
 INSERT INTO clienterrors_group_change SELECT DISTINCT id::bigint >> 8 FROM assistant_client_error;

@@ -2,6 +2,7 @@ package grouping
 
 import (
 	"context"
+	"time"
 
 	"github.com/clienterrors/clienterrors/internal/grouping/tally"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -23,7 +24,7 @@ func (w *Worker) place(ctx context.Context, tx *store.GroupTx, turn *turn, repor
 	}
 	signatures, candidateOf := make([]*store.Signature, len(chosen)), make(map[int64]candidate, len(chosen))
 	for i, c := range chosen {
-		signatures[i] = &store.Signature{Signature: c.Signature, SampleID: c.ID}
+		signatures[i] = &store.Signature{Signature: c.Signature, SampleID: c.ID, FirstSeen: time.UnixMicro(c.Time)}
 		placed[c.Signature], candidateOf[c.Signature] = 0, c
 	}
 	signatures, err := w.identify(ctx, tx, signatures, false)

@@ -23,9 +23,9 @@ const (
 
 	// A pass costs by the groups and users that it touches more than by its
 	// reports, so a busy service makes fewer and larger ones: it rests restFactor
-	// times as long as it worked, within the time that a report may wait.
+	// times as long as it worked, but no report is to wait longer than maxWait.
 	restFactor = 30
-	maxRest    = 4 * time.Second
+	maxWait    = 5 * time.Second
 )
 
 // Worker keeps the groups up to date with the reports and the source maps.
@@ -56,7 +56,7 @@ func (w *Worker) Run(ctx context.Context) {
 	failing := false
 	for {
 		wait := pollEvery
-		err := w.catchUp(ctx, maxRest)
+		err := w.catchUp(ctx, maxWait)
 		if ctx.Err() != nil {
 			return
 		}
@@ -81,16 +81,16 @@ func (w *Worker) Run(ctx context.Context) {
 // CatchUp does the grouping that is due, and returns.
 func (w *Worker) CatchUp(ctx context.Context) error { return w.catchUp(ctx, 0) }
 
-func (w *Worker) catchUp(ctx context.Context, maxRest time.Duration) error {
+func (w *Worker) catchUp(ctx context.Context, maxWait time.Duration) error {
 	for {
-		if ran, err := w.pass(ctx, maxRest); err != nil || !ran {
+		if ran, err := w.pass(ctx, maxWait); err != nil || !ran {
 			return err
 		}
 	}
 }
 
 // pass is one transaction's worth of grouping.
-func (w *Worker) pass(ctx context.Context, maxRest time.Duration) (ran bool, err error) {
+func (w *Worker) pass(ctx context.Context, maxWait time.Duration) (ran bool, err error) {
 	defer problem.Recover(&err)
 	ctx, cancel := context.WithTimeout(ctx, passTimeout)
 	defer cancel()
@@ -109,7 +109,9 @@ func (w *Worker) pass(ctx context.Context, maxRest time.Duration) (ran bool, err
 		if more || moreMaps {
 			return 0, err
 		}
-		return min(time.Since(start)*restFactor, maxRest), err
+		// A report that has just missed this pass waits for it, the rest and the next.
+		took := time.Since(start)
+		return min(took*restFactor, maxWait-2*took), err
 	})
 	if ran {
 		w.gate.commit(turn)

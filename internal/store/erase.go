@@ -16,8 +16,17 @@ func (s *Store) Erase(ctx context.Context, userID string) (reports int64, err er
 			return reports, err
 		}
 		if tag.RowsAffected() == 0 {
-			return reports, s.ForgetDeleted(ctx)
+			break
 		}
 		reports += tag.RowsAffected()
 	}
+	// Any user may ask for this, again and again, so to ask for nothing is cheap.
+	if reports == 0 {
+		var counted bool
+		err := s.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group_user WHERE user_id = $1)`, userID).Scan(&counted)
+		if err != nil || !counted {
+			return 0, err
+		}
+	}
+	return reports, s.ForgetDeleted(ctx)
 }

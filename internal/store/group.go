@@ -8,19 +8,6 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// GroupStatus is what a person has decided about a group.
-type GroupStatus string
-
-// The statuses of a group.
-const (
-	GroupOpen     GroupStatus = "open"
-	GroupResolved GroupStatus = "resolved"
-	GroupIgnored  GroupStatus = "ignored"
-)
-
-// Valid reports whether s is one of the statuses.
-func (s GroupStatus) Valid() bool { return s == GroupOpen || s == GroupResolved || s == GroupIgnored }
-
 // OverflowTitle is the title of the group that takes the reports of a flood.
 const OverflowTitle = "Other errors: too many different ones at once"
 
@@ -75,18 +62,4 @@ func (s *Store) Group(ctx context.Context, id int64) (Group, error) {
 		err = ErrNotFound
 	}
 	return group, err
-}
-
-// SetGroupStatus sets a valid status and returns the group.
-func (s *Store) SetGroupStatus(ctx context.Context, id int64, status GroupStatus) (Group, error) {
-	// The lock keeps a merge from passing over a status that is being set.
-	err := s.withGroupLock(ctx, func(t *GroupTx) error {
-		_, err := t.tx.Exec(ctx, `
-			UPDATE clienterrors_group SET status = $2, status_date = now(), regressed = false WHERE id = `+groupByID, id, status)
-		return err
-	})
-	if err != nil {
-		return Group{}, err
-	}
-	return s.Group(ctx, id)
 }

@@ -22,7 +22,7 @@ func (t *GroupTx) apply(ctx context.Context, diff tally.Diff) error {
 	if err := t.applyUsers(ctx, diff); err != nil {
 		return err
 	}
-	groups, regressed, err := t.summaries(ctx, diff)
+	groups, resolved, err := t.summaries(ctx, diff)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (t *GroupTx) apply(ctx context.Context, diff tally.Diff) error {
 	if err := t.replaceLost(ctx, spanLost, diff.Gone); err != nil {
 		return err
 	}
-	if err := t.saveSummaries(ctx, groups, regressed); err != nil {
+	if err := t.saveSummaries(ctx, groups); err != nil {
 		return err
 	}
 	if emptied || len(diff.Gone) > 0 {
@@ -47,7 +47,7 @@ func (t *GroupTx) apply(ctx context.Context, diff tally.Diff) error {
 			return err
 		}
 	}
-	return queueGroupEvents(ctx, t.tx, GroupRegressed, regressed...)
+	return t.reopen(ctx, diff, resolved)
 }
 
 func (t *GroupTx) applyHours(ctx context.Context, h tally.Hours) error {
@@ -89,30 +89,29 @@ func (t *GroupTx) applyUsers(ctx context.Context, diff tally.Diff) error {
 	return err
 }
 
-// summaries reads the groups that diff changes, and finds those that it reopens.
-func (t *GroupTx) summaries(ctx context.Context, diff tally.Diff) (groups summaries, regressed []int64, err error) {
+// summaries reads the groups that diff changes, and lists the resolved ones.
+func (t *GroupTx) summaries(ctx context.Context, diff tally.Diff) (groups summaries, resolved []int32, err error) {
 	groups = make(summaries, len(diff.Groups))
 	var id int32
 	var g tally.Summary
 	var first, last time.Time
-	var resolved *time.Time
+	var status GroupStatus
 	var breakdown []byte
 	rows, _ := t.tx.Query(ctx, `
-		SELECT id, reports, users, first_seen, first_report_id, last_seen, last_report_id, breakdown,
-		       CASE WHEN status = 'resolved' THEN status_date END
+		SELECT id, reports, users, first_seen, first_report_id, last_seen, last_report_id, breakdown, status
 		FROM clienterrors_group WHERE id = ANY ((SELECT $1::int[])::int[])`, slices.Collect(maps.Keys(diff.Groups)))
-	_, err = pgx.ForEachRow(rows, []any{&id, &g.Reports, &g.Users, &first, &g.First.ID, &last, &g.Last.ID, &breakdown, &resolved}, func() error {
+	_, err = pgx.ForEachRow(rows, []any{&id, &g.Reports, &g.Users, &first, &g.First.ID, &last, &g.Last.ID, &breakdown, &status}, func() error {
 		g.First.Time, g.Last.Time, g.Breakdown = first.UnixMicro(), last.UnixMicro(), tally.UnpackBreakdown(breakdown)
-		if resolved != nil && g.Regresses(diff.Groups[id], resolved.UnixMicro()) {
-			regressed = append(regressed, int64(id))
+		if status == GroupResolved {
+			resolved = append(resolved, id)
 		}
 		groups[id] = new(g)
 		return nil
 	})
-	return groups, regressed, err
+	return groups, resolved, err
 }
 
-func (t *GroupTx) saveSummaries(ctx context.Context, groups summaries, regressed []int64) error {
+func (t *GroupTx) saveSummaries(ctx context.Context, groups summaries) error {
 	ids := slices.Sorted(maps.Keys(groups))
 	var reports, users, firstIDs, lastIDs []int64
 	var firsts, lasts []time.Time
@@ -130,9 +129,5 @@ func (t *GroupTx) saveSummaries(ctx context.Context, groups summaries, regressed
 		FROM unnest($1::int[], $2::bigint[], $3::bigint[], $4::timestamptz[], $5::bigint[], $6::timestamptz[], $7::bigint[], $8::bytea[])
 		     AS n (id, reports, users, first_seen, first_id, last_seen, last_id, breakdown)
 		WHERE g.id = n.id`, ids, reports, users, firsts, firstIDs, lasts, lastIDs, breakdowns)
-	if err == nil && len(regressed) > 0 {
-		_, err = t.tx.Exec(ctx, `
-			UPDATE clienterrors_group SET status = 'open', status_date = now(), regressed = true WHERE id = ANY ($1::bigint[])`, regressed)
-	}
 	return err
 }

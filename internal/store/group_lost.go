@@ -66,7 +66,7 @@ func (t *GroupTx) resample(ctx context.Context, orphans map[int64]*tally.Span) e
 	// block is counted.
 	titleOf := map[int64]string{}
 	err := t.EachTrace(ctx, samples, func(id int64, trace stack.Trace) {
-		titleOf[id] = stack.Fingerprint(trace, nil, nil).Title
+		titleOf[id] = asText(stack.Fingerprint(trace, nil, nil).Title)
 	})
 	if err != nil {
 		return err

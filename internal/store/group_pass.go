@@ -69,10 +69,14 @@ func (t *GroupTx) CountChanges(ctx context.Context, place Placer) (more bool, er
 // ForgetDeleted removes from the groups all that came from deleted reports. The
 // worker does so too, within seconds, where one is running.
 func (s *Store) ForgetDeleted(ctx context.Context) error {
-	// Changes that a pass has taken but not committed are still seen here.
-	rows, _ := s.pool.Query(ctx, `
-		SELECT block FROM clienterrors_group_block WHERE block IN (SELECT block FROM clienterrors_group_change) ORDER BY block`)
-	blocks, err := pgx.CollectRows(rows, pgx.RowTo[int64])
+	// The lock waits out a pass that read some of them before they were deleted.
+	var blocks []int64
+	err := s.withGroupLock(ctx, func(t *GroupTx) (err error) {
+		rows, _ := t.tx.Query(ctx, `
+			SELECT block FROM clienterrors_group_block WHERE block IN (SELECT block FROM clienterrors_group_change) ORDER BY block`)
+		blocks, err = pgx.CollectRows(rows, pgx.RowTo[int64])
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -23,6 +25,7 @@ const outdatedSignatures = `
 type Signature struct {
 	Signature int64
 	Group     int32
+	FirstSeen time.Time
 	// SampleID is the report from which the rest was made, with that Revision of
 	// the maps of AppVersion.
 	SampleID   int64
@@ -82,11 +85,18 @@ func (t *GroupTx) SaveSignatures(ctx context.Context, signatures []*Signature) e
 	for _, s := range signatures {
 		batch.Queue(`
 			INSERT INTO clienterrors_group_signature
-				(signature, group_id, sample_id, app_version, revision, identity, keys, evidence, title, culprit)
-			VALUES ($1, $2, $3, $4, $5, $6, coalesce($7::bigint[], '{}'), coalesce($8::bytea, ''), $9, $10)
+				(signature, group_id, sample_id, app_version, revision, identity, keys, evidence, title, culprit, first_seen)
+			VALUES ($1, $2, $3, $4, $5, $6, coalesce($7::bigint[], '{}'), coalesce($8::bytea, ''), $9, $10, least($11, now()))
 			ON CONFLICT (signature) DO UPDATE SET (group_id, revision, identity, keys, evidence, title, culprit) =
 				(excluded.group_id, excluded.revision, excluded.identity, excluded.keys, excluded.evidence, excluded.title, excluded.culprit)`,
-			s.Signature, s.Group, s.SampleID, s.AppVersion, s.Revision, s.Identity, s.Keys, s.Evidence, s.Title, s.Culprit)
+			s.Signature, s.Group, s.SampleID, s.AppVersion, s.Revision, s.Identity, s.Keys, s.Evidence,
+			asText(s.Title), asText(s.Culprit), s.FirstSeen)
 	}
 	return t.tx.SendBatch(ctx, &batch).Close()
+}
+
+// asText makes s fit for a text column. A source map's names may hold anything,
+// and one that PostgreSQL refused would stop all grouping.
+func asText(s string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\uFFFD")
 }

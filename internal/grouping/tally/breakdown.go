@@ -18,9 +18,8 @@ const (
 	facets
 )
 
-// facetLimits bound the values kept for a group. Versions get more room because
-// they decide what is a regression.
-var facetLimits = [facets]int{Version: 1000, Browser: 50, OS: 50, Route: 50}
+// MaxShares bounds the values of one facet that are kept for a group.
+const MaxShares = 50
 
 // Share is the number of reports that have some value.
 type Share struct {
@@ -30,7 +29,7 @@ type Share struct {
 
 // Breakdown lists, for each facet, the most frequent values first.
 //
-// Past a facet's limit the rarest values are dropped, and start again from zero
+// Past MaxShares the rarest values are dropped, and start again from zero
 // if they return. A count is therefore never above the truth, which ensures that
 // a value leaves with the last report that has it.
 type Breakdown [facets][]Share
@@ -39,7 +38,7 @@ type Breakdown [facets][]Share
 func UnpackBreakdown(data []byte) (b Breakdown) {
 	u := unpacker{data: data}
 	for facet := range b {
-		size := min(u.number(), int64(facetLimits[facet]))
+		size := min(u.number(), MaxShares)
 		for range size {
 			b[facet] = append(b[facet], Share{u.text(), u.number()})
 		}
@@ -69,12 +68,10 @@ func (b *Breakdown) add(facet Facet, changes map[string]int64) {
 		}
 	}
 	shares = slices.DeleteFunc(shares, func(s Share) bool { return s.Count <= 0 })
-	limit, singles := facetLimits[facet], len(shares)
 	for value, change := range changes {
 		// A flood of unique values is not worth sorting.
-		if change > 1 || change == 1 && singles < limit {
+		if change > 1 || change == 1 && len(shares) < MaxShares {
 			shares = append(shares, Share{value, change})
-			singles++
 		}
 	}
 	slices.SortFunc(shares, func(x, y Share) int {
@@ -83,5 +80,5 @@ func (b *Breakdown) add(facet Facet, changes map[string]int64) {
 		}
 		return cmp.Compare(x.Value, y.Value)
 	})
-	b[facet] = shares[:min(len(shares), limit)]
+	b[facet] = shares[:min(len(shares), MaxShares)]
 }

@@ -63,6 +63,17 @@ func (c *Change) each(visit func(f *Fact, sign int64)) {
 	}
 }
 
+// LatestWithoutVersion returns the time of the latest report gained that names
+// no version, or 0.
+func (c *Change) LatestWithoutVersion() (latest int64) {
+	for _, f := range c.added {
+		if f.Values[Version] == "" {
+			latest = max(latest, f.Time)
+		}
+	}
+	return latest
+}
+
 // Hours holds changes to the reports per hour, as columns.
 type Hours struct{ Groups, Hours, Reports []int32 }
 

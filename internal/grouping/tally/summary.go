@@ -53,20 +53,3 @@ func (s *Summary) Apply(c *Change) (spanLost bool) {
 	}
 	return spanLost
 }
-
-// Regresses reports whether c, not yet applied, shows that a bug resolved at
-// that time is back. Tabs left open on a version in which it was already seen
-// do not count. A report without a version cannot be told to be one of those.
-func (s *Summary) Regresses(c *Change, resolved int64) bool {
-	seen := map[string]bool{}
-	for _, share := range s.Breakdown[Version] {
-		seen[share.Value] = true
-	}
-	for _, f := range c.added {
-		if f.Time <= resolved {
-			seen[f.Values[Version]] = true
-		}
-	}
-	delete(seen, "")
-	return slices.ContainsFunc(c.added, func(f *Fact) bool { return f.Time > resolved && !seen[f.Values[Version]] })
-}
