@@ -13,8 +13,12 @@ var (
 		`|//(?:unpkg\.com|esm\.sh|cdn\.jsdelivr\.net|cdnjs\.cloudflare\.com|[\w.]+\.sentry-cdn\.com|www\.googletagmanager\.com)/` +
 		`|/client-errors/sdk\.js`)
 	libraryBundle = regexp.MustCompile(`(?i)(?:^|[-_.~])(?:vendors?|polyfills?|sentry|node_modules|react-dom|jquery)[-_.~]` +
-		`|^(?:framework|runtime|webpack|react|vue|zone|lib-\w+)[-.~]`)
-	contentHash = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{6,}\b|[-.][\w-]{8}$|\[\w+\]`)
+		`|^(?:framework|runtime|webpack|turbopack|npm|react|vue|zone|lib-\w+)[-.~]`)
+	// contentHash is hex, Rollup's or esbuild's eight characters, or what scrubbing left of one.
+	contentHash = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{6,}\b|[-.][\w-]{8}$|[-._]?\[\w+\]`)
+	plainWord   = regexp.MustCompile(`^[-.][a-z-]*[g-z][a-z-]*$`)
+	// unnamed is a chunk that goes by its number, or by a hash alone.
+	unnamed = regexp.MustCompile(`^\d|^[\w-]{8}$`)
 )
 
 // IsLibrary guesses from its URL whether a script holds none of the app's own code.
@@ -52,15 +56,20 @@ func IsScript(file string) bool {
 
 // chunkName returns the part of a script's base name that outlives a release.
 func chunkName(file string) string {
-	return contentHash.ReplaceAllStringFunc(stem(file), func(part string) string {
-		if word := part[min(2, len(part)):]; strings.Trim(word, "abcdefghijklmnopqrstuvwxyz-") == "" && part[0] != '[' {
-			return part // as in "app-checkout"
-		}
+	name := withoutHash(file)
+	if found := unnamed.FindString(name); len(found) == 1 || found == stem(file) && found != strings.ToLower(found) {
 		return ""
+	}
+	return name
+}
+
+func withoutHash(file string) string {
+	return contentHash.ReplaceAllStringFunc(stem(file), func(part string) string {
+		return plainWord.FindString(part) // as in "app-checkout"
 	})
 }
 
 // IsHashed reports whether a script's name seems to hold a hash of its content.
-func IsHashed(file string) bool { return chunkName(file) != stem(file) }
+func IsHashed(file string) bool { return withoutHash(file) != stem(file) }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }

@@ -1,6 +1,10 @@
 package stack
 
-import "encoding/binary"
+import (
+	"cmp"
+	"path"
+	"strings"
+)
 
 // Print describes the reports of one signature.
 type Print struct {
@@ -12,23 +16,40 @@ type Print struct {
 	Evidence []byte
 }
 
-// Known is a print that has its identity.
-type Known struct {
-	Identity int64
-	Evidence []byte
-}
-
 // Fingerprint describes a report, given the frames of its stack and of its component stack.
-func Fingerprint(t Trace, _, _ []Frame) Print {
-	key := nonZero(hash(t.ErrorName, string(skeleton(nil, t))))
-	return Print{Title: t.Message, Keys: []int64{key}, Evidence: binary.AppendVarint(nil, key)}
+func Fingerprint(t Trace, frames, components []Frame) Print {
+	f := readFault(t)
+	e := newEvidence(t, f)
+	var blamed []Frame
+	if !t.fromBrowser() {
+		reported, mapped := built.blame(f, frames, components), source.blame(f, frames, components)
+		e.Built, e.Source = built.places(reported), source.places(mapped)
+		e.Component = built.places(built.component(components))[0]
+		e.Release = cmp.Or(e.Release, e.Built[0].File)
+		blamed = append(mapped, reported...)
+	}
+	return Print{Title: title(f), Culprit: culprit(blamed), Keys: e.keys(), Evidence: e.encode()}
 }
 
-// Identify returns the identity of each fresh print's bug: a known one, or a new one.
-func Identify(_ []Known, fresh []Print) []int64 {
-	identities := make([]int64, len(fresh))
-	for i, p := range fresh {
-		identities[i] = p.Keys[0]
+func title(f fault) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(f.message), "\n")
+	if f.name == "" || f.name == line {
+		return line
 	}
-	return identities
+	return f.name + ": " + line
+}
+
+func culprit(frames []Frame) string {
+	if len(frames) == 0 {
+		return ""
+	}
+	f := frames[0]
+	function, file := lastingName(f.Function), strings.TrimPrefix(path.Base("/"+Path(f.File)), "/")
+	if f.Original != nil {
+		function, file = f.Original.Function, f.Original.File
+	}
+	if function == "" || file == "" {
+		return function + file
+	}
+	return function + " (" + file + ")"
 }

@@ -14,6 +14,8 @@ import (
 // Trace is the scrubbed text of a report that grouping depends on.
 type Trace struct {
 	Scope, ErrorName, Message, Stack, ComponentStack, AppVersion string
+	// Route and Browser only help to choose between bugs that look alike.
+	Route, Browser string
 }
 
 // Frame is one call site. Lines and columns count from 1; 0 is unknown.

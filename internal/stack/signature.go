@@ -1,9 +1,13 @@
 package stack
 
-import "github.com/cespare/xxhash/v2"
+import (
+	"strings"
 
-// Signature is a cheap hash of all that Fingerprint depends on, so reports with
-// equal signatures are one bug. It is the same in every process, and never 0.
+	"github.com/cespare/xxhash/v2"
+)
+
+// Signature is a cheap hash of a report without its changing values, so reports
+// with equal signatures are one bug. It is the same in every process, and never 0.
 func Signature(t Trace) int64 {
 	var buffer [maxSkeleton]byte
 	var digest xxhash.Digest
@@ -19,14 +23,16 @@ func Signature(t Trace) int64 {
 // unique messages from one place has one Site.
 func Site(signature int64) int32 { return int32(signature >> 32) }
 
-func nonZero(sum uint64) int64 { return int64(sum | 1) }
+func nonZero(n uint64) int64 { return int64(n | 1) }
 
-// hash is a stable hash of some strings.
-func hash(parts ...string) uint64 {
-	digest := xxhash.New()
-	for _, part := range parts {
-		_, _ = digest.WriteString(part)
-		_, _ = digest.WriteString("\x00")
+// hash is a stable hash of some strings. It is 0 only if they are all empty.
+func hash(parts ...string) uint32 {
+	joined := strings.Join(parts, "\x00")
+	if len(joined) < len(parts) {
+		return 0
 	}
-	return digest.Sum64()
+	return uint32(xxhash.Sum64String(joined)) | 1
 }
+
+// sum is a stable hash of data, and never 0.
+func sum(data []byte) int64 { return nonZero(xxhash.Sum64(data)) }

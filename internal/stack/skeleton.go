@@ -20,13 +20,13 @@ func (t Trace) fromBrowser() bool { return t.Scope == cspScope || t.Scope == cra
 
 // skeleton appends the words of a message, one space apart. Numbers, ids, URLs,
 // placeholders and quoted text become one value each. The engines quote property
-// names, which are code and so stay.
+// names, which are code and so stay, as do the words of a thrown object's JSON.
 func skeleton(out []byte, t Trace) []byte {
 	text := t.Message
 	if t.fromBrowser() {
 		return append(out, text[:min(len(text), maxSkeleton)]...)
 	}
-	quotesCode := t.ErrorName == "TypeError" || t.ErrorName == "ReferenceError" ||
+	quotesCode := t.ErrorName == "TypeError" || t.ErrorName == "ReferenceError" || strings.HasPrefix(text, "{") ||
 		strings.Contains(text[:min(len(text), len("Uncaught ReferenceError"))], "eError")
 	for i := 0; i < len(text) && len(out) < maxSkeleton; {
 		c := text[i]
@@ -70,18 +70,18 @@ func addressEnd(text string, i int) int {
 	for ; end < len(text) && text[end] > ' '; end++ {
 		slash = slash || text[end] == '/'
 	}
-	if !slash || isQuote(text[i]) {
+	if !slash || isQuote(text[i]) || text[i] == '{' {
 		return i
 	}
 	return end
 }
 
 // enclosedEnd returns the end of the quoted text or placeholder that opens at text[i], or i.
-// JSON takes the rest of the text.
+// JSON within a sentence takes the rest of the text.
 func enclosedEnd(text string, i int, quotesCode bool) int {
 	open, rest := text[i], text[i+1:]
 	switch {
-	case open == '{':
+	case open == '{' && text[0] != '{':
 		return len(text)
 	case open == '[':
 		for _, placeholder := range [...]string{"email]", "number]", "token]", "secret]", "ip]", "query]"} {

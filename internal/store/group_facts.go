@@ -75,7 +75,7 @@ func (t *GroupTx) EachTrace(ctx context.Context, ids []int64, visit func(id int6
 		return nil
 	}
 	rows, _ := t.tx.Query(ctx, `
-		SELECT id::bigint, `+t.texts("scope", "error_name", "app_version", "message", "stack", "component_stack")+`
+		SELECT id::bigint, `+t.texts("scope", "error_name", "app_version", "message", "stack", "component_stack", "route", "browser")+`
 		FROM assistant_client_error WHERE id = ANY ((SELECT $1::bigint[])::bigint[])`, ids)
 	defer rows.Close()
 	for rows.Next() {
@@ -84,6 +84,7 @@ func (t *GroupTx) EachTrace(ctx context.Context, ids []int64, visit func(id int6
 			Scope: validText(raw[1], maxLabelBytes), ErrorName: validText(raw[2], maxLabelBytes),
 			AppVersion: validText(raw[3], maxLabelBytes), Message: validText(raw[4], maxTraceBytes),
 			Stack: validText(raw[5], maxTraceBytes), ComponentStack: validText(raw[6], maxTraceBytes),
+			Route: validText(raw[7], maxLabelBytes), Browser: validText(raw[8], maxLabelBytes),
 		})
 	}
 	return rows.Err()

@@ -1,0 +1,189 @@
+package stack
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// trace makes a report of "Name: message" at frames such as "pay@main.js:1:20", in
+// the form of the browser's engine.
+func trace(version, browser, heading string, frames ...string) Trace {
+	name, message, _ := strings.Cut(heading, ": ")
+	t := Trace{Scope: "window.error", AppVersion: version, Browser: browser, ErrorName: name, Message: message}
+	for _, frame := range frames {
+		function, at, _ := strings.Cut(frame, "@")
+		if browser == "Chrome" {
+			t.Stack += fmt.Sprintf("    at %s (https://a.test/%s)\n", function, at)
+		} else {
+			t.Stack += fmt.Sprintf("%s@https://a.test/%s\n", function, at)
+		}
+	}
+	return t
+}
+
+func printOf(t Trace) Print { return Fingerprint(t, Frames(t.Stack), Frames(t.ComponentStack)) }
+
+// letters names the groups of traces, such as "aab".
+func letters(traces ...Trace) (text string) {
+	var prints []Print
+	for _, t := range traces {
+		prints = append(prints, printOf(t))
+	}
+	seen := map[int64]rune{}
+	for _, identity := range Identify(nil, prints) {
+		if seen[identity] == 0 {
+			seen[identity] = 'a' + rune(len(seen))
+		}
+		text += string(seen[identity])
+	}
+	return text
+}
+
+func TestWordingsOfOneFault(t *testing.T) {
+	faults := [][]string{
+		{"TypeError: Cannot read properties of undefined (reading 'zip')", "TypeError: Cannot read property 'zip' of null",
+			`TypeError: can't access property "zip", e.address is undefined`, "TypeError: undefined is not an object (evaluating 't.address.zip')",
+			"TypeError: Cannot destructure property 'zip' of 'e' as it is undefined.", ": Uncaught TypeError: Cannot read properties of null (reading 'zip')"},
+		{"TypeError: Cannot read properties of undefined (reading 'city')"},
+		{"TypeError: e.items.find is not a function", "TypeError: t.items.find is not a function. (In 't.items.find(n)', 't.items.find' is undefined)"},
+		{"TypeError: e is not a function", "TypeError: (0 , r.A) is not a function"},
+		{"TypeError: e is not iterable", "TypeError: t.rows is not iterable"},
+		{"ReferenceError: gtag is not defined", "ReferenceError: Can't find variable: gtag"},
+		{"ReferenceError: fbq is not defined"},
+		{"ReferenceError: Cannot access 'n' before initialization", "ReferenceError: can't access lexical declaration 'r' before initialization",
+			"ReferenceError: Cannot access uninitialized variable."},
+		{"RangeError: Maximum call stack size exceeded.", "InternalError: too much recursion"},
+		{"TypeError: Failed to fetch", "TypeError: Failed to fetch (a.test)", "TypeError: NetworkError when attempting to fetch resource.", "TypeError: Load failed"},
+		{"Error: Load failed"},
+		{"TypeError: Failed to fetch dynamically imported module: https://a.test/a.js", "TypeError: Importing a module script failed."},
+		{`SyntaxError: Unexpected token '<', "<html>" is not valid JSON`, "SyntaxError: JSON Parse error: Unrecognized token '<'",
+			"SyntaxError: JSON.parse: unexpected character at line 1 column 1 of the JSON data"},
+		{"RangeError: Invalid time value", "RangeError: invalid date", "RangeError: Invalid Date"},
+		{"QuotaExceededError: The quota has been exceeded.", "QuotaExceededError: Failed to execute 'setItem' on 'Storage'"},
+		{"Error: Minified React error #31; visit https://react.dev/errors/31", "Error: Minified React error #31; visit it for the full message"},
+		{"Error: Minified React error #185; visit https://react.dev/errors/185"},
+	}
+	var traces []Trace
+	want := ""
+	for i, wordings := range faults {
+		for _, heading := range wordings {
+			traces, want = append(traces, trace("1", "", heading)), want+string(rune('a'+i))
+		}
+	}
+	if got := letters(traces...); got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+func TestIdentify(t *testing.T) {
+	const zip, price = "TypeError: Cannot read properties of undefined (reading 'zip')", "Error: Bad price"
+	with := func(t Trace, change func(*Trace)) Trace { change(&t); return t }
+	in := func(component string) Trace {
+		return with(trace("1", "Chrome", "Error: Minified React error #31", "a@vendor.js:1:9"), func(t *Trace) {
+			t.ComponentStack = "\n    at div (<anonymous>)\n    at e (https://a.test/m.js:1:" + component + ")"
+		})
+	}
+	scoped := func(scope, message string) Trace { return Trace{Scope: scope, Message: message} }
+	for name, c := range map[string]struct {
+		want   string
+		traces []Trace
+	}{
+		"Safari's columns": {"aab", []Trace{
+			trace("1", "Chrome", price, "a@m.js:1:100", "b@m.js:1:500"), trace("1", "Safari", price, "a@m.js:1:109", "b@m.js:1:507"),
+			trace("1", "Safari", price, "a@m.js:1:109", "c@m.js:1:570")}},
+		"Safari's tail calls": {"aa", []Trace{
+			trace("1", "Chrome", price, "a@m.js:1:100", "b@m.js:1:500", "c@m.js:1:900"), trace("1", "Safari", price, "a@m.js:1:109", "c@m.js:1:901")}},
+		"Firefox's old wording": {"aa", []Trace{
+			trace("1", "Chrome", zip, "a@m.js:1:110"), trace("1", "Firefox", "TypeError: e.address is undefined", "a@m.js:1:100")}},
+		"an unknown wording": {"aa", []Trace{
+			trace("1", "Chrome", "TypeError: Illegal invocation", "a@m.js:1:110"), trace("1", "Firefox", "TypeError: 'x' called on a wrong object", "a@m.js:1:100")}},
+		"neighbours in one engine": {"ab", []Trace{trace("1", "Chrome", zip, "a@m.js:1:110"), trace("1", "Chrome", zip, "a@m.js:1:120")}},
+		"a short stack is no bridge": {"aab", []Trace{
+			trace("1", "Firefox", price, "a@m.js:1:100"),
+			trace("1", "Chrome", price, "a@m.js:1:100", "b@m.js:1:500"), trace("1", "Chrome", price, "a@m.js:1:100", "c@m.js:1:900")}},
+		"no stack is no bridge": {"aab", []Trace{
+			trace("1", "Firefox", price), trace("1", "Chrome", price, "total@m.js:1:100"), trace("2", "Chrome", price, "quote@m.js:1:900")}},
+		"unrelated messages at one place": {"ab", []Trace{
+			trace("1", "Chrome", "Error: Card declined", "a@m.js:1:100"), trace("1", "Chrome", "Error: Session has expired", "a@m.js:1:100")}},
+		"similar messages in two releases": {"ab", []Trace{
+			trace("1", "Chrome", "Error: Could not load cart", "a@m.js:1:100"), trace("2", "Chrome", "Error: Could not load orders", "a@m.js:1:900")}},
+		"other scripts in two releases": {"aba", []Trace{
+			trace("1", "Chrome", zip, "a@cart-B1xQabcd.js:1:100"), trace("2", "Chrome", zip, "a@user-C2yRabcd.js:1:100"),
+			trace("3", "Chrome", zip, "b@cart-D3zSabcd.js:1:400")}},
+		"no version": {"aab", []Trace{
+			trace("", "Chrome", zip, "a@m.1a2b3c4d.js:1:100"), trace("", "Chrome", zip, "b@m.5e6f7a8b.js:1:140"),
+			trace("", "Chrome", zip, "c@m.5e6f7a8b.js:1:900")}},
+		"an inline script": {"aa", []Trace{trace("1", "Chrome", zip, "a@orders/7:30:5"), trace("1", "Chrome", zip, "a@orders/81:30:5")}},
+		"components":       {"ab", []Trace{in("100"), in("900")}},
+		"scopes":           {"aab", []Trace{scoped("cart", "Failed"), scoped("window.error", "Failed"), scoped("search", "Failed")}},
+		"CSP":              {"ab", []Trace{scoped(cspScope, "img-src blocked https://a.test"), scoped(cspScope, "img-src blocked https://b.test")}},
+	} {
+		if got := letters(c.traces...); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestSourceOutlivesEdits(t *testing.T) {
+	// Each frame is "file|function|line's text".
+	mapped := func(version string, frames ...string) Print {
+		var stack []Frame
+		for i, frame := range frames {
+			part, line := strings.Split(frame, "|"), 10*len(version)+i
+			stack = append(stack, Frame{File: "https://a.test/m.js", Line: 1, Column: line, InApp: true,
+				Original: &Original{File: part[0], Function: part[1], Line: line, Context: []SourceLine{{line, part[2]}}}})
+		}
+		return Fingerprint(Trace{AppVersion: version, ErrorName: "Error", Message: "Bad price"}, stack, nil)
+	}
+	const top, caller = "money.js|format|throw e", "cart.js|total|format(sum)"
+	before := []Known{{Identity: 7, Evidence: mapped("1", top, caller).Evidence}}
+	for want, stacks := range map[bool][][]string{
+		true: {
+			{top, caller}, {"money.js|format|throw fault", caller}, {"money.js|show|throw e;", caller}, {"lib/money.js|format|throw e", caller},
+			{top, "cart.js|wrap|f()", caller}, {"e.js|Fault.constructor|super(m)", top, caller},
+		},
+		false: {{top, "cart.js|shipping|format(fee)"}, {"money.js|parse|throw fault", caller}},
+	} {
+		for _, frames := range stacks {
+			if got := Identify(before, []Print{mapped("22", frames...)})[0] == 7; got != want {
+				t.Errorf("%q: the same bug: %v", frames, got)
+			}
+		}
+	}
+}
+
+func TestTitleAndCulprit(t *testing.T) {
+	for want, trace := range map[string]Trace{
+		"Error: Bad price | total (m.js)": trace("1", "Chrome", "Error: Bad price\nof two lines", "a@vendor.js:1:1", "Cart.total@m.js:1:1"),
+		"TypeError: x | m.js":             trace("1", "Firefox", ": Uncaught TypeError: x", "a/<@m.js:1:1"),
+		"coupon expired | ":               {Message: "coupon expired"},
+	} {
+		if p := printOf(trace); p.Title+" | "+p.Culprit != want {
+			t.Errorf("got %q and %q, want %q", p.Title, p.Culprit, want)
+		}
+	}
+}
+
+func FuzzFingerprint(f *testing.F) {
+	f.Add(usual.ErrorName, usual.Message, usual.Stack)
+	f.Add("InternalError", "too much recursion", "a@b.js:1:2\na@b.js:1:2\nCaused by: x\nin Foo")
+	f.Fuzz(func(t *testing.T, name, message, stack string) {
+		trace := Trace{ErrorName: name, Message: message, Stack: stack, ComponentStack: stack}
+		p := printOf(trace)
+		if Signature(trace) == 0 || Identify([]Known{{7, p.Evidence}}, []Print{p})[0] != 7 {
+			t.Error("a report is not its own bug")
+		}
+	})
+}
+
+// BenchmarkIdentify is the worst pass: 5,000 new prints that all look alike.
+func BenchmarkIdentify(b *testing.B) {
+	var prints []Print
+	for i := range 5000 {
+		prints = append(prints, printOf(trace(fmt.Sprint(i%5), "Chrome", "Error: Bad price", fmt.Sprint("a@m.js:1:", i+1))))
+	}
+	for b.Loop() {
+		Identify(nil, prints)
+	}
+}

@@ -1,0 +1,98 @@
+package stack
+
+// acrossReleases scores two prints of different releases, where lines and columns
+// have moved. It is 0 or less unless they can be one bug.
+func acrossReleases(a, b *evidence) int {
+	like := a.likeness(b)
+	switch {
+	case like == unlike:
+		return 0
+	case a.mapped() && b.mapped():
+		return bySource(a, b, like)
+	}
+	return byShape(a, b, like)
+}
+
+// bySource asks that the top frame and its caller are the same code in both.
+func bySource(a, b *evidence, like likeness) int {
+	p, q := a.Source.list(), b.Source.list()
+	top := sameCode(p[0], q[0])
+	if top == 0 || like == reworded && differ(p[0].Code, q[0].Code) {
+		return 0
+	}
+	score := 100*int(like) + 20*top + routeScore(a, b)
+	if len(p) == 1 || len(q) == 1 || a.Depth == 1 {
+		return score
+	}
+	// A function between the two may be new, or inlined in one build alone.
+	between := len(q) > 2 && agree(p[1].Code, q[2].Code) > 0 || len(p) > 2 && agree(q[1].Code, p[2].Code) > 0
+	if sameCode(p[1], q[1]) == 0 && !between {
+		return 0
+	}
+	for i := 1; i < min(len(p), len(q)); i++ {
+		score += 8 * sameCode(p[i], q[i])
+	}
+	return score
+}
+
+// sameCode lets one of a line's text, its function and its file change. It is
+// highest if none has, and 0 if more have.
+func sameCode(p, q place) int {
+	file, function, code := p.File == q.File, p.Function == q.Function, agree(p.Code, q.Code) > 0
+	switch {
+	case file && function && code:
+		return 4
+	case file && function:
+		return 2
+	case code && (file || function):
+		return 1
+	}
+	return 0
+}
+
+// byShape weighs what outlives a build with no map: the names that a minifier
+// keeps, the scripts' names, the route, and the distances between frames.
+func byShape(a, b *evidence, like likeness) int {
+	p, q := a.Built.list(), b.Built.list()
+	if len(p) == 0 || len(q) == 0 || differ(a.Object, b.Object) || differ(a.Property, b.Property) {
+		return 0
+	}
+	score := routeScore(a, b) + 4*agree(a.Object, b.Object)
+	if like == alike {
+		score += 10
+	} else {
+		score -= 16 // so that it takes more than the route and the script
+	}
+	if differ(p[0].Code, q[0].Code) {
+		score -= 14
+	}
+	for i := range min(len(p), len(q), int(a.Depth)+1) {
+		if differ(p[i].Function, q[i].Function) {
+			if i == 0 || i == 1 && a.sameEngine(b) {
+				return 0
+			}
+			score -= 4
+		}
+		score += 4*agree(p[i].Function, q[i].Function) + agree(p[i].Code, q[i].Code)
+		if i > 0 {
+			score += sameGap(p[i-1], p[i], q[i-1], q[i])
+		}
+	}
+	return score + 4*agree(a.Component.Function, b.Component.Function)
+}
+
+// sameGap scores how well the distance from a frame to its caller has lasted. Code
+// that nobody touched keeps it, give or take the lengths of the minifier's names.
+func sameGap(p, pCaller, q, qCaller place) int {
+	if p.File != pCaller.File || q.File != qCaller.File || pCaller.Line-p.Line != qCaller.Line-q.Line {
+		return 0
+	}
+	gap := pCaller.Column - p.Column
+	switch change := abs(gap - (qCaller.Column - q.Column)); {
+	case change == 0:
+		return 12
+	case change <= 4+abs(gap)/32:
+		return 6
+	}
+	return 0
+}
