@@ -2,6 +2,7 @@ package sourcemap
 
 import (
 	"path"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -32,11 +33,13 @@ func (m *Map) apply(f *stack.Frame) bool {
 	return true
 }
 
+// projectRoot is what webpack, Turbopack and Parcel put before a source's path.
+var projectRoot = regexp.MustCompile(`^webpack://@[^/]*/[^/]*/|^.*(?:\[project\]|__parcel_source_root)/`)
+
 // sourcePath reduces a source's URL to the path that its author knows:
 // "webpack://shop/./src/cart.js?1a2b" and "../../src/cart.js" both to "src/cart.js".
 func sourcePath(url string) string {
-	file := path.Clean("/" + stack.Path(url))[1:]
-	file = strings.TrimPrefix(file, "[project]/") // Turbopack
+	file := path.Clean("/" + stack.Path(projectRoot.ReplaceAllString(url, "")))[1:]
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) { // Rollup starts the names of its virtual modules with NUL.
 			return -1

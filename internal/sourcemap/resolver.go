@@ -94,15 +94,6 @@ func (r *Resolver) FramesWithSource(ctx context.Context, appVersion, stackText s
 	return release.frames(ctx, stackText)
 }
 
-// Fingerprint describes a report with the help of its version's maps.
-func (r *Resolver) Fingerprint(ctx context.Context, t stack.Trace) (stack.Print, error) {
-	release, err := r.Release(ctx, t.AppVersion)
-	if err != nil {
-		return stack.Print{}, err
-	}
-	return release.Fingerprint(ctx, t)
-}
-
 // load returns a script's map, or nil if it is gone or cannot be read.
 func (r *Resolver) load(ctx context.Context, appVersion string, s script) (*Map, error) {
 	m, err := r.maps.Get(ctx, string(s.digest), shared(r.loads, func(ctx context.Context, _ string) (*Map, error) {

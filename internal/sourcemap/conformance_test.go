@@ -1,0 +1,68 @@
+package sourcemap
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/testkit"
+)
+
+// TestConformance runs Ecma TC39's source map tests, where they are present.
+func TestConformance(t *testing.T) {
+	dir := testkit.Shared(t, "outside/source-map-tests")
+	var suite struct {
+		Tests []struct {
+			Name, SourceMapFile string
+			SourceMapIsValid    bool
+			TestActions         []struct {
+				ActionType, OriginalSource, MappedName string
+				GeneratedLine, GeneratedColumn         int
+				OriginalLine, OriginalColumn           *int
+				IntermediateMaps, Present              []string
+			}
+		}
+	}
+	read := func(name string) []byte {
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		must(t, err)
+		return data
+	}
+	must(t, json.Unmarshal(read("source-map-spec-tests.json"), &suite))
+
+	passed := 0
+	for _, test := range suite.Tests {
+		if t.Run(test.Name, func(t *testing.T) {
+			m, err := Parse(read("resources/" + test.SourceMapFile))
+			if (err == nil) != test.SourceMapIsValid {
+				t.Fatalf("valid: %v, but the error is %v", test.SourceMapIsValid, err)
+			}
+			for _, want := range test.TestActions {
+				if want.ActionType == "checkIgnoreList" {
+					var ignored []string
+					for _, source := range m.sources {
+						if source.Ignored {
+							ignored = append(ignored, source.URL)
+						}
+					}
+					equal(t, ignored, want.Present)
+					continue
+				}
+				got, ok := m.Lookup(want.GeneratedLine, want.GeneratedColumn)
+				for _, name := range want.IntermediateMaps {
+					next, err := Parse(read("resources/" + name))
+					must(t, err)
+					got, ok = next.Lookup(got.Line, got.Column)
+				}
+				if equal(t, ok, want.OriginalLine != nil); ok {
+					equal(t, []any{got.Source.URL, got.Line, got.Column, got.Name},
+						[]any{want.OriginalSource, *want.OriginalLine, *want.OriginalColumn, want.MappedName})
+				}
+			}
+		}) {
+			passed++
+		}
+	}
+	t.Logf("%d of %d passed", passed, len(suite.Tests))
+}

@@ -1,0 +1,130 @@
+package sourcemap
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal(t testing.TB, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+const (
+	// Line 0 has a.js 0:0 from column 0, nothing from 4, and b.js 1:2 from 8. Line 2 is out of order.
+	plainMap = `{"version":3,"sources":["a.js","b.js"],"sourcesContent":["x\ny"],"names":["pay"],"mappings":"AAAA,I,ICCEA;;UDAA,LAEA"}`
+	indexMap = `{"version":3,"sections":[{"offset":{"line":0,"column":0},"map":` + plainMap +
+		`},{"offset":{"line":5,"column":10},"map":` + plainMap + `}]}`
+)
+
+func TestLookup(t *testing.T) {
+	for _, text := range []string{indexMap, "\ufeff" + indexMap, ")]}'\n" + indexMap} {
+		m, err := Parse([]byte(text))
+		must(t, err)
+		for at, want := range map[[2]int]string{
+			{0, 0}: "a.js:0:0", {0, 3}: "a.js:0:0", {0, 4}: "", {0, 900}: "b.js:1:2pay", {1, 0}: "", {-1, 0}: "",
+			{2, 4}: "", {2, 5}: "a.js:3:2", {2, 10}: "a.js:1:2", {5, 9}: "", {5, 18}: "b.js:1:2pay", {7, 5}: "a.js:3:2",
+		} {
+			got := ""
+			if found, ok := m.Lookup(at[0], at[1]); ok {
+				got = fmt.Sprintf("%s:%d:%d%s", found.Source.URL, found.Line, found.Column, found.Name)
+			}
+			equal(t, fmt.Sprint(at, got), fmt.Sprint(at, want))
+		}
+	}
+}
+
+func TestBrokenMapsNameTheirCause(t *testing.T) {
+	with := func(mappings string) string { return `{"version":3,"sources":["a"],"mappings":"` + mappings + `"}` }
+	for text, want := range map[string]string{
+		`[]`:                            "not a JSON object",
+		`{"version":3,"sources":[1]}`:   "sources/0 has the wrong type",
+		`{"version":3,"sources":[]}`:    "no mappings",
+		`{"version":3,"mappings":""}`:   "no sources",
+		`{"version":3,"sections":[{}]}`: "section 0 lacks",
+		with("AA"):                      "1, 4 or 5 fields",
+		with("ACAA"):                    "not in sources",
+		with("AAAAA"):                   "not in names",
+		with("AADA"):                    "original line out of range",
+		with("g"):                       "cut short",
+		with("ggggggggC"):               "over 32 bits",
+		strings.Replace(indexMap, `"line":5`, `"line":1`, 1):                "section 1 overlaps",
+		strings.Replace(plainMap, `"names"`, `"ignoreList":[2],"names"`, 1): "ignoreList names source 2",
+	} {
+		if _, err := Parse([]byte(text)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte(plainMap), 1, 1)
+	f.Add([]byte(indexMap), 6, 11)
+	f.Fuzz(func(t *testing.T, data []byte, line, column int) {
+		m, err := Parse(data)
+		if err != nil {
+			return
+		}
+		if !slices.IsSortedFunc(m.segments, func(a, b segment) int { return a.generated.compare(b.generated) }) {
+			t.Fatal("the segments are out of order")
+		}
+		m.apply(&stack.Frame{Line: line, Column: column})
+		for _, s := range m.segments {
+			f := stack.Frame{Line: int(s.generated.line) + 1, Column: int(s.generated.column) + 1}
+			if m.apply(&f) && (f.Original.Line < 1 || len(f.Original.Context) > 2*contextLines+1) {
+				t.Fatalf("%+v", f.Original)
+			}
+		}
+	})
+}
+
+// largeMap repeats a real map's source and mappings up to 20 MB.
+func largeMap(b *testing.B) []byte {
+	data, err := os.ReadFile("../../testdata/shop/1.1.0/assets/index-Ml0ngG4J.js.map")
+	must(b, err)
+	var sections []any
+	for size := 0; size < 20e6; size += len(data) {
+		sections = append(sections, map[string]any{"offset": map[string]int{"line": 10 * len(sections), "column": 0}, "map": json.RawMessage(data)})
+	}
+	data, err = json.Marshal(map[string]any{"version": 3, "sections": sections})
+	must(b, err)
+	return data
+}
+
+func BenchmarkLargeMap(b *testing.B) {
+	data := largeMap(b)
+	m, err := Parse(data)
+	must(b, err)
+	b.Run("parse", func(b *testing.B) {
+		b.SetBytes(int64(len(data)))
+		b.ReportAllocs()
+		for b.Loop() {
+			_, _ = Parse(data)
+		}
+		b.ReportMetric(float64(len(data))/1e6, "MB-read")
+		b.ReportMetric(float64(m.size())/1e6, "MB-held")
+	})
+	b.Run("frame", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			if !m.apply(&stack.Frame{Line: i%1000*10 + 2, Column: 2195}) {
+				b.Fatal("not mapped")
+			}
+		}
+	})
+}

@@ -1,0 +1,33 @@
+package sourcemap
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+func TestCacheIsBoundedByBytes(t *testing.T) {
+	db, err := store.Open(t.Context(), testkit.Database(t))
+	must(t, err)
+	defer db.Close()
+	must(t, db.Migrate(t.Context()))
+
+	const limit = 100_000
+	r := newResolver(db, limit)
+	for _, size := range []int{30_000, 30_001, 30_002, 30_003, 30_004, 2 * limit} {
+		file := fmt.Sprint(size, ".js")
+		_, err := r.Put(t.Context(), "1", file, strings.NewReader(strings.Replace(plainMap, `x\ny`, strings.Repeat("x", size), 1)))
+		must(t, err)
+		frames, err := r.Frames(t.Context(), "1", "a@https://app.test/"+file+":1:1")
+		must(t, err)
+		equal(t, frames[0].Original.File, "a.js")
+	}
+	if r.maps.CleanUp(); r.maps.WeightedSize() == 0 || r.maps.WeightedSize() > limit {
+		t.Errorf("the cache holds %d bytes", r.maps.WeightedSize())
+	}
+}
