@@ -27,7 +27,8 @@ services:
 
   postgres:
     image: postgres:17
-    command: [postgres, -c, max_wal_size=2GB, -c, jit=off]
+    # terse keeps the values of a refused row out of the log.
+    command: [postgres, -c, max_wal_size=2GB, -c, jit=off, -c, log_error_verbosity=terse]
     environment:
       POSTGRES_USER: clienterrors
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}

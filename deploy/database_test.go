@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/clienterrors/clienterrors/internal/apptest"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -54,6 +56,23 @@ func TestDocumentedPrivilegesSuffice(t *testing.T) {
 	}
 	testkit.SQL(t, adminURL, `CREATE ROLE app; GRANT USAGE ON SCHEMA public TO app; GRANT INSERT ON assistant_client_error TO app;
 		SET ROLE app; INSERT INTO assistant_client_error (scope, message) VALUES ('app', 'its own')`)
+}
+
+func TestALockedRowOfTheAppsHoldsUpNoReport(t *testing.T) {
+	t.Parallel()
+	adminURL := testkit.Database(t)
+	s := apptest.StartOn(t, documentedRole(t, adminURL, true))
+	app, err := pgx.Connect(t.Context(), adminURL)
+	apptest.Must(t, err)
+	defer app.Close(t.Context())
+	_, err = app.Exec(t.Context(), "BEGIN; DELETE FROM assistant_conversation WHERE id = 1")
+	apptest.Must(t, err)
+
+	s.Report("ada", `{"scope":"chat","message":"being deleted","conversationId":1}`)
+	s.Report("bob", `{"scope":"chat","message":"still there","conversationId":2}`)
+	if s.Count("conversation_id IS NULL") != 1 || s.Count("conversation_id = 2") != 1 {
+		t.Errorf("reports = %v", s.Reports(""))
+	}
 }
 
 func TestThroughPgBouncerInTransactionMode(t *testing.T) {
@@ -145,6 +164,8 @@ func useEveryFeature(t *testing.T, adminURL, serviceURL string) {
 		a.Get(fmt.Sprint("/", newest["id"]), a.AdminToken()),
 		a.Get("/groups", a.AdminToken()),
 		a.Get(group, a.AdminToken()),
+		a.Do(http.MethodGet, "/console", "", nil, "Cookie", consoleCookie(t, b)),
+		a.Get("/console"+group, a.AdminToken()),
 		a.Do(http.MethodPatch, group, a.AdminToken(), `{"status":"resolved"}`),
 		b.Do(http.MethodDelete, "/users/ada", b.AdminToken(), nil),
 	} {

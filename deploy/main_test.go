@@ -3,14 +3,17 @@
 package deploy_test
 
 import (
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/console"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -74,6 +77,15 @@ func captures(t *testing.T, pattern, text string) (found []string) {
 		t.Fatalf("nothing matches %s", pattern)
 	}
 	return found
+}
+
+// consoleCookie signs in by a link, and returns the session's Cookie header.
+func consoleCookie(t *testing.T, s *apptest.Service) string {
+	t.Helper()
+	answer := s.Get(console.NewTickets([]byte(apptest.Secret), time.Now).Link(s.URL), "")
+	cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
+	apptest.Must(t, err)
+	return cookie.Name + "=" + cookie.Value
 }
 
 func hostOf(url string) string { return strings.TrimPrefix(url, "http://") }

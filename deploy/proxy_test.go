@@ -65,7 +65,7 @@ func TestBehindAProxy(t *testing.T) {
 	for proxy, start := range proxies {
 		for name, check := range map[string]func(proxied, *testing.T){
 			"routes": proxied.routes, "cookies": proxied.cookies, "sizes": proxied.sizes,
-			"client addresses": proxied.clientAddresses, "closing tabs": proxied.closingTabs,
+			"client addresses": proxied.clientAddresses, "closing tabs": proxied.closingTabs, "console": proxied.console,
 		} {
 			t.Run(proxy+"/"+name, func(t *testing.T) {
 				s := apptest.Start(t, "--trusted-proxies", "127.0.0.1", "--allow-anonymous", "--per-user-per-minute", "2")
@@ -107,6 +107,30 @@ func (s proxied) cookies(t *testing.T) {
 	}
 	if got := s.Do(http.MethodPost, "", "", report, "Cookie", cookie, "Origin", "http://127.0.0.1:1"); got.JSON["code"] != "FORBIDDEN" {
 		t.Errorf("from another origin: %s", got)
+	}
+}
+
+func (s proxied) console(t *testing.T) {
+	s.Report("ada", report)
+	var group any
+	apptest.Eventually(t, "a group", func() bool { group = s.Reports("")[0]["groupId"]; return group != nil })
+	cookie := consoleCookie(t, s.Service)
+	resolve := func(origin string) apptest.Answer {
+		return s.Do(http.MethodPost, fmt.Sprint("/console/groups/", group), "", "status=resolved",
+			"Content-Type", "application/x-www-form-urlencoded", "Cookie", cookie, "Origin", origin)
+	}
+	if got := resolve("http://127.0.0.1:1"); got.Status != http.StatusForbidden {
+		t.Errorf("a form of another origin: %.200s", got)
+	}
+	got := resolve(s.Origin)
+	if got.Status != http.StatusSeeOther || s.Get(fmt.Sprint("/groups/", group), s.AdminToken()).JSON["status"] != "resolved" {
+		t.Fatalf("a form of its own: %.200s", got)
+	}
+	page := s.Do(http.MethodGet, s.Origin+got.Header.Get("Location"), "", nil, "Cookie", cookie)
+	for _, asset := range captures(t, `"(/[^"]+/assets/[^"]+)"`, page.Body) {
+		if got := s.Get(s.Origin+asset, ""); page.Status != http.StatusOK || got.Status != http.StatusOK || got.Body == "the app" {
+			t.Errorf("the page is a %d, and %s: %.100s", page.Status, asset, got)
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ trap 'rm -rf "$stage"' EXIT
 umask 022
 mkdir -p dist
 
+archives=
 for target; do
 	name=clienterrors-$version-${target%/*}-${target#*/}
 	mkdir "$stage/$name"
@@ -30,9 +31,11 @@ for target; do
 		':!sdk' ':!examples' ':!*testdata*' ':!*.go' >"$stage/files"
 	tar -cf - --null -T "$stage/files" | tar -xf - -C "$stage/$name"
 	tar -czf "dist/$name.tar.gz" --owner=0 --group=0 -C "$stage" "$name"
+	archives="$archives $name.tar.gz"
 	echo "dist/$name.tar.gz"
 done
 
 cd dist
-shasum -a 256 "clienterrors-$version"-*.tar.gz >"clienterrors-$version.sha256"
+# shellcheck disable=SC2086 # one word for each archive
+shasum -a 256 $archives >"clienterrors-$version.sha256"
 echo "dist/clienterrors-$version.sha256"

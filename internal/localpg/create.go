@@ -1,6 +1,7 @@
 package localpg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,7 +84,7 @@ func (h home) initdb(ctx context.Context, bin, draft string) error {
 		"--encoding=UTF8", "--locale=C", "--auth-local=trust", "--auth-host=reject", "--no-instructions")
 	cmd.Args = append(cmd.Args, "--pgdata", h.owner.handDir(cmd, dir))
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("initdb: %w: %s", err, lastLines(out))
+		return cmp.Or(ctx.Err(), fmt.Errorf("initdb: %w: %s", err, lastLines(out)))
 	}
 	conf, err := h.open(filepath.Join(draft, "postgresql.conf"), os.O_WRONLY|os.O_APPEND)
 	if err != nil {
