@@ -3,8 +3,10 @@ import type { Report } from './types.js'
 import { cut, isText } from './util.js'
 
 // crypto.randomUUID is missing on http:// pages.
-const uuid = (): string =>
-  'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => ((crypto.getRandomValues(new Uint8Array(1))[0] ?? 0) % 16).toString(16))
+const uuid = (): string => {
+  const random = crypto.getRandomValues(new Uint8Array(36))
+  return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, (_, at: number) => ((random[at] ?? 0) % 16).toString(16))
+}
 
 /**
  * Makes the body to send. Texts stay longer than the service stores them,

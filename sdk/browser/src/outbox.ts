@@ -23,8 +23,9 @@ export const createOutbox = (settings: Settings, onResult: (result: Result) => v
   const sending = new Map<string, Promise<unknown>>()
   /** Bodies that got no answer, with the time at which each is given up. */
   const waiting = new Map<string, number>()
-  /** Bodies in a keepalive request. */
+  /** Bodies in a keepalive request, and their size together. */
   const alive = new Set<string>()
+  let aliveBytes = 0
   let probing: (number & { unref?: () => void }) | undefined
 
   const expire = () => {
@@ -32,10 +33,13 @@ export const createOutbox = (settings: Settings, onResult: (result: Result) => v
   }
 
   const post = async (body: string, wanted: boolean) => {
-    const keepalive = wanted && new Blob([body, ...alive]).size < keepaliveBytes
-    if (keepalive) alive.add(body)
-    const outcome = await attempt(settings, body, keepalive)
-    if (keepalive) alive.delete(body)
+    const bytes = new TextEncoder().encode(body).length
+    if (!wanted || aliveBytes + bytes > keepaliveBytes) return attempt(settings, body, false)
+    alive.add(body)
+    aliveBytes += bytes
+    const outcome = await attempt(settings, body, true)
+    alive.delete(body)
+    aliveBytes -= bytes
     return outcome
   }
 
