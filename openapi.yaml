@@ -376,8 +376,7 @@ paths:
   /qqq/v1/assistant/client-errors/console/help:
     get: { tags: [pages], operationId: showHelp, summary: "Help", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/sign-in:
-    get: { tags: [pages], operationId: showSignIn, summary: "Where a sign-in link leads", security: [], responses: *pageAnswers }
-    post: { tags: [pages], operationId: signIn, summary: "Trade the link for a cookie", security: [], responses: *pageAnswers }
+    get: { tags: [pages], operationId: showSignIn, summary: "Trade a sign-in link for a cookie", security: [], responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/sign-out:
     post: { tags: [pages], operationId: signOut, summary: "Drop that cookie", security: [], responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/test-report:
