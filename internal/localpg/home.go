@@ -35,7 +35,7 @@ func openHome(dir string) (h home, err error) {
 		return h, err
 	}
 	if err := os.MkdirAll(h.dir, 0o700); err != nil {
-		return h, err
+		return h, fmt.Errorf("%w; choose a directory that this user can write, or set CLIENTERRORS_DATABASE_URL", err)
 	}
 	if h.owner, err = accountFor(h.cluster(), h.dir); err != nil {
 		return h, err
