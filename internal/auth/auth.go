@@ -82,13 +82,6 @@ func (a *Authenticator) identify(r *http.Request, cred credential) (Identity, er
 	return id, err
 }
 
-// Verify checks a signed token that came some other way, such as in a link.
-func (a *Authenticator) Verify(ctx context.Context, token string) (Identity, error) {
-	id, err := a.tokens.verify(ctx, token)
-	id.Admin = err == nil && (id.Admin || a.admins[id.UserID])
-	return id, err
-}
-
 // credential is a bearer token or, when cookie is set, that cookie's value.
 type credential struct {
 	value  string

@@ -33,7 +33,7 @@ func TestSignMakesWhatTheSameConfigAccepts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if id, err := f.Verify(t.Context(), token); err != nil || id != (Identity{UserID: "ada", Admin: admin}) {
+		if id, err := f.Identify(bearer(token)); err != nil || id != (Identity{UserID: "ada", Admin: admin}) {
 			t.Errorf("got %+v, %v", id, err)
 		}
 		f.advance(time.Hour)

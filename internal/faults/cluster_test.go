@@ -47,16 +47,13 @@ func (c *cluster) freeze() (pids []int) {
 	first, err := strconv.Atoi(strings.Fields(string(text))[0])
 	must(c.t, err)
 	c.signal(syscall.SIGSTOP, first)
-	apptest.Eventually(c.t, "the server to stop forking", func() bool {
-		state, _ := stateOf(first)
-		return state == "T"
-	})
+	apptest.Eventually(c.t, "the server to stop forking", func() bool { return statOf(first)[0] == "T" })
 	pids = []int{first}
 	all, err := os.ReadDir("/proc")
 	must(c.t, err)
 	for _, entry := range all {
 		pid, _ := strconv.Atoi(entry.Name())
-		if _, parent := stateOf(pid); parent == first {
+		if stat := statOf(pid); len(stat) > 1 && stat[1] == strconv.Itoa(first) {
 			pids = append(pids, pid)
 		}
 	}
@@ -64,11 +61,10 @@ func (c *cluster) freeze() (pids []int) {
 	return pids
 }
 
-// stateOf returns nothing for a process that is gone.
-func stateOf(pid int) (state string, parent int) {
+// statOf returns a process's fields from its state on, or none if it is gone.
+func statOf(pid int) []string {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	_, _ = fmt.Sscan(string(stat[strings.LastIndexByte(string(stat), ')')+1:]), &state, &parent)
-	return state, parent
+	return strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
 }
 
 func (c *cluster) signal(signal syscall.Signal, pids ...int) {

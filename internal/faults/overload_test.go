@@ -87,7 +87,7 @@ func TestSlowClients(t *testing.T) {
 		stall("slow-"+strconv.Itoa(i), 1000, 10)
 		stall("hog", len(large), 40_000)
 	}
-	for i := range 48 { // more than there is room for
+	for i := range 20 { // more than there is room for
 		stall("slow-"+strconv.Itoa(i), len(large), 40_000)
 	}
 

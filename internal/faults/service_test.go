@@ -33,6 +33,10 @@ const (
 var must = apptest.Must
 
 func TestMain(m *testing.M) {
+	if address := os.Getenv(floodVariable); address != "" {
+		flood(address, os.Args[1])
+		return
+	}
 	_ = flag.Set("test.parallel", "16") // the parallel tests mostly wait
 	testkit.Main(m)
 }

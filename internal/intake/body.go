@@ -77,7 +77,7 @@ func (s *Server) withBody(ctx context.Context, c echo.Context, caller ingest.Cal
 		err = encoding.unpack(ctx, &stay, data, unpacked)
 		data = unpacked.data
 	} else if large {
-		err = stay.toWork(ctx)
+		err = stay.toWork(ctx, len(data))
 	}
 	if err != nil {
 		return err
@@ -139,7 +139,7 @@ func (b *buffer) free() {
 func (b *buffer) fill(source io.Reader, limit int) error {
 	for len(b.data) < limit {
 		if have := len(b.data); have == cap(b.data) {
-			b.data = append(make([]byte, 0, min(32*have, limit)), b.data...)
+			b.data = append(make([]byte, 0, min(8*have, limit)), b.data...)
 		}
 		n, err := source.Read(b.data[len(b.data):min(cap(b.data), limit)])
 		if b.data = b.data[:len(b.data)+n]; errors.Is(err, io.EOF) {

@@ -59,14 +59,15 @@ func (e *encoding) unpack(ctx context.Context, stay *stay, packed []byte, into *
 			return err
 		}
 	}
-	if err := stay.toWork(ctx); err != nil {
+	if err := stay.toWork(ctx, MaxBody); err != nil {
 		return err
 	}
 	// It starts again, so that no decoder is held during the wait.
-	if err := e.read(packed, into, MaxBody+1); err != nil || len(into.data) <= MaxBody {
-		return err
+	err := e.read(packed, into, MaxBody+1)
+	if stay.workOn(cap(into.data)); len(into.data) > MaxBody {
+		return errTooLarge
 	}
-	return errTooLarge
+	return err
 }
 
 func (e *encoding) read(packed []byte, into *buffer, limit int) error {

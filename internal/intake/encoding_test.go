@@ -30,7 +30,7 @@ func TestBrotliIsReadWhateverItsWindow(t *testing.T) {
 		if err := anyEncoding["br"].unpack(t.Context(), &stay, packed.Bytes()[:packed.Len()/2], into); !errors.Is(err, errCorrupt) {
 			t.Errorf("half of it gave %v", err)
 		}
-		if stay.leave(); len(stay.room.callers) > 0 || !stay.room.working.TryAcquire(workedOn) {
+		if stay.leave(); len(stay.room.callers) > 0 || !stay.room.working.TryAcquire(workingBytes) {
 			t.Error("the room was not given back")
 		}
 	}

@@ -16,9 +16,10 @@ const (
 	// that they are in nobody else's way.
 	perCaller = 4
 	// arrivingBytes is for large bodies as they come in, at their senders' pace.
-	arrivingBytes = 32 << 20
-	// workedOn bodies, which have arrived whole, are unpacked and decoded at once.
-	workedOn = 8
+	arrivingBytes = 16 << 20
+	// workingBytes is for those that have arrived whole. Decoding one takes a few
+	// times its size.
+	workingBytes = 4 << 20
 	// maxWait for room leaves time to read the body and to store it.
 	maxWait = 5 * time.Second
 )
@@ -44,7 +45,7 @@ func newRoom() *room {
 	return &room{
 		callers:  map[ingest.Caller]*share{},
 		arriving: semaphore.NewWeighted(arrivingBytes),
-		working:  semaphore.NewWeighted(workedOn),
+		working:  semaphore.NewWeighted(workingBytes),
 	}
 }
 
@@ -53,9 +54,9 @@ type stay struct {
 	room   *room
 	caller ingest.Caller
 
-	share    *share
-	deadline time.Time
-	releases []func()
+	share                  *share
+	deadline               time.Time
+	own, arriving, working int64
 }
 
 // toArrive waits until there is room for a body of that size to come in.
@@ -65,15 +66,22 @@ func (s *stay) toArrive(ctx context.Context, size int) error {
 	}
 	s.room.waitingToArrive.Add(1)
 	defer s.room.waitingToArrive.Add(-1)
-	return s.acquire(ctx, s.room.arriving, int64(size))
+	return s.acquire(ctx, s.room.arriving, int64(size), &s.arriving)
 }
 
-// toWork waits until a large body may be unpacked and decoded.
-func (s *stay) toWork(ctx context.Context) error {
+// toWork waits until there is room to work on a body of at most that size.
+func (s *stay) toWork(ctx context.Context, size int) error {
 	if err := s.enter(ctx); err != nil {
 		return err
 	}
-	return s.acquire(ctx, s.room.working, 1)
+	return s.acquire(ctx, s.room.working, int64(size), &s.working)
+}
+
+// workOn gives back what toWork took beyond size.
+func (s *stay) workOn(size int) {
+	spare := max(s.working-int64(size), 0)
+	s.room.working.Release(spare)
+	s.working -= spare
 }
 
 func (s *stay) enter(ctx context.Context) error {
@@ -89,10 +97,10 @@ func (s *stay) enter(ctx context.Context) error {
 	s.room.mu.Unlock()
 
 	s.deadline = time.Now().Add(maxWait)
-	return s.acquire(ctx, s.share.Weighted, 1)
+	return s.acquire(ctx, s.share.Weighted, 1, &s.own)
 }
 
-func (s *stay) acquire(ctx context.Context, from *semaphore.Weighted, n int64) error {
+func (s *stay) acquire(ctx context.Context, from *semaphore.Weighted, n int64, held *int64) error {
 	// A body that was slow to arrive is past the deadline, and has not waited.
 	if !from.TryAcquire(n) {
 		ctx, cancel := context.WithDeadline(ctx, s.deadline)
@@ -101,7 +109,7 @@ func (s *stay) acquire(ctx context.Context, from *semaphore.Weighted, n int64) e
 			return errNoRoom
 		}
 	}
-	s.releases = append(s.releases, func() { from.Release(n) })
+	*held = n
 	return nil
 }
 
@@ -110,13 +118,13 @@ func (s *stay) leave() {
 	if s.share == nil {
 		return
 	}
-	for _, release := range s.releases {
-		release()
-	}
+	s.room.working.Release(s.working)
+	s.room.arriving.Release(s.arriving)
+	s.share.Release(s.own)
 	s.room.mu.Lock()
 	defer s.room.mu.Unlock()
 	if s.share.requests--; s.share.requests == 0 {
 		delete(s.room.callers, s.caller)
 	}
-	s.share, s.releases = nil, nil
+	*s = stay{room: s.room, caller: s.caller}
 }
