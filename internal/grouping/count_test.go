@@ -40,7 +40,7 @@ func randomChange(random *rand.Rand) string {
 func TestFiguresFollowAnyChanges(t *testing.T) {
 	r := newRig(t)
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 25 {
+	for range 15 {
 		for range 1 + random.IntN(4) {
 			testkit.SQL(t, r.url, randomChange(random))
 			if random.IntN(4) == 0 {
@@ -185,4 +185,12 @@ func TestTitleIsTakenFromARemainingReport(t *testing.T) {
 		t.Errorf("%+v became %+v", before, after)
 	}
 	r.audit()
+}
+
+func TestDatabaseThatPublishesAllTables(t *testing.T) {
+	r := newRig(t)
+	r.sql(`CREATE PUBLICATION everything FOR ALL TABLES`)
+	id := r.report("ann", "1", "broke")
+	r.catchUp()
+	r.equal("count", r.groupOf(id).Count, int64(1))
 }

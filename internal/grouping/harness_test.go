@@ -22,11 +22,13 @@ type rig struct {
 	testing.TB
 	url    string
 	store  *store.Store
-	maps   *sourcemap.Resolver
 	worker *Worker
 }
 
-func newRig(t testing.TB) *rig { return rigOn(t, testkit.Database(t)) }
+func newRig(t *testing.T) *rig {
+	t.Parallel()
+	return rigOn(t, testkit.Database(t))
+}
 
 func rigOn(t testing.TB, url string) *rig {
 	r := &rig{TB: t, url: url}
@@ -36,8 +38,7 @@ func rigOn(t testing.TB, url string) *rig {
 	t.Cleanup(r.store.Close)
 	r.must(r.store.Migrate(t.Context()))
 	r.must(r.store.OpenOutbox(t.Context()))
-	r.maps = sourcemap.NewResolver(r.store)
-	r.worker = New(r.store, r.maps, slog.New(slog.NewTextHandler(t.Output(), nil)), prometheus.NewRegistry())
+	r.worker = New(r.store, sourcemap.NewResolver(r.store), slog.New(slog.NewTextHandler(t.Output(), nil)), prometheus.NewRegistry())
 	// word spells a number in letters, which unlike digits tell messages apart.
 	r.sql(`CREATE OR REPLACE FUNCTION word(n bigint) RETURNS text IMMUTABLE LANGUAGE sql RETURN 'w' || translate(n::text, '0123456789', 'ghijklmnop')`)
 	return r

@@ -53,3 +53,22 @@ func TestReportsUncountedAtResolvingAreNoRegression(t *testing.T) {
 	r.catchUp()
 	r.equal("status", r.groupOf(first).Status, store.GroupResolved)
 }
+
+// Passes take the newest reports first, so the new group sees the stale tabs
+// before the reports that came earlier.
+func TestSplitOverSeveralPassesIsNoRegression(t *testing.T) {
+	r := newRig(t)
+	first := r.report("ann", "1.0", "broke")
+	r.report("ann", "1.1", "broke")
+	r.catchUp()
+	r.setStatus(r.groupOf(first).ID, store.GroupResolved)
+	r.sql(`INSERT INTO assistant_client_error (id, scope, app_version, message) SELECT n << 8, 'test', '1.1', 'broke' FROM generate_series(1, 600) n`)
+	r.catchUp()
+
+	r.sql(`UPDATE assistant_client_error SET message = 'another' WHERE id = 2;
+		INSERT INTO clienterrors_sourcemap_versions (app_version, changed_at) VALUES ('1.1', 'epoch')`)
+	r.catchUp()
+	g := r.groupOf(256)
+	r.equal("the part split off", []any{g.Count, g.Status, r.events(store.GroupRegressed)}, []any{int64(601), store.GroupResolved, int64(0)})
+	r.audit()
+}

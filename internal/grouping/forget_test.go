@@ -1,0 +1,125 @@
+package grouping_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/testkit"
+	"github.com/clienterrors/clienterrors/retention"
+)
+
+// tablesWith searches every column of every table, packed ones too.
+func (s service) tablesWith(text string) (tables []string) {
+	for _, table := range testkit.SQL(s.t, s.DatabaseURL, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1`) {
+		if len(testkit.SQL(s.t, s.DatabaseURL, `SET bytea_output = escape;
+			SELECT 1 FROM `+table[0]+` t WHERE t::text ILIKE '%`+text+`%' LIMIT 1`)) > 0 {
+			tables = append(tables, table[0])
+		}
+	}
+	return tables
+}
+
+// withZelda stores reports of zelda, whose name is in every field that it can be
+// in: some in groups of their own, and one that gives a shared group its title.
+func withZelda(t *testing.T) service {
+	s := start(t)
+	s.upload("1", "lists.js", "openList")
+	shared := crash("shared", "1", "lists.js", `No such list "Zelda at home"`)
+	shared["route"] = "/people/zelda"
+	s.Report("zelda", shared)
+	s.Report("zelda", crash("own", "zelda-build", "zelda.js", "Zelda has no cart"))
+	s.Exec(`INSERT INTO assistant_client_error (user_id, scope, error_name, message, browser, os) VALUES ('zelda', 'zelda', 'ZeldaError', 'x', 'Zelda 1', 'Zelda 2')`)
+	s.setStatus(s.groupOf("own"), "resolved")
+	s.Report("bob", crash("kept", "1", "lists.js", `No such list "tools"`))
+	s.equal("the title before", s.groupOf("kept").Title, `Error: No such list "Zelda at home"`)
+	s.equal("the tables before", s.tablesWith("zelda"), []string{
+		"assistant_client_error", "clienterrors_group", "clienterrors_group_block", "clienterrors_group_signature", "clienterrors_group_user",
+	})
+	return s
+}
+
+// wantZeldaGone looks at once: it does not give the worker time to tidy up.
+func (s service) wantZeldaGone() {
+	s.t.Helper()
+	s.equal("the tables after", s.tablesWith("zelda"), []string(nil))
+}
+
+func (s service) wantOnlyBob() {
+	s.t.Helper()
+	g := s.groupOf("kept")
+	s.equal("the shared group", []any{g.Title, g.Count, g.Users, s.groups()}, []any{`Error: No such list "tools"`, 1, 1, 1})
+}
+
+func (s service) open() *store.Store {
+	db, err := store.Open(s.t.Context(), s.DatabaseURL)
+	apptest.Must(s.t, err)
+	s.t.Cleanup(db.Close)
+	return db
+}
+
+func TestEraseLeavesNothingInAnyTable(t *testing.T) {
+	s := withZelda(t)
+	s.equal("erasing", s.Do(http.MethodDelete, "/users/zelda", s.Token("zelda"), nil).JSON, object{"deleted": 3.0})
+	s.wantZeldaGone()
+	s.wantOnlyBob()
+}
+
+func TestEraseThatWasCutShortIsFinishedByTheNext(t *testing.T) {
+	s := withZelda(t)
+	s.Stop()
+	s.Exec(`DELETE FROM assistant_client_error WHERE user_id = 'zelda'`)
+	_, err := s.open().Erase(t.Context(), "zelda")
+	apptest.Must(t, err)
+	s.wantZeldaGone()
+}
+
+func TestEraseWaitsForAPassThatHasReadTheReports(t *testing.T) {
+	s := start(t)
+	// The pass stops at this table, after it has read the report.
+	hold, err := s.DB.Begin(t.Context())
+	apptest.Must(t, err)
+	defer hold.Rollback(t.Context())
+	_, err = hold.Exec(t.Context(), `LOCK clienterrors_group_hour`)
+	apptest.Must(t, err)
+	waitingFor := func(kind string) func() bool {
+		return func() bool {
+			return slices.ContainsFunc(testkit.SQL(t, s.DatabaseURL, `SELECT wait_event FROM pg_stat_activity WHERE datname = current_database()`),
+				func(row []string) bool { return row[0] == kind })
+		}
+	}
+	s.Report("zelda", crash("own", "1", "cart.js", "Zelda has no cart"))
+	apptest.Eventually(t, "the pass", waitingFor("relation"))
+
+	erased, db := make(chan error, 1), s.open()
+	go func() { _, err := db.Erase(t.Context(), "zelda"); erased <- err }()
+	apptest.Eventually(t, "the erasure to wait", waitingFor("advisory"))
+	apptest.Must(t, hold.Rollback(t.Context()))
+	apptest.Must(t, <-erased)
+	s.wantZeldaGone()
+}
+
+func TestSweepLeavesNothingInAnyTable(t *testing.T) {
+	s := withZelda(t)
+	s.Stop()
+	sweep := func(where string) {
+		s.Exec(`UPDATE assistant_client_error SET create_date = now() - interval '31 days' WHERE ` + where)
+		_, err := retention.Sweeper{Store: s.open(), Days: 30}.Sweep(t.Context())
+		apptest.Must(t, err)
+	}
+	sweep(`user_id = 'zelda'`)
+	s.wantZeldaGone()
+	s = s.replica()
+	s.wantOnlyBob()
+
+	s.Stop()
+	sweep(`true`)
+	for _, table := range s.tablesWith("") {
+		if strings.HasPrefix(table, "clienterrors_group") {
+			t.Errorf("%s still has rows", table)
+		}
+	}
+}
