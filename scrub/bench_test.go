@@ -91,7 +91,8 @@ func BenchmarkReport(b *testing.B) {
 var worstCases = map[string]string{
 	"digits": "1", "groups": "1 ", "dotted": "1.", "colons": "1:", "at": "@", "locals": "a@", "domains": "a@a.",
 	"percent": "%", "encoded": "%2525", "backslashes": `\`, "entities": "&amp;", "quotes": `"`, "keys": "password",
-	"pairs": "password=", "spoken": "token ", "strings": `"token":"`, "lists": "token:[", "elements": "<token>",
+	"pairs": "password=", "weak": "session=", "remarks": "密码(",
+	"spoken": "token ", "strings": `"token":"`, "lists": "token:[", "elements": "<token>",
 	"cookies": "cookie:a=", "queries": "/a?", "fragments": "#a", "urls": "a://", "homes": "/home/", "data": "data:,",
 	"prefixes": "sk-", "base64": "aB3dE6gH/", "pem": "-----BEGIN ", "foreign": "密码", "frames": "at a (b.js:1:2)\n",
 }

@@ -38,7 +38,7 @@ var classes = func() (table [256]class) {
 		"0123456789":                 digit,
 		"0123456789abcdefABCDEF":     hexDigit,
 		"-_":                         joiner,
-		" \t":                        blank,
+		"\x20\t":                     blank,
 		"\n":                         newline,
 		"\"'`":                       quote,
 		`%\&`:                        escape,
@@ -81,7 +81,7 @@ func only(text string, c class) bool {
 	return text != ""
 }
 
-func (c class) hasAll(wanted class) bool { return c&wanted == wanted }
+func (c class) isMixedCase() bool { return c&letter == letter }
 
 // oneOf is a loop so that it is inlined: sets are too short to repay a call.
 func oneOf(b byte, set string) bool {

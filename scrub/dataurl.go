@@ -8,7 +8,7 @@ func (s *scanner) dataURL(colon int) int {
 		return 0
 	}
 	comma := s.span(colon+1, tokenChar, "/+.;=")
-	for s.at(comma) == ' ' && s.at(comma-1) == ';' && comma-colon < lookAround {
+	for s.at(comma) == ' ' && (s.at(comma-1) == ';' || s.percentDepth(comma) > s.percentDepth(colon)) && comma-colon < lookAround {
 		comma = s.span(comma+1, tokenChar, "/+.;=")
 	}
 	if kind := s.text[colon+1 : comma]; s.at(comma) != ',' || kind != "" && !strings.ContainsAny(kind, "/;") {
@@ -22,9 +22,13 @@ func (s *scanner) dataURL(colon int) int {
 	case placeholderLen(s.text[start:]) > 0:
 		return 0
 	case s.precedes(comma, "base64"):
-		end := start
-		for s.is(end, tokenChar) || oneOf(s.at(end), "+/=") {
-			end++
+		end := s.base64End(start)
+		for s.is(end, space) { // Encoders wrap their lines.
+			next := s.base64End(end + 1)
+			if piece := s.text[end+1 : next]; len(piece) < minTokenPiece || !classesOf(piece).isMixedCase() || isWordy(piece) {
+				break
+			}
+			end = next
 		}
 		return s.remove(start, end, Secret)
 	case s.at(start) == '<':
@@ -39,4 +43,11 @@ func (s *scanner) dataURL(colon int) int {
 		return s.remove(start, s.quotedEnd(opener), Secret)
 	}
 	return s.remove(start, s.bareEnd(start, s.percentDepth(colon), true), Secret)
+}
+
+func (v *view) base64End(i int) int {
+	for v.is(i, tokenChar) || oneOf(v.at(i), "+/=") {
+		i++
+	}
+	return i
 }

@@ -108,7 +108,7 @@ func (v *view) clockEnd(start int, separator byte) int {
 
 // fractionEnd is the end of the fraction of a second at i, or i.
 func (v *view) fractionEnd(i int) int {
-	if end := v.skip(i+1, digit); oneOf(v.at(i), ".,") && end > i+1 && end-i <= len(".123456789") && !(v.at(end) == '.' && v.is(end+1, digit)) {
+	if end := v.skip(i+1, digit); oneOf(v.at(i), ".,") && end > i+1 && end-i <= len(".123456789") && (v.at(end) != '.' || !v.is(end+1, digit)) {
 		return end
 	}
 	return i

@@ -7,7 +7,7 @@ import (
 
 var (
 	// assetExtensions, like those of scripts, end a file name and no domain: icon@2x.png.
-	assetExtensions = words(`png jpg jpeg gif svg webp avif ico bmp heic woff ttf otf json pdf txt csv xml
+	assetExtensions = words(`png jpg jpeg gif svg webp avif ico bmp heic woff woff2 mp3 mp4 ttf otf json pdf txt csv xml
 		tgz webm vcf eml ics xlsx docx`)
 	commonDomains = words("com org net edu gov info biz example test invalid io co uk de fr es it nl ru br jp cn in ca au ch")
 	addressKeys   = words(`user customer account contact owner author sender recipient form data params query props state
@@ -101,7 +101,7 @@ func (s *scanner) mailDomainEnd(at, end, dots int) int {
 	if scriptExtensions.has(last) || pageExtensions.has(last) || assetExtensions.has(last) {
 		// An address may name a file: avatars/ana@example.com.png.
 		domain = domain[:len(domain)-len(last)-1]
-		if inner := extension(domain); commonDomains.has(inner) && (len(inner) > 2 || s.at(end) != ':') {
+		if inner := extension(domain); commonDomains.has(inner) && (len(inner) == 3 || s.at(end) != ':') {
 			return at + 1 + len(domain)
 		}
 		return 0

@@ -48,7 +48,7 @@ func (s *scanner) lineAt(i int) *frameLine {
 			line.host = span{start: start, end: start + len(host)}
 		}
 	}
-	if f.Line > 0 && (f.File == "" || f.File == "debugger eval code" || strings.ContainsAny(f.File, `/\`)) {
+	if f.Line > 0 && (f.File == "" || f.File == "debugger eval code" || f.File == "about:srcdoc" || strings.ContainsAny(f.File, `/\`)) {
 		line.position = span{start: max(line.file.end, line.function.end), end: line.end}
 	}
 	return line
@@ -103,7 +103,8 @@ func (v *view) positionAt(end int) int {
 // isPosition reports whether the digits of a span are a line or column in a script.
 func (s *scanner) isPosition(start, end int) bool {
 	fileEnd := s.positionAt(end)
-	if fileEnd > start {
+	isLoneLine := fileEnd == start-1 && s.at(end) != ':'
+	if fileEnd > start || isLoneLine && end-start >= minNumber {
 		return false
 	}
 	if s.precedes(fileEnd, placeholders[Query]) {

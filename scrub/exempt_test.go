@@ -8,6 +8,7 @@ import (
 
 func TestFramesStay(t *testing.T) {
 	keeps(t,
+		"z@app.test.js:3:4\n    at f (https://a.example.com/index-eyJk3f9a.js:1:2)",
 		"    at Module.12345678 (https://d1234567890abc.cloudfront.net/2.48213907.chunk.js:1:2345678)",
 		"    at Object.password (http://192.168.1.20:8081/js/token.js:10:4)",
 		"x@moz-extension://54cd781b-11ba-4749-9cf9-d1727b1c39c0/content.js:1:2",
@@ -22,6 +23,7 @@ func TestFramesStay(t *testing.T) {
 
 func TestNumbersDressedAsFrames(t *testing.T) {
 	removes(t, scrub.Number,
+		"    at f (https://a.example.com/a.js:⟦5550191⟧)",
 		"name:3:⟦4155550191⟧\n    at name:3:⟦5550191⟧",
 		"    at ⟦4155550191⟧ (https://a.example.com/u/⟦4155550191⟧/a.js:1:⟦4155550191⟧)",
 		"    at f (http://a ⟦4155550191⟧ b/a.js:1:2)",

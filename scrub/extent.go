@@ -68,7 +68,9 @@ func (v *view) bareEnd(start int, level depth, inURL bool) int {
 		}
 		if oneOf(b, "([{") {
 			nesting++
-		} else if oneOf(b, ")]}") {
+			continue
+		}
+		if oneOf(b, ")]}") {
 			if nesting--; nesting < 0 && !v.is(end+1, alnum) && !oneOf(v.at(end+1), "!#$%&*+=@^_-") {
 				break
 			}
@@ -102,7 +104,7 @@ func (v *view) endsBare(i int, inURL bool) bool {
 	case classes[b]&space != 0 || b == fullStop:
 		return true
 	case classes[b]&quote != 0:
-		return !v.is(i+1, alnum) && !(inURL && (v.at(i-1) == '=' || v.at(i+1) == '&'))
+		return !v.is(i+1, alnum) && (!inURL || v.at(i-1) != '=' && v.at(i+1) != '&')
 	case b == '<':
 		return v.at(i+1) == '/' || v.follows(i, "<br")
 	case b == '>':

@@ -64,7 +64,7 @@ func foldRune(r rune) rune {
 		return ellipsis
 	case r == '﹫':
 		return '@'
-	case r == '․' || r == '٫':
+	case strings.ContainsRune("․٫·・", r):
 		return '.'
 	}
 	return symbol

@@ -69,7 +69,11 @@ func (s *scanner) cookies(i int) (end int) {
 		case s.is(value, quote) && s.is(value+1, wordChar) && s.percentDepth(value) <= s.percentDepth(value-1):
 			end = min(s.remove(value+1, s.quotedEnd(value), Secret)+1, len(s.text))
 		default:
-			if end = s.valueEnd(value, s.percentDepth(value-1)); s.at(value) == ';' {
+			end = s.valueEnd(value, s.percentDepth(value-1))
+			if word := s.span(end+1, wordChar, ""); s.at(end) == ' ' && s.at(word) == ';' && !proseWords.has(s.text[end+1:word]) {
+				end = word // A space that was left unencoded.
+			}
+			if s.at(value) == ';' {
 				end = value
 			} else if !nonValues.has(s.text[value:end]) {
 				s.remove(value, end, Secret)

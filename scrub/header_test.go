@@ -8,6 +8,7 @@ import (
 
 func TestAuthorizationAndCookies(t *testing.T) {
 	removes(t, scrub.Secret,
+		"Cookie: name=⟦John Smith⟧; id=⟦abcd⟧",
 		"Authorization: Basic ⟦YTpi⟧\nAccept: text/html",
 		"authorization=Bearer%20⟦abcd⟧",
 		"Authorization: ⟦opensesame⟧",
@@ -19,6 +20,7 @@ func TestAuthorizationAndCookies(t *testing.T) {
 
 func TestHeadersWithoutAValueStay(t *testing.T) {
 	keeps(t,
+		"Authorization: Bearer ${token}",
 		"Authorization: Bearer undefined",
 		"Access-Control-Allow-Headers: Authorization, Content-Type, X-Api-Key",
 		`Cookie "theme" has been rejected because it is already expired.`,

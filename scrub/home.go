@@ -9,6 +9,7 @@ var (
 	// routeWords lead up to a path of the app, which may start with /home or /Users too.
 	routeWords = words(`route routes router navigation navigate navigating navigated redirect redirected redirecting
 		location url href page get post put patch delete head options`)
+	fileWords = words("enoent eacces eperm open read write file directory dir folder cwd mkdir scandir stat")
 	// sharedHomes are folders and pages, not users.
 	sharedHomes = words(`shared public default index feed dashboard settings overview profile search inbox notifications
 		welcome details list create edit login account orders products`)
@@ -97,8 +98,8 @@ func (s *scanner) isRouteMention(start int) bool {
 	for i, n := start, 0; n < 8 && i > 0; n++ {
 		i = s.spanBack(i, blank|quote|digit|joiner, ":/=")
 		word := s.wordBefore(i)
-		if routeWords.has(word) {
-			return true
+		if routeWords.has(word) || fileWords.has(word) {
+			return routeWords.has(word)
 		}
 		i -= len(word)
 	}

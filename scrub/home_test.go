@@ -8,6 +8,7 @@ import (
 
 func TestHomeDirectory(t *testing.T) {
 	removes(t, scrub.Secret,
+		"Navigation failed: ENOENT /home/⟦nancy⟧/app/data",
 		"open '/home/⟦lvoskuil⟧/.config/prefs.json'",
 		`    at send (C:\Users\⟦Tom Brandt⟧\AppData\renderer.js:220:19)`,
 		"readConfig@/Users/⟦beatriz⟧/kiosk/config.js:17:9",

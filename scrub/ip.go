@@ -61,7 +61,7 @@ func (s *scanner) ipv6(start int) {
 func (s *scanner) removeIP(start, end int) {
 	if address := s.text[start:end]; (address == "::1" || strings.HasPrefix(address, "127.")) &&
 		s.precedes(s.spanBack(start, 0, "["), "://") && s.field <= Stack {
-		if path := s.text[end:s.span(end, tokenChar, "]:/.@")]; scriptExtensions.has(extension(path[:s.positionAt(end+len(path))-end])) {
+		if pathEnd := s.positionAt(s.span(end, tokenChar, "]:/.@")); scriptExtensions.has(extension(s.text[start:pathEnd])) {
 			return
 		}
 	}

@@ -52,6 +52,7 @@ var keyNames = map[keyKind]string{
 		text, value, val, string, str, hash, digest, encrypted, enc, hex, base, pem, code, number, list, header, input, data,
 		primary, secondary, backup, admin, for admin, temp, tmp, prev, previous, attempt, b64, base64, json, param,
 		prod, production, live, test, dev, staging, provided, given, received, used, entered, is, was, ist, est, es,
+		neu, alt, wiederholung, lautet, actuel, actual, atual, attuale, nova, nueva, nuova, antiga, anterior, confirmación,
 		は, が, 是, 为, 為, 는, 은`,
 }
 
@@ -64,10 +65,10 @@ var (
 	cookieAttributes = words("path domain expires max-age samesite priority")
 	// nonValues stand where a value is missing or already hidden.
 	nonValues = words(`null undefined true false nil none nan fn function object string number boolean redacted filtered
-		hidden masked empty missing required`)
+		hidden masked empty missing required yes`)
 	// factNames end a key that says something about a secret: token_type.
 	factNames = words(`type kind name label url uri endpoint path file count length size limit usage version algorithm alg
-		format encoding model error status state reason policy strength expiry expires expiration at in ms ttl timeout
+		format standard address encoding model error status state reason policy strength expiry expires expiration at in ms ttl timeout
 		field form page dialog modal screen component provider service context store handler`)
 	// fieldNames follow a secret name in a list of fields, which is no header pair.
 	fieldNames = words(`email username user login name password token phone id`)

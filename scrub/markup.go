@@ -4,6 +4,9 @@ import "strings"
 
 // pairValue removes the second string of ["authorization", "…"] or set("token", "…").
 func (s *scanner) pairValue(k key, open int) int {
+	if end := s.span(open, digit, ""); end-open >= 3 && oneOf(s.at(end), "])") && k.kind == passwordKey {
+		return s.remove(open, end, Secret)
+	}
 	if !s.is(open, quote) {
 		return 0
 	}

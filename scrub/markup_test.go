@@ -8,6 +8,7 @@ import (
 
 func TestSecretInMarkup(t *testing.T) {
 	removes(t, scrub.Secret,
+		`set("pin", ⟦4821⟧)`,
 		`<wsse:Password Type="text">⟦a b⟧</wsse:Password>`,
 		`<add key="ApiKey" value="⟦abcd⟧"/> <input value="⟦abcd⟧" type="password">`,
 		`{"name":"X-Api-Key","value":"⟦abcd⟧"} {"value":"⟦abcd⟧","name":"pin"}`,

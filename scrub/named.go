@@ -30,7 +30,7 @@ func (s *scanner) isQuantity(k key) bool {
 	}
 	end := s.spanBack(k.start, joiner|blank, "")
 	word := s.wordBefore(end)
-	return counts.has(word) && (k.plural || s.precedes(end, "expected") && s.at(k.start-1) == ' ')
+	return counts.has(word) && (k.plural || s.precedes(end, "design") || s.precedes(end, "expected") && s.at(k.start-1) == ' ')
 }
 
 // afterKey finds the value in whichever syntax follows a key.

@@ -8,6 +8,9 @@ import (
 
 func TestNamedSecret(t *testing.T) {
 	removes(t, scrub.Secret,
+		`{"auth":"{\"idToken\":\"⟦abcd⟧\",\"loading\":false}"}`,
+		"password=⟦$$$⟧ senhaAtual=⟦abcd⟧",
+		"pass_phrase: ⟦open the pod bay doors⟧",
 		"password=⟦a⟧ next=1",
 		"password: ⟦sunshine⟧",
 		"passphrase: ⟦correct horse battery staple⟧",

@@ -96,7 +96,7 @@ func (s *scanner) numberEnd(start int, international bool) (end, digits int) {
 		if next == end || !s.is(next, digit) {
 			return end, digits
 		}
-		if !international && (s.at(next-1) != '.' && s.ipv4End(next) > 0 || s.at(next-1) == ' ' && s.dateEnd(next) > 0) ||
+		if !international && (s.at(next-1) != '.' && s.ipv4End(next) > 0 || s.at(next-1) == ' ' && (s.dateEnd(next) > 0 || s.follows(s.skip(next, digit), ".0."))) ||
 			s.at(next-1) == ' ' && s.timeEnd(next) > 0 {
 			return end, digits
 		}

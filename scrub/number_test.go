@@ -8,6 +8,7 @@ import (
 
 func TestNumber(t *testing.T) {
 	removes(t, scrub.Number,
+		"⟦85.03.14-123.45⟧ and ⟦415・555・0191⟧",
 		"Order ⟦8841207⟧ not found, unlike 884120",
 		"card ⟦4242 4242 4242 4242⟧, ⟦5500-1273-9046-8812⟧ or ⟦06.39.98.41.27⟧",
 		"call ⟦(312) 555-0187⟧ or ⟦+44 (0)20 7946 0958⟧ or ⟦030/555 0134⟧",

@@ -226,6 +226,24 @@ func TestSplicedCasesHoldTheInvariants(t *testing.T) {
 	}
 }
 
+// atoms are what the rules look for, so that short texts of them reach every rule's edges.
+var atoms = append(strings.Fields(`password token tokens pin cookie Authorization Bearer session passphrase api_key_eu 密码 is for
+	name value data: base64 text/plain, https:// a.js ://  /home/ /Users/ C:\ ~ -----BEGIN -----END ----- KEY -u -- eyJ sk- at in eval
+	version v 1 12 555 2025 1234567 :1:2 1.2.3.4 09:26 :: ::1 a B aB3dE6gH9jK2mN5p 54cd781b-11ba-4749 example.com [secret] [query] expires=
+	= : ; , . ... … @ ? # & / \ " ' < > </ </key> ( ) [ ] { } | + - _ * $ % %2 %20 %22 %3D %0A \n \" \u &# &amp; é 日 ー 。`),
+	" ", " ", " ", "\n", "\n    at ", "\t", "\x00", "\xff")
+
+func TestJumbledSyntaxHoldsTheInvariants(t *testing.T) {
+	d := newDice()
+	for range 100_000 {
+		var text strings.Builder
+		for range 1 + d.IntN(12) {
+			text.WriteString(d.pick(atoms...))
+		}
+		checkInvariants(t, scrub.Field(d.IntN(int(scrub.Label)+1)), text.String(), d.IntN(2)*d.IntN(30))
+	}
+}
+
 func FuzzClean(f *testing.F) {
 	for _, c := range readLines[labelledCase](f, "testdata/cases.jsonl") {
 		f.Add(unbreak(c.Text), uint8(fields[c.Field]), uint8(0))

@@ -92,6 +92,7 @@ const (
 
 var (
 	connectives = words(connectiveList)
+	inPhrases   = words("a an the and of in on")
 	verbs       = words(verbList)
 	complaints  = words("is must should cannot can't doesn't does too")
 	// subjects start a remark if a word of prose follows, and may be a password if none does.
@@ -112,6 +113,7 @@ var (
 		length value values field fields input string type format size characters chars digits attempts tries minutes
 		signature header headers token tokens key jwt bearer scheme auth authentication authorization credentials
 		request response network server service internal permission access account session validation verification
+		small big large incomplete unverified undelivered delivery mandatory nonexistent illegal inactive different identical
 		confirmation connection fetch refresh deadline rate limit quota status code grant client scope realm policy need login
 		nicht ungültig ungültiges ungültige falsch falsches fehlt abgelaufen erforderlich zu ist bitte das der die mindestens pflichtfeld leer eingabe feld wert kein keine
 		fehler fehlgeschlagen wurde stimmt darf enthält unbekannt
@@ -121,6 +123,8 @@ var (
 		incorreta incorreto obrigatória obrigatório não muito expirado errata non troppo obbligatoria
 		ongeldig onjuist verplicht te niet nieprawidłowe wymagane musi za nie felaktigt geçersiz hatalı yanlış gerekli en
 		неверный неверно неправильный не слишком обязательное обязателен истёк истек недействителен минимум введите поле
+		pole jest zbyt błędne veld krävs ogiltigt måste påkrævet pakollinen zorunlu çok boş alan không sai bắt phải wajib salah tidak harus
+		مطلوبة مطلوب غير يجب خاطئة שגויה נדרשת गलत आवश्यक невірний неверные пустой отсутствует ошибка
 		필수 잘못된 최소`)
 	// unspacedProse are parts of such remarks in scripts without spaces.
 	unspacedProse = strings.Fields(folded(`ません です ます ました ください 必須 無効 期限 不能 不正 不对 不匹配 不一致 错误 錯誤 无效 無效 必须 必須 必填

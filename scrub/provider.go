@@ -8,7 +8,7 @@ const (
 	certainPrefixes = `
 		sk_live_ sk_test_ rk_live_ rk_test_ pk_live_ pk_test_ whsec_ sk-proj- sk-ant- sk-or- sk-svcacct- sk-admin-
 		ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glrt- glptt- glcbt- gloas- glft- glsoat- glagent-
-		xoxa- xoxb- xoxc- xoxd- xoxe- xoxe. xoxp- xoxr- xoxs- xapp- AKIA AIza GOCSPX- ya29. eyJ
+		xoxa- xoxb- xoxc- xoxd- xoxe- xoxe. xoxp- xoxr- xoxs- xapp- AKIA AIza GOCSPX- ya29. eyJ eyAi ewogI
 		shpat_ shpca_ shppa_ shpss_ sq0atp- sq0csp- sq0idp- dop_v1_ doo_v1_ dor_v1_ pypi-Ag xkeysib- xsmtpsib-
 		lin_api_ lin_oauth_ sntrys_ sntryu_ sb_secret_ sb_publishable_ glsa_ PMAK- NRAK- NRII- NRJS- NRAA-
 		ATATT ATCTT dckr_pat_ pscale_tkn_ pscale_pw_ pscale_oauth_ rzp_live_ rzp_test_ tskey- figd_ CFPAT-
@@ -17,7 +17,7 @@ const (
 	// likelyPrefixes also start names, so what follows has to look random.
 	likelyPrefixes = `
 		sk- sk_ pk_ rk_ ak_ SG. npm_ hf_ r8_ gsk_ xai- re_ secret_ ntn_ sbp_ phc_ phx_ phs_ glc_ nfp_ pul- tvly-
-		fo1_ fm2_ rnd_ vcp_ pypi- ASIA ABIA ACCA AROA AIDA LTAI AKID dt0c01.`
+		fo1_ fm2_ rnd_ vcp_ pypi- ASIA ABIA ACCA AROA AIDA LTAI AKID dt0c01. 1//0`
 	// possiblePrefixes also start ids and hashes, so what follows has to be long as well.
 	possiblePrefixes = `key- api- api_ pat_ pat- pat fw_ sl. live_ test_ tok_ dapi EAA AC SK`
 )
@@ -75,7 +75,8 @@ func (s *scanner) prefixedKey(start, i int, p prefix) bool {
 	body := s.text[bodyStart:s.span(bodyStart, tokenChar, "")]
 	isCut := s.isCutAt(bodyStart+len(body)) && bodyStart+len(body) < len(s.text)
 	if p.confidence == certain || p.confidence == likely && isCut && classesOf(body)&(upper|digit) != 0 && !only(p.text, upper) {
-		if len(body) < 3 && !(isCut && body != "") || len(body) > 5 && only(body, lower|joiner) && strings.Contains(body, "_") && isWordy(body) {
+		isHash := len(p.text)+len(body) <= 8 && s.inFileName(i, bodyStart+len(body))
+		if isHash || len(body) < 3 && (!isCut || body == "") || len(body) > 5 && only(body, lower|joiner) && strings.Contains(body, "_") && isWordy(body) {
 			return false
 		}
 	} else if !s.isKeyBody(p, body) || s.inFileName(i, bodyStart+len(body)) || s.inFunction(i, bodyStart) && p.text != "sk_" {
@@ -85,7 +86,7 @@ func (s *scanner) prefixedKey(start, i int, p prefix) bool {
 	for oneOf(s.at(end), ".+/=~") {
 		next := s.skip(end+1, tokenChar)
 		piece := s.text[end+1 : next]
-		isJWT := p.text == "eyJ" && s.at(end) == '.' && (piece != "" || s.at(next) == '.' && s.is(next+1, tokenChar))
+		isJWT := p.text[0] == 'e' && s.at(end) == '.' && (piece != "" || s.at(next) == '.' && s.is(next+1, tokenChar))
 		if isJWT && (len(piece) > 4 || !only(piece, lower)) || s.at(end) == '=' && piece == "" ||
 			classesOf(piece)&(upper|digit) != 0 && len(piece) > 3 && !isWordy(piece) && !s.inFileName(end+1, next) {
 			end = next
@@ -111,7 +112,7 @@ func (s *scanner) isKeyBody(p prefix, body string) bool {
 	case only(p.text, upper) && len(body) == 16 && only(body, upper|digit): // An AWS key id.
 		return true
 	}
-	return (present&digit != 0 || present.hasAll(lower|upper) || len(body) >= 16) && !isName(body) && longestRun(body) >= 6
+	return (present&digit != 0 || present.isMixedCase() || len(body) >= 16) && !isName(body) && longestRun(body) >= 6
 }
 
 // longestRun is the length of the longest run of letters and digits in text.

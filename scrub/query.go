@@ -15,8 +15,9 @@ func (s *scanner) query(i int) int {
 
 // fragment removes the key=value fragment that follows the # at i.
 func (s *scanner) fragment(i int) int {
-	name := s.span(i+1, tokenChar|foreign, "./!&;")
-	if name > i+1 && s.at(name) == '=' {
+	name := s.span(i+1, tokenChar|foreign, "./!&;[]:~")
+	isSelector := strings.Count(s.text[i:name], "[") > strings.Count(s.text[i:name], "]") // #form[name=a]
+	if name > i+1 && s.at(name) == '=' && !isSelector {
 		return s.removeQuery(i)
 	}
 	return 0

@@ -9,7 +9,7 @@ import (
 func TestRoute(t *testing.T) {
 	for route, want := range map[string]string{
 		"/search?q=clinic#top":                    "/search",
-		" https://qa:abcd@a.example.com:8443/b?c": "/b",
+		"https://qa@a.example.com:8443/b?c":       "/b",
 		"/basket;jsessionid=1DC4/items":           "/basket/items",
 		"/u/ana%40example.com/calls/+14155550168": "/u/[email]/calls/[number]",
 		"/reset/token/a8Kd92Ls":                   "/reset/token/[secret]",

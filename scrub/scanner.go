@@ -115,7 +115,7 @@ func (s *scanner) run(start, end int, present class) int {
 	}
 	if start >= s.tokensFrom {
 		s.providerKey(start, end, present)
-		if s.field <= Label && (end-start >= minToken || present.hasAll(lower|upper) && end-start >= minTokenPiece) {
+		if s.field <= Label && (end-start >= minToken || present.isMixedCase() && end-start >= minTokenPiece) {
 			s.longToken(start, end, present)
 		} else if s.field <= Label && end-start >= uuidLen/2 && s.text[start+8] == '-' {
 			s.cutUUID(start, end)

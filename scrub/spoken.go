@@ -20,8 +20,11 @@ func (s *scanner) spoken(k key, start int) int {
 		}
 		return 0
 	}
-	if value := s.afterAside(start); value > 0 && k.kind >= tokenKey {
-		return s.value(key{start: k.start, end: k.end, kind: innerKey}, value, true)
+	if s.at(s.spanBack(k.start, tokenChar, "")-1) == '/' && k.kind != schemeKey { // POST /token 1500ms
+		return 0
+	}
+	if end := s.afterRemark(k, start); end > 0 {
+		return end
 	}
 	if s.is(start, quote) {
 		first := s.text[start+1 : s.span(start+1, tokenChar|foreign, "")]
@@ -40,7 +43,7 @@ func (s *scanner) spoken(k key, start int) int {
 	case s.dateEnd(start) > 0 || s.continues(start+len(word)) && present&letter == 0 || s.at(start+len(word)) == ':' && s.at(start+len(word)+1) == '/':
 		return 0
 	case only(word, digit):
-		if k.kind == schemeKey && !s.follows(k.start, "bearer") || len(word) < 4 && !(len(word) == 3 && s.follows(k.start, "cv")) {
+		if k.kind == schemeKey && !s.follows(k.start, "bearer") || len(word) < 4 && (len(word) != 3 || !s.follows(k.start, "cv")) {
 			return 0
 		}
 	case s.follows(k.start, "bearer"):
@@ -50,23 +53,35 @@ func (s *scanner) spoken(k key, start int) int {
 	case len(word) < 6 || k.kind == schemeKey && len(word) < 8 || technicalTerms.has(word) || strings.Contains(word, "/") && isWordy(word):
 		return 0
 	case present&digit == 0 || k.kind != passwordKey:
-		if isName(word) && !s.is(start+len(word)-1, digit) || !present.hasAll(lower|upper) && present&digit == 0 {
+		if isName(word) && !s.is(start+len(word)-1, digit) || !present.isMixedCase() && present&digit == 0 {
 			return 0
 		}
 	}
 	return s.remove(start, s.valueEnd(start, s.percentDepth(start-1)), Secret)
 }
 
-// afterAside is the place of the value in "password for admin: …" or "password (new): …", or 0.
-func (s *scanner) afterAside(start int) int {
-	if s.at(start) != '(' && !s.follows(start, "for ") {
+// afterRemark removes what looks like a password a few words after its name, as in
+// "password for admin: hunter2" and "token expired (a8Kd92Ls)".
+func (s *scanner) afterRemark(k key, start int) int {
+	inner := s.span(start, 0, "(")
+	mark := s.span(inner, letter|foreign|blank|quote, ")")
+	if inner > start && !oneOf(s.at(mark), ":=") {
+		mark = start
+	}
+	remark := strings.TrimSpace(s.text[start:mark])
+	isSeparator := oneOf(s.at(mark), ":(") || remark == "" && oneOf(s.at(mark), "-|") && s.at(mark+1) == ' '
+	if k.kind < tokenKey || !isSeparator || strings.Count(remark, " ") > 3 {
 		return 0
 	}
-	end := s.span(start, letter|blank|quote, "()")
-	if !oneOf(s.at(end), ":=") || strings.Count(s.text[start:end], " ") > 3 {
+	from := s.span(mark+1, blank|quote, "")
+	end := s.span(from, tokenChar, "!#$%*+@^~")
+	value := s.text[from:end]
+	isAboutPassword := k.kind == passwordKey && (!strings.Contains(remark, " ") || s.follows(start, "for "))
+	if !looksLikePassword(value) || classesOf(value)&lower == 0 || oneOf(s.at(end), ":=./") && s.is(end+1, alnum) || strings.HasSuffix(value, "Error") ||
+		s.is(from, digit) && s.skip(s.skip(from, digit), lower) == end || isName(value) && !isAboutPassword {
 		return 0
 	}
-	return s.skip(end+1, blank)
+	return s.remove(from, end, Secret)
 }
 
 // technicalTerms mix letters and digits, and follow a secret word without being its value.

@@ -35,7 +35,7 @@ func (s *scanner) longToken(start, end int, present class) {
 		return
 	}
 	from, to := start, end
-	if present.hasAll(lower | upper) {
+	if present.isMixedCase() {
 		from, to = s.widen(start, end)
 	}
 	s.tokensFrom = to
@@ -72,7 +72,7 @@ func isSymbolName(name string) bool {
 		return true
 	}
 	half := name[:len(name)/2]
-	return isWordy(half) && (classesOf(half).hasAll(lower|upper) || classesOf(half)&joiner != 0)
+	return isWordy(half) && (classesOf(half).isMixedCase() || classesOf(half)&joiner != 0)
 }
 
 // widen takes in the neighbouring pieces of base64 or of a dotted token, but not the words of a path.
@@ -103,10 +103,10 @@ func (s *scanner) joins(gap string, start, end int, inPath bool) bool {
 	piece := s.text[start:end]
 	switch {
 	case strings.Contains(gap, ":"):
-		return gap == ":" && len(piece) >= minTokenPiece && classesOf(piece).hasAll(lower|upper) && !isWordy(piece)
+		return gap == ":" && len(piece) >= minTokenPiece && classesOf(piece).isMixedCase() && !isWordy(piece)
 	case strings.ContainsAny(gap, ".~"):
 		present := classesOf(piece)
-		return len(gap) == 1 && (len(piece) >= 6 && present&letter != 0 || present.hasAll(lower|upper)) && !isWordy(piece)
+		return len(gap) == 1 && (len(piece) >= 6 && present&letter != 0 || present.isMixedCase()) && !isWordy(piece)
 	case piece == "":
 		return s.at(end) == '=' || !inPath && s.at(start-1) != ':'
 	case s.at(end) == '.' && s.inFileName(start, end):

@@ -29,13 +29,13 @@ func (v *view) userinfoEnd(start int) int {
 		if classes[b]&tokenChar != 0 || b == '.' || v.percentDepth(i) > level && (b != '@' || colon == 0) {
 			continue
 		}
-		if b == '@' && v.is(i+1, wordChar) || b == '@' && v.at(i+1) == '[' {
+		if v.is(i, space) || b == '"' || at > 0 && oneOf(b, ",;'<>") || oneOf(b, `/?#\`) && (at > 0 || !v.isPassword(start, colon, i)) {
+			break
+		}
+		if b == '@' && (v.is(i+1, wordChar) || v.at(i+1) == '[') {
 			at = i
 		} else if b == ':' && colon == 0 {
 			colon = i
-		} else if v.is(i, space) || b == '"' || at > 0 && oneOf(b, ",;'<>") ||
-			oneOf(b, `/?#\`) && (at > 0 || !v.isPassword(start, colon, i)) {
-			break
 		}
 	}
 	if at == 0 && v.isPassword(start, colon, i) && v.at(start-3) == ':' && !strings.ContainsAny(v.text[start:colon], ".") {

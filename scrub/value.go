@@ -18,7 +18,7 @@ func (s *scanner) value(k key, start int, mayBeProse bool) int {
 	switch {
 	case s.is(start, quote):
 		end := s.quotedEnd(start)
-		if !s.isSecret(k, start+1, end) || s.isComplaint(start+1) {
+		if isShort(start, end) && (!s.isSecret(k, start+1, end) || s.isComplaint(start+1)) {
 			return 0
 		}
 		return s.remove(start+1, end, Secret)
@@ -32,12 +32,16 @@ func (s *scanner) value(k key, start int, mayBeProse bool) int {
 		return s.cookies(start)
 	}
 	end := s.valueEnd(start, s.percentDepth(s.skipBack(start, blank)-1))
-	if oneOf(s.text[start], "&,;") && (s.endsBare(start, false) || s.is(start+1, space)) ||
-		!s.isSecret(k, start, end) || mayBeProse && s.isProse(k, start, end) {
+	isEmpty := oneOf(s.text[start], "&,;") && (s.endsBare(start, false) || s.is(start+1, space))
+	if isShort(start, end) && (isEmpty || !s.isSecret(k, start, end) || mayBeProse && s.isProse(k, start, end)) {
 		return 0
 	}
 	return s.remove(start, s.restOfValue(k, start, end), Secret)
 }
+
+// isShort reports whether a value may stay. The scan goes on inside a value that
+// stays, so long ones, full of keys, would make it quadratic.
+func isShort(start, end int) bool { return end-start <= lookAround }
 
 // valueEnd is bareEnd, but stops before the position of a frame.
 func (s *scanner) valueEnd(start int, level depth) int {
@@ -56,18 +60,23 @@ func (s *scanner) isSecret(k key, start, end int) bool {
 	}
 	switch {
 	case classesOf(value)&wordChar == 0:
-		return len(value) > 3 && strings.Trim(value, "*.\x02\x03 ") != ""
-	case nonValues.has(strings.Trim(value, "<>[]")) || value == "[object Object]":
+		return len(value) > 3 && strings.Trim(value, "*.\x02\x03 ") != "" || k.kind == passwordKey && strings.ContainsAny(value, "!#$%@^")
+	case nonValues.has(strings.Trim(value, "<>[]")) || value == "[object Object]" || s.isTemplate(end-len(value), end):
 		return false
 	case k.kind == innerKey:
 		return looksLikePassword(value) && s.dateEnd(start) == 0
 	case k.kind == weakKey || k.kind == schemeKey:
-		return len(value) >= 6 && (!isWordy(value) || classesOf(value)&digit != 0 || strings.Contains(value, ":")) &&
+		return len(value) >= 6 && !oneOf(value[0], "{[") && (!isWordy(value) || classesOf(value)&digit != 0 || strings.Contains(value, ":")) &&
 			!strings.Contains(value, " ") && s.dateEnd(start) == 0
 	case k.kind == tokenKey && k.plural:
 		return !only(value, digit) || !s.follows(k.start, "token")
 	}
 	return true
+}
+
+// isTemplate reports a slot that was never filled: <token> or ${apiKey}.
+func (s *scanner) isTemplate(start, end int) bool {
+	return (s.at(start) == '<' && s.at(end-1) == '>' || s.follows(start, "${") && s.at(end-1) == '}') && s.keyBefore(end-1).kind >= tokenKey
 }
 
 // looksLikePassword reports a single word that mixes letters with digits, and is no term of the trade.
@@ -88,9 +97,10 @@ func (s *scanner) collection(k key, open int, mayBeProse bool) int {
 	}
 	content := s.text[open+1 : max(s.spanBack(end, 0, "]})"), open+1)]
 	first := s.wordAt(open + 1)
-	if classesOf(content)&wordChar == 0 || nonValues.has(content) || first == "object" || first == "Function" ||
+	isHarmless := classesOf(content)&wordChar == 0 || nonValues.has(content) || first == "object" || first == "Function" ||
 		s.is(open+1, quote) && s.isComplaint(open+2) ||
-		mayBeProse && s.text[open] == '(' && proseWords.has(first) {
+		mayBeProse && s.text[open] == '(' && proseWords.has(first)
+	if isHarmless && isShort(open, end) {
 		return 0
 	}
 	return s.remove(open, end, Secret)
@@ -113,12 +123,13 @@ func (s *scanner) restOfValue(k key, start, end int) int {
 		}
 		itemEnd := s.span(next, tokenChar|foreign, "!#$%*+/@^")
 		item := s.text[next:itemEnd]
-		if item == "" || oneOf(s.at(itemEnd), "=:") || proseWords.has(item) && !(isPhrase && !connectives.has(item)) {
+		if item == "" || oneOf(s.at(itemEnd), "=:") || proseWords.has(item) && (!isPhrase || connectives.has(item) && !inPhrases.has(item)) {
 			return end
 		}
 		inList := next > end+1 && (!only(item, letter|foreign) || s.at(itemEnd) != ' ')
 		inPhrase := (isPhrase || isWord && k.kind >= passwordKey && s.at(start-1) == ' ') && s.is(next, wordChar) && !isInflected(item)
-		if !inList && !inPhrase && !(isDigits && only(item, digit) && s.dateEnd(next) == 0) && !authSchemes.has(s.text[start:end]) {
+		inCode := isDigits && only(item, digit) && s.dateEnd(next) == 0
+		if !inList && !inPhrase && !inCode && !authSchemes.has(s.text[start:end]) {
 			return end
 		}
 		end = itemEnd

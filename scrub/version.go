@@ -95,7 +95,7 @@ func (s *scanner) isVersion(d dotted) bool {
 	}
 	named := name != "" && (between == "/" || productWords.has(name) || d.parts == 5 && name[0] < 'a')
 	if d.parts == 2 {
-		return named && d.lengths[0] <= 4 && d.lengths[1] <= 3
+		return named && (d.lengths[0] <= 4 && d.lengths[1] <= 3 || d.lengths[0] <= 2 && d.lengths[1] <= 5)
 	}
 	if last := s.text[s.skipBack(d.end, digit):d.end]; len(last) >= minNumber && !isCompactDate(last) || d.lengths[2] > 8 {
 		return false
@@ -104,7 +104,10 @@ func (s *scanner) isVersion(d dotted) bool {
 		return d.lengths[1] <= 3 && (d.lengths[1] <= 2 || d.lengths[0] <= 2)
 	}
 	// On its own, a version has a short major and minor, which dotted phone numbers have not.
-	unpadded := !d.zeroPadded && (s.at(d.start) != '0' || d.lengths[0] == 1)
+	if d.parts == 3 && d.lengths[1] <= 3 && strings.HasSuffix(s.text[d.start:d.end], ".0") { // 15886.44.0
+		return true
+	}
+	unpadded := !d.zeroPadded && (d.lengths[1] == 1 || d.next >= 10) && (s.at(d.start) != '0' || d.lengths[0] == 1)
 	return unpadded && (d.lengths[0] <= 3 && d.lengths[1] == 1 || d.lengths[0]+d.lengths[1] <= 4 && d.lengths[1] <= 2 &&
 		(d.parts == 3 || name != "" && classes[name[0]]&upper != 0))
 }
@@ -133,9 +136,27 @@ func (s *scanner) isQuadVersion(d dotted, name, between string) bool {
 	if productWords.has(name) || between == "/" && s.at(s.spanBack(nameStart, tokenChar, ".")-1) != '/' {
 		return !isReserved(quad) || d.first == 10 && classesOf(name)&upper != 0
 	}
+	if isSmallQuad(quad) && s.speaksOfVersion(nameStart) {
+		return true
+	}
 	isProduct := classesOf(name)&upper != 0 && !strings.HasSuffix(name, "ed") && !strings.HasSuffix(name, "ing") && !strings.HasPrefix(name, "ECONN")
 	return (isProduct && (between == " " || between == " (") || between == "-" || between == "/") &&
 		(isSmallQuad(quad) || strings.HasSuffix(quad, ".0.0") && !isReserved(quad))
+}
+
+// speaksOfVersion reports whether one of the three words before i is "version" or a kind of product.
+func (s *scanner) speaksOfVersion(i int) bool {
+	for range 3 {
+		i = s.spanBack(i, blank|joiner, ":")
+		word := s.wordBefore(i)
+		if versionWords.has(word) || productWords.has(word) {
+			return true
+		}
+		if i -= len(word); networkWords.has(word) {
+			break
+		}
+	}
+	return false
 }
 
 // isSmallQuad reports four parts that are small, as those of versions are and those of addresses seldom.

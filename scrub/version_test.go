@@ -4,6 +4,8 @@ import "testing"
 
 func TestVersionsStay(t *testing.T) {
 	keeps(t,
+		"Edge 18.19041 on CrOS x86_64 14541.0.0",
+		"plugin acme-pay 2.14.0.3, version mismatch: expected 2.0.0.1, got 2.0.0.2",
 		"Mozilla/5.0 (Windows NT 10.0; rv:128.0) Gecko/20100101 Chrome/126.0.6478.127 Edg/131.0.0.0",
 		"Android 14; SM-S918B Build/UP1A.231005.007 [FBAV/458.0.0.38.108]",
 		"Windows 10.0.19045.4291 and NVIDIA driver 31.0.15.5222",

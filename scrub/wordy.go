@@ -11,7 +11,8 @@ func isWordy(text string) bool {
 		}
 		if chunk := text[start:end]; chunk != "" && !only(chunk, digit) {
 			n, changes := wordLetters(chunk)
-			if len(chunk) >= 8 && 2*n < len(chunk) && !only(chunk, lower) {
+			isModel := plainWords >= 2 && len(chunk) <= 10 && changes <= 2 && classesOf(chunk)&upper == 0 // rtx4090ti
+			if len(chunk) >= 8 && 2*n < len(chunk) && !only(chunk, lower) && !isModel {
 				return false
 			}
 			letters, inWords, switches = letters+len(chunk), inWords+n, switches+changes
@@ -21,7 +22,7 @@ func isWordy(text string) bool {
 		}
 		start = end
 	}
-	if plainWords >= 2 && 3*inPlainWords >= letters && longestMixed(text) <= 6 {
+	if plainWords >= 2 && 3*inPlainWords >= letters && longestMixed(text) <= min(2+2*plainWords, 10) {
 		return true // A slug with model numbers: galaxy-s24-ultra-5g-512gb.
 	}
 	return letters > 0 && 10*inWords >= 7*letters && switches <= 4+letters/16
@@ -34,7 +35,7 @@ func isName(text string) bool {
 	for i := 0; i < len(text); i++ {
 		end := v.skip(i, alnum)
 		chunk := text[i:max(v.skipBack(end, digit), i)]
-		if present := classesOf(chunk); end-i >= 8 && present&digit != 0 && !present.hasAll(lower|upper) {
+		if present := classesOf(chunk); end-i >= 8 && present&digit != 0 && !present.isMixedCase() {
 			return false
 		}
 		i = end
@@ -59,7 +60,7 @@ func longestMixed(text string) (longest int) {
 // of words, and how often it switches between letters and digits.
 func wordLetters(chunk string) (inWords, switches int) {
 	present := classesOf(chunk)
-	mixedCase := present.hasAll(lower|upper) && classesOf(chunk[1:])&upper != 0
+	mixedCase := present.isMixedCase() && classesOf(chunk[1:])&upper != 0
 	if present&digit == 0 && !mixedCase {
 		if len(chunk) <= 4 || len(chunk) <= 30 && isPronounceable(chunk, 5) {
 			return len(chunk), 0
