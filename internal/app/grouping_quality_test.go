@@ -15,7 +15,7 @@ import (
 
 // TestGroupingQuality logs the pairwise F1 of each test app; run it with -v.
 func TestGroupingQuality(t *testing.T) {
-	for _, app := range []string{"shop", "desk/webpack"} {
+	for _, app := range []string{"shop", "desk/webpack", "desk/esbuild"} {
 		t.Run(app, func(t *testing.T) {
 			t.Parallel()
 			s := apptest.Start(t, noLimit...)

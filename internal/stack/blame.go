@@ -64,7 +64,10 @@ func (v view) blame(f fault, frames, components []Frame) []Frame {
 		switch {
 		case frame.File == "" || run == nil && makesError(frame, f.name):
 		case v.inApp(frame):
-			run = append(run, frame)
+			// How deep a recursion went does not count.
+			if !slices.ContainsFunc(run, func(f Frame) bool { return f.File == frame.File && f.Line == frame.Line && f.Column == frame.Column }) {
+				run = append(run, frame)
+			}
 		case run != nil:
 			return run
 		}

@@ -25,43 +25,41 @@ const (
 func (e *evidence) sameEngine(o *evidence) bool { return e.Engine == o.Engine && e.Engine != anyEngine }
 
 func (e *evidence) likeness(o *evidence) likeness {
+	shared, shorter := e.sharedWords(o)
 	switch {
 	case e.Fault == o.Fault:
 		return alike
 	case e.Kind != o.Kind:
 		return unlike
-	case e.Family != 0 && e.Family == o.Family:
-		// One engine at one place may well read another key each time.
-		if e.sameEngine(o) || !differ(e.Property, o.Property) {
-			return reworded
-		}
-	case e.Native && o.Native && !e.sameEngine(o), e.sharesWords(o):
+	case differ(e.Family, o.Family) && e.Family != nullFamily && o.Family != nullFamily:
+		return unlike
+	case agree(e.Family, o.Family) > 0, e.Native && o.Native && !e.sameEngine(o), shared > 0 && 2*shared >= shorter:
 		return reworded
 	}
 	return unlike
 }
 
-// sharesWords reports whether half of the shorter message is in the other too.
-func (e *evidence) sharesWords(o *evidence) bool {
-	var mine, theirs, shared int
+// nullFamily is what one engine may call any misuse of undefined.
+var nullFamily = hash(nullAccess)
+
+// sharedWords counts the words that two messages share, and those of the shorter one.
+func (e *evidence) sharedWords(o *evidence) (shared, shorter int) {
 	for i, word := range e.Words {
-		if o.Words[i] != 0 {
-			theirs++
+		if word != 0 && o.Words[i] != 0 {
+			shorter++
 		}
-		if word != 0 {
-			if mine++; slices.Contains(o.Words[:], word) {
-				shared++
-			}
+		if word != 0 && slices.Contains(o.Words[:], word) {
+			shared++
 		}
 	}
-	return shared > 0 && 2*shared >= min(mine, theirs)
+	return shared, shorter
 }
 
 // differ reports whether two hashes are both known, and not equal.
 func differ(a, b uint32) bool { return a != 0 && b != 0 && a != b }
 
 // agree is 1 if two hashes are known and equal, and else 0.
-func agree(a, b uint32) int {
+func agree[T uint8 | uint32](a, b T) int {
 	if a != 0 && a == b {
 		return 1
 	}

@@ -18,8 +18,9 @@ type evidence struct {
 	// Scope is 0 for the handlers that catch anything.
 	Scope uint32
 	// Release is the version or, with none, the top frame's script.
-	Release        uint32
-	Route, Section uint32
+	Release uint32
+	// Route and its first Section are one report's, and outlive it. A byte gives nothing away.
+	Route, Section uint8
 	Engine         engine
 	// Native is set if the error's name is one that the engines throw.
 	Native bool
@@ -65,14 +66,18 @@ func decodeEvidence(data []byte) (e evidence, ok bool) {
 
 // newEvidence describes all of a report but its frames.
 func newEvidence(t Trace, f fault) evidence {
+	kind := f.name
+	if isMinified(kind) { // as after this.name = this.constructor.name
+		kind = "Error"
+	}
 	e := evidence{
-		Kind: hash(cmp.Or(f.name, "Error")), Family: hash(f.family), Property: hash(f.property), Object: hash(f.object),
+		Kind: hash(kind), Family: hash(f.family), Property: hash(f.property), Object: hash(f.object),
 		Release: hash(t.AppVersion), Engine: cmp.Or(f.engine, engineOf(t)), Native: engineError.MatchString(f.name),
 	}
 	switch {
 	case f.family == "":
 		text := string(skeleton(nil, Trace{Scope: t.Scope, ErrorName: f.name, Message: f.message}))
-		e.Fault = hash(cmp.Or(f.name, "Error"), text)
+		e.Fault = hash(kind, text)
 		for i, word := range strings.Fields(strings.ReplaceAll(text, value, "")) {
 			if i < len(e.Words) {
 				e.Words[i] = uint16(hash(word))
@@ -100,8 +105,8 @@ func newEvidence(t Trace, f fault) evidence {
 		e.Scope = hash(t.Scope)
 	}
 	section, _, _ := strings.Cut(strings.TrimPrefix(t.Route, "/"), "/")
-	e.Route = hash(string(skeleton(nil, Trace{Message: strings.ReplaceAll(t.Route, "/", " ")})))
-	e.Section = hash(section)
+	e.Route = uint8(hash(string(skeleton(nil, Trace{Message: strings.ReplaceAll(t.Route, "/", " ")}))))
+	e.Section = uint8(hash(section))
 	return e
 }
 

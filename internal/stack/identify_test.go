@@ -114,6 +114,15 @@ func TestIdentify(t *testing.T) {
 		"no version": {"aab", []Trace{
 			trace("", "Chrome", zip, "a@m.1a2b3c4d.js:1:100"), trace("", "Chrome", zip, "b@m.5e6f7a8b.js:1:140"),
 			trace("", "Chrome", zip, "c@m.5e6f7a8b.js:1:900")}},
+		"a minified error name": {"aa", []Trace{trace("1", "Chrome", "e: Bad price", "a@m.js:1:100"), trace("2", "Chrome", "Rt: Bad price", "b@m.js:1:400")}},
+		"the depth of a recursion": {"aa", []Trace{
+			trace("1", "Chrome", price, "a@m.js:1:100", "a@m.js:1:150", "b@m.js:1:500"),
+			trace("1", "Chrome", price, "a@m.js:1:100", "a@m.js:1:150", "a@m.js:1:150", "b@m.js:1:500")}},
+		"two faults side by side": {"ab", []Trace{
+			trace("1", "Chrome", "TypeError: e is not a function", "a@m.js:1:100"), trace("1", "Firefox", "TypeError: e is not iterable", "b@m.js:1:130")}},
+		"other values in two releases": {"aa", []Trace{
+			trace("1", "Chrome", "Error: No agent serves the queue refunds", "a@m.js:1:100", "b@m.js:1:200"),
+			trace("2", "Chrome", "Error: No agent serves the queue hardware", "c@m.js:1:400", "d@m.js:1:502")}},
 		"an inline script": {"aa", []Trace{trace("1", "Chrome", zip, "a@orders/7:30:5"), trace("1", "Chrome", zip, "a@orders/81:30:5")}},
 		"components":       {"ab", []Trace{in("100"), in("900")}},
 		"scopes":           {"aab", []Trace{scoped("cart", "Failed"), scoped("window.error", "Failed"), scoped("search", "Failed")}},
@@ -175,6 +184,12 @@ func FuzzFingerprint(f *testing.F) {
 			t.Error("a report is not its own bug")
 		}
 	})
+}
+
+func BenchmarkFingerprint(b *testing.B) {
+	for b.Loop() {
+		printOf(usual)
+	}
 }
 
 // BenchmarkIdentify is the worst pass: 5,000 new prints that all look alike.

@@ -13,24 +13,26 @@ func acrossReleases(a, b *evidence) int {
 	return byShape(a, b, like)
 }
 
-// bySource asks that the top frame and its caller are the same code in both.
+// bySource asks that the top frame and its callers are the same code in both.
 func bySource(a, b *evidence, like likeness) int {
 	p, q := a.Source.list(), b.Source.list()
 	top := sameCode(p[0], q[0])
-	if top == 0 || like == reworded && differ(p[0].Code, q[0].Code) {
+	otherFault := like == reworded && (a.Family == 0 || a.Family != b.Family || differ(a.Property, b.Property))
+	if top == 0 || otherFault && differ(p[0].Code, q[0].Code) {
 		return 0
 	}
 	score := 100*int(like) + 20*top + routeScore(a, b)
-	if len(p) == 1 || len(q) == 1 || a.Depth == 1 {
-		return score
-	}
-	// A function between the two may be new, or inlined in one build alone.
-	between := len(q) > 2 && agree(p[1].Code, q[2].Code) > 0 || len(p) > 2 && agree(q[1].Code, p[2].Code) > 0
-	if sameCode(p[1], q[1]) == 0 && !between {
-		return 0
-	}
 	for i := 1; i < min(len(p), len(q)); i++ {
-		score += 8 * sameCode(p[i], q[i])
+		same := sameCode(p[i], q[i])
+		if same == 0 {
+			// A function in between may be new, or inlined in one build alone.
+			between := i+1 < len(q) && agree(p[i].Code, q[i+1].Code) > 0 || i+1 < len(p) && agree(q[i].Code, p[i+1].Code) > 0
+			if i < int(a.Depth) && !between {
+				return 0
+			}
+			break
+		}
+		score += 8 * same
 	}
 	return score
 }
@@ -58,10 +60,13 @@ func byShape(a, b *evidence, like likeness) int {
 		return 0
 	}
 	score := routeScore(a, b) + 4*agree(a.Object, b.Object)
-	if like == alike {
+	switch shared, shorter := a.sharedWords(b); {
+	case like == alike:
 		score += 10
-	} else {
-		score -= 16 // so that it takes more than the route and the script
+	case shared >= 4 && 4*shared >= 3*shorter: // one sentence with another value, most likely
+		score -= 4
+	default: // it takes more than the route and the script
+		score -= 16
 	}
 	if differ(p[0].Code, q[0].Code) {
 		score -= 14
