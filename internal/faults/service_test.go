@@ -22,8 +22,10 @@ import (
 
 const (
 	path = "/errors"
-	// memoryCap bounds the most that the service ever has resident, in MiB.
+	// memoryCap bounds the most that the service ever has resident, in MiB. As in
+	// deploy/, the collector is told of four fifths of it.
 	memoryCap = 256
+	softLimit = "GOMEMLIMIT=205MiB"
 	// answerWithin is the longest that any request may take.
 	answerWithin = 10 * time.Second
 	// stopWithin is well inside the 30 s that Kubernetes gives.
@@ -63,7 +65,7 @@ func serve(t testing.TB, databaseURL string, flags ...string) *service {
 func (s *service) start() {
 	file, err := program()
 	must(s.t, err)
-	s.Process = testkit.Start(s.t, nil, fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), file.Fd()), s.flags...)
+	s.Process = testkit.Start(s.t, []string{softLimit}, fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), file.Fd()), s.flags...)
 	s.AwaitListening(s.ops)
 	s.awaitHealth("UP")
 }

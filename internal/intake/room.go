@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// A caller has perCaller large bodies in hand at once; more wait apart, so
-	// that they are in nobody else's way.
-	perCaller = 4
+	// callerBytes of one caller's large bodies are in hand at once. More wait
+	// apart, so that they take neither others' room nor every core.
+	callerBytes = MaxBody + 1
 	// arrivingBytes is for large bodies as they come in, at their senders' pace.
 	arrivingBytes = 16 << 20
 	// workingBytes is for those that have arrived whole. Decoding one takes a few
@@ -61,7 +61,7 @@ type stay struct {
 
 // toArrive waits until there is room for a body of that size to come in.
 func (s *stay) toArrive(ctx context.Context, size int) error {
-	if err := s.enter(ctx); err != nil {
+	if err := s.enter(ctx, size); err != nil {
 		return err
 	}
 	s.room.waitingToArrive.Add(1)
@@ -71,7 +71,7 @@ func (s *stay) toArrive(ctx context.Context, size int) error {
 
 // toWork waits until there is room to work on a body of at most that size.
 func (s *stay) toWork(ctx context.Context, size int) error {
-	if err := s.enter(ctx); err != nil {
+	if err := s.enter(ctx, size); err != nil {
 		return err
 	}
 	return s.acquire(ctx, s.room.working, int64(size), &s.working)
@@ -79,25 +79,26 @@ func (s *stay) toWork(ctx context.Context, size int) error {
 
 // workOn gives back what toWork took beyond size.
 func (s *stay) workOn(size int) {
-	spare := max(s.working-int64(size), 0)
-	s.room.working.Release(spare)
-	s.working -= spare
+	working, own := min(s.working, int64(size)), min(s.own, max(s.arriving, int64(size)))
+	s.room.working.Release(s.working - working)
+	s.share.Release(s.own - own)
+	s.working, s.own = working, own
 }
 
-func (s *stay) enter(ctx context.Context) error {
+func (s *stay) enter(ctx context.Context, size int) error {
 	if s.share != nil {
 		return nil
 	}
 	s.room.mu.Lock()
 	if s.share = s.room.callers[s.caller]; s.share == nil {
-		s.share = &share{Weighted: semaphore.NewWeighted(perCaller)}
+		s.share = &share{Weighted: semaphore.NewWeighted(callerBytes)}
 		s.room.callers[s.caller] = s.share
 	}
 	s.share.requests++
 	s.room.mu.Unlock()
 
 	s.deadline = time.Now().Add(maxWait)
-	return s.acquire(ctx, s.share.Weighted, 1, &s.own)
+	return s.acquire(ctx, s.share.Weighted, int64(size), &s.own)
 }
 
 func (s *stay) acquire(ctx context.Context, from *semaphore.Weighted, n int64, held *int64) error {

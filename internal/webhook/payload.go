@@ -26,6 +26,9 @@ func (s *Sender) body(ctx context.Context, event store.Event) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
+		if event.Type == store.GroupNew && group.ID != event.GroupID {
+			return nil, store.ErrNotFound // it was merged, as it proved to be a known error
+		}
 		news := "New client error"
 		if event.Type == store.GroupRegressed {
 			news = "A resolved client error is back"
