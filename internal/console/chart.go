@@ -68,7 +68,7 @@ func newChart(period string, start time.Time, hourly []int64, threshold int64) c
 	for hour, count := range hourly {
 		c.Total += count
 		at := start.Add(time.Duration(hour) * time.Hour)
-		if x := across(hour); at.Unix()/3600%int64(scale.labelHours) == 0 && x > 2 && x < 96 {
+		if x := across(hour); at.Unix()/3600%int64(scale.labelHours) == 0 && x > 2 && x < 98 {
 			c.Times = append(c.Times, tick{x, at.Format(scale.layout)})
 		}
 		if hour%scale.barHours != 0 {

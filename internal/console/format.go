@@ -23,7 +23,7 @@ var formats = template.FuncMap{
 	"shellWord":   shellWord,
 	"sparkline":   sparkline,
 	"sparkWidth":  func(counts []int64) int { return sparkStep*len(counts) - 1 },
-	"linkMinutes": linkLife.Minutes,
+	"linkMinutes": linkTicket.life.Minutes,
 	"text":        text,
 	"list":        func(items ...string) []string { return items },
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -31,6 +32,9 @@ type overview struct {
 	// Ungrouped is set when there are reports, but no groups yet.
 	Ungrouped bool
 }
+
+// Capped reports whether the health check stopped counting.
+func (o overview) Capped() bool { return strings.HasPrefix(o.Health.Message, "at least") }
 
 // Overview shows an admin the health and the groups, and anybody else their reports.
 func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
@@ -109,6 +113,7 @@ func (con *Console) Group(c echo.Context, who auth.Identity) error {
 	// The stacks are worth more than being the very latest.
 	if i := slices.IndexFunc(recent.Items, func(r store.Report) bool { return r.Fault == nil }); i >= 0 {
 		view.Latest = con.tracesOf(ctx, who, recent.Items[i])
+		view.Latest.Of = &recent.Items[i]
 	}
 	return con.render(c, http.StatusOK, "group", view.Title, view)
 }

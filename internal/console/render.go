@@ -42,6 +42,7 @@ func (con *Console) parseTemplates() *template.Template {
 		"endpoint": func() string { return con.config.Path },
 		"asset":    func(file string) string { return con.home + "/assets/" + file + "?v=" + assetsVersion },
 		"periods":  func() []admin.Period { return admin.Periods },
+		"repaired": func() template.HTML { return repaired },
 		"part":     con.part,
 	}).ParseFS(templateFiles, "templates/*.html"))
 }

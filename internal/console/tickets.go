@@ -15,11 +15,8 @@ type ticketKind struct {
 	life     time.Duration
 }
 
-// linkLife is how long a sign-in link waits for its one use.
-const linkLife = 15 * time.Minute
-
 var (
-	linkTicket    = ticketKind{"link", linkLife}
+	linkTicket    = ticketKind{"link", 15 * time.Minute}
 	sessionTicket = ticketKind{"session", 12 * time.Hour}
 )
 

@@ -13,8 +13,9 @@ import (
 
 // traces are the two stacks of a report.
 type traces struct {
-	Report            store.Report
 	Stack, Components trace
+	// Of names the report, on a page that is not its own.
+	Of *store.Report
 }
 
 // trace is a stack as it was reported, and its frames.
@@ -53,7 +54,7 @@ func (con *Console) tracesOf(ctx context.Context, who auth.Identity, report stor
 		}
 		return t
 	}
-	return traces{report, read(report.Stack), read(report.ComponentStack)}
+	return traces{Stack: read(report.Stack), Components: read(report.ComponentStack)}
 }
 
 // Frames returns the frames, or fails the part of the page that asks.

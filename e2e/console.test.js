@@ -1,0 +1,161 @@
+import assert from 'node:assert/strict'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { after, before, test } from 'node:test'
+import { startBrowser, startService, startSite, until } from './harness/index.js'
+
+const shop = join(import.meta.dirname, '../testdata/shop')
+let service, chromium, admin
+
+before(async () => {
+  ;[service, chromium] = await Promise.all([startService({ PER_USER_PER_MINUTE: '1000' }), startBrowser()])
+  admin = await service.user({ admin: true })
+})
+after(() => Promise.all([chromium?.stop(), service?.stop()]))
+
+/** A page that fails the test on a script error, a breach of the CSP or a request to anywhere else. */
+async function open(t, user, options) {
+  const page = await chromium.page(t, user, options)
+  const faults = []
+  page.on('pageerror', (error) => faults.push(error.message))
+  page.on('console', (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()))
+  page.on('request', (request) => request.url().startsWith(service.url) || faults.push(request.url()))
+  t.after(() => assert.deepEqual(faults, []))
+  return page
+}
+
+async function send(user, report, userAgent = 'test') {
+  const headers = { authorization: `Bearer ${user.token}`, 'user-agent': userAgent }
+  const answer = await fetch(service.url, { method: 'POST', headers, body: JSON.stringify(report) })
+  assert.deepEqual(await answer.json(), { accepted: true })
+}
+
+/** The user's newest report, once it has a group. */
+const grouped = (user) => until(async () => (await user.get('?limit=1')).items.find((report) => report.groupId))
+const click = (page, role, name) => page.getByRole(role, { name, exact: true }).first().click()
+const sees = (page, text) => page.getByText(text).first().waitFor()
+
+test('a link leads from the empty console to a first group, and leaves no trace', async (t) => {
+  const page = await open(t, undefined, { permissions: ['clipboard-read', 'clipboard-write'] })
+  const link = await service.run('console')
+  const ticket = new URL(link).searchParams.get('ticket')
+  const referrers = []
+  page.on('request', (request) => referrers.push(request.headers().referer))
+
+  await page.goto(link)
+  assert.equal(page.url(), `${service.url}/console`)
+  await click(page, 'button', 'Copy')
+  await sees(page, 'Copied')
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^<script src="\/qqq\/.*\/sdk\.js".*<\/script>$/)
+  await click(page, 'button', 'Send a test report')
+  await page.locator('.groups').getByText('Test report for [email]').waitFor()
+  assert.equal(await page.evaluate(() => document.cookie), '')
+
+  await click(page, 'button', 'Sign out')
+  await page.getByRole('heading', { name: 'Sign in' }).waitFor()
+  await page.goto(link)
+  await sees(page, 'That link did not sign you in')
+  assert.ok(![page.url(), service.log(), ...referrers].join().includes(ticket))
+  assert.ok(!service.log().includes('ticket='), 'the greeting shows a link to what is no terminal')
+})
+
+test('from DEGRADED to the line of code, and on to resolved and regressed', async (t) => {
+  const user = await service.user()
+  const captured = (await readFile(join(shop, 'reports.jsonl'), 'utf8')).trim().split('\n').map((line) => JSON.parse(line))
+  const bug = captured.findLast((line) => line.bug === 'render-typeerror' && line.browser === 'chromium')
+  for (const line of captured) await send(user, line.report, line.userAgent)
+  await send(user, { ...bug.report, requestId: 'req-to-copy' }, bug.userAgent)
+  const { id, groupId } = await grouped(user)
+
+  const page = await open(t, admin, { permissions: ['clipboard-read', 'clipboard-write'] })
+  await until(async () => {
+    await page.goto(`${service.url}/console`)
+    return (await page.locator('.state').textContent()) === 'DEGRADED'
+  })
+  await page.locator('.chart a').last().click()
+  await page.waitForURL(/since=.*until=/)
+  await page.keyboard.press('/')
+  await page.keyboard.type('NAME')
+  await page.keyboard.press('Enter')
+  await page.waitForURL(/q=NAME/)
+  assert.match(page.url(), /since=/)
+  await page.keyboard.press('j')
+  await page.keyboard.press('Enter')
+  await page.waitForURL(`**/groups/${groupId}`)
+  await sees(page, /No source map for assets\/index-.*\.js in version 1\.\d\.0/)
+
+  for (const version of ['1.0.0', '1.1.0']) {
+    await service.run('sourcemaps', 'upload', '--app-version', version, '--url', service.origin, '--token', admin.token, join(shop, version))
+  }
+  await until(async () => (await admin.get(`/groups/${groupId}`)).culprit.includes('.jsx'))
+  await page.reload()
+  const line = page.locator('.source [aria-current]').first()
+  assert.equal(await line.getAttribute('data-line'), String(bug.origin.line))
+  assert.match(await line.innerText(), /author\.name/)
+  assert.ok((await page.locator('.components').innerText()).includes(bug.origin.file))
+  const libraryFrame = page.locator('.library .frame').first()
+  assert.equal(await libraryFrame.isVisible(), false)
+  await page.getByText('library frames').first().press('Enter')
+  await libraryFrame.waitFor()
+
+  for (const [action, shown] of [['Ignore', '.badge.ignored'], ['Reopen', '.badge.new'], ['Resolve', '.badge.resolved']]) {
+    await click(page, 'button', action)
+    await page.locator(shown).waitFor()
+  }
+  await click(page, 'link', 'latest report')
+  await page.waitForURL(`**/reports/${id}`)
+  await click(page, 'button', 'Copy')
+  await sees(page, 'Copied')
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), 'req-to-copy')
+
+  await send(user, { ...bug.report, appVersion: '1.2.0' }, bug.userAgent)
+  await grouped(user)
+  await click(page, 'link', 'Open its group')
+  await page.locator('.badge.regressed').waitFor()
+})
+
+test('markup in every field stays text, and the longest text fits a phone', async (t) => {
+  const markup = `"'><img src=x onerror=alert(1)>`
+  const user = await service.user({ id: markup + 'W'.repeat(200) })
+  const long = markup + 'W'.repeat(600)
+  const stack = `${markup}\n    at ${long} (https://app.test/${long}.js:1:1)`
+  const fields = ['scope', 'message', 'errorName', 'requestId', 'partType', 'renderType', 'appVersion']
+  await send(user, { ...Object.fromEntries(fields.map((field) => [field, long])), route: `/${long}`, stack, componentStack: stack })
+  const { id, groupId } = await grouped(user)
+
+  const page = await open(t, admin, { viewport: { width: 360, height: 700 } })
+  for (const path of ['', `?q=${encodeURIComponent(markup)}`, `/groups/${groupId}`, '/reports', `/reports/${id}`]) {
+    await page.goto(`${service.url}/console${path}`)
+    assert.ok((await page.locator('main').innerText()).includes(markup), path)
+    assert.equal(await page.locator('main img').count(), 0, path)
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, path)
+  }
+})
+
+test('a user sees their own reports alone, in the colours that they prefer', async (t) => {
+  const user = await service.user()
+  await send(user, { scope: 'test', message: 'mine alone' })
+  const page = await open(t, user)
+  await page.goto(`${service.url}/console`)
+  assert.deepEqual(await page.locator('.rows .title').allInnerTexts(), ['mine alone'])
+  assert.equal(await page.getByRole('link', { name: 'Groups' }).count(), 0)
+
+  const red = () => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]))
+  assert.ok((await red()) > 200)
+  await page.emulateMedia({ colorScheme: 'dark' })
+  assert.ok((await red()) < 50)
+})
+
+test("another origin's form changes nothing", async (t) => {
+  const user = await service.user()
+  await send(user, { scope: 'test', message: 'stays open' })
+  const { groupId } = await grouped(user)
+  const site = await startSite(service)
+  t.after(() => site.stop())
+
+  const page = await chromium.page(t, admin)
+  await page.goto(site.page(`<form method="post" action="${service.url}/console/groups/${groupId}"><button name="status" value="ignored">Go</button></form>`))
+  await click(page, 'button', 'Go')
+  await sees(page, 'This change was asked for by another site.')
+  assert.equal((await admin.get(`/groups/${groupId}`)).status, 'open')
+})

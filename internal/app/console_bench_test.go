@@ -1,0 +1,65 @@
+package app_test
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"os"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/clienterrors/clienterrors/internal/admin"
+	"github.com/clienterrors/clienterrors/internal/apptest"
+)
+
+// BenchmarkConsole times each page and group route through HTTP, on a month of
+// BENCH_REPORTS reports (1,000,000) in 5,000 groups.
+func BenchmarkConsole(b *testing.B) {
+	reports, err := strconv.Atoi(cmp.Or(os.Getenv("BENCH_REPORTS"), "1000000"))
+	apptest.Must(b, err)
+	s := apptest.Start(b)
+	s.Fill(apptest.Month(reports))
+
+	token := s.AdminToken()
+	bySize := decoded[admin.GroupPage](b, s.Get("/groups?sort=count&limit=1000", token))
+	b.Logf("%d reports in %d groups", reports, bySize.Total)
+	largest, middling, small := bySize.Items[0], bySize.Items[30], bySize.Items[999]
+	day := time.Now().AddDate(0, 0, -10)
+	oneDay := "since=" + day.Format(time.DateOnly) + "&until=" + day.AddDate(0, 0, 1).Format(time.DateOnly)
+
+	run := func(name, method, target, token string, body any, headers ...string) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if answer := s.Do(method, target, token, body, headers...); answer.Status >= http.StatusBadRequest {
+					b.Fatal(answer.Status)
+				}
+			}
+			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/op")
+		})
+	}
+	for _, c := range [][2]string{
+		{"overview", "/console"},
+		{"overview, 30 days, by count", "/console?period=30d&sort=count"},
+		{"overview, searched", "/console?q=load+wh&appVersion=1.1"},
+		{"overview, one day", "/console?sort=users&" + oneDay},
+		{"largest group", fmt.Sprint("/console/groups/", largest.ID, "?period=30d")},
+		{"middling group", fmt.Sprint("/console/groups/", middling.ID)},
+		{"small group", fmt.Sprint("/console/groups/", small.ID)},
+		{"report", fmt.Sprint("/console/reports/", largest.LatestReportID)},
+		{"reports", "/console/reports"},
+		{"reports of a group", fmt.Sprint("/console/reports?groupId=", middling.ID)},
+		{"reports of a group in an old version", fmt.Sprint("/console/reports?appVersion=1.0&groupId=", largest.ID)},
+		{"reports by request id", "/console/reports?requestId=absent"},
+		{"reports by absent text", "/console/reports?q=absent"},
+		{"help", "/console/help"},
+		{"GET groups", "/groups"},
+		{"GET groups, 30 days, by count", "/groups?period=30d&sort=count"},
+		{"GET group", fmt.Sprint("/groups/", largest.ID, "?period=30d")},
+	} {
+		run(c[0], http.MethodGet, c[1], token, nil)
+	}
+	run("a user's own reports", http.MethodGet, "/console", s.Token("user-7"), nil)
+	run("resolve", http.MethodPost, fmt.Sprint("/console/groups/", largest.ID), token, "status=resolved", "Content-Type", formType)
+	run("PATCH group", http.MethodPatch, fmt.Sprint("/groups/", largest.ID), token, `{"status":"open"}`)
+}

@@ -1,0 +1,60 @@
+package console
+
+import (
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
+)
+
+func TestWording(t *testing.T) {
+	for _, c := range [][2]string{
+		{number(999), "999"}, {number(1234567), "1,234,567"},
+		{percent(1, 1000), "<1%"}, {percent(999, 1000), "99%"}, {percent(1, 3), "33%"}, {percent(3, 3), "100%"},
+		{ago(-time.Second), "just now"}, {ago(59 * time.Minute), "59 min ago"}, {ago(47 * time.Hour), "47 h ago"}, {ago(72 * time.Hour), "3 days ago"},
+		{splitHeading("TypeError: a: b").Message, "a: b"}, {splitHeading("Not found: a").Name, ""},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestAPastedVersionStaysOneWord(t *testing.T) {
+	for _, version := range []string{"shop@1.2.3", "1.0 beta", "$(echo x)`echo y`", `it's; echo \'x`, "*", "~"} {
+		out, err := exec.CommandContext(t.Context(), "sh", "-c", "printf %s/ "+shellWord(version)).Output()
+		if err != nil || string(out) != version+"/" {
+			t.Errorf("%q became %q (%v)", version, out, err)
+		}
+	}
+}
+
+func TestABarIsItsBusiestHour(t *testing.T) {
+	start, hourly := time.Date(2026, 5, 1, 0, 0, 0, 0, time.UTC), make([]int64, 7*24)
+	hourly[0], hourly[1], hourly[5] = 15, 15, 20
+	c := newChart("7d", start, hourly, 20)
+	if len(c.Bars) != 2 || c.Total != 50 || c.Bars[0].Over || !c.Bars[1].Over || c.Bars[1].Y != c.Threshold.At ||
+		c.Bars[0].Height != 50 || !c.Bars[1].Since.Equal(start.Add(4*time.Hour)) {
+		t.Errorf("got %+v", c)
+	}
+	if empty := newChart("24h", start, make([]int64, 24), 0); len(empty.Bars) != 0 || empty.Threshold != nil || empty.Levels[2].Label != "2" {
+		t.Errorf("got %+v", empty)
+	}
+}
+
+func TestLibraryFramesFoldUpToACause(t *testing.T) {
+	app, library := stack.Frame{InApp: true}, stack.Frame{}
+	runs, _ := trace{frames: []stack.Frame{library, app, app, library, library, {CausedBy: "Error: x"}, library}}.Runs()
+	var sizes []int
+	for _, r := range runs {
+		sizes = append(sizes, len(r.Frames))
+	}
+	if !slices.Equal(sizes, []int{1, 1, 1, 2, 2}) || runs[0].Open || !runs[1].Frames[0].Top || runs[2].Frames[0].Top || runs[4].CausedBy == "" {
+		t.Errorf("got %+v", runs)
+	}
+	if runs, _ = (trace{frames: []stack.Frame{library}}).Runs(); !runs[0].Open {
+		t.Error("the only frames are folded")
+	}
+}
