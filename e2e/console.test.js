@@ -154,7 +154,7 @@ test("another origin's form changes nothing", async (t) => {
   t.after(() => site.stop())
 
   const page = await chromium.page(t, admin)
-  await page.goto(site.page(`<form method="post" action="${service.url}/console/groups/${groupId}"><button name="status" value="ignored">Go</button></form>`))
+  await page.goto(site.serve('/', `<form method="post" action="${service.url}/console/groups/${groupId}"><button name="status" value="ignored">Go</button></form>`))
   await click(page, 'button', 'Go')
   await sees(page, 'This change was asked for by another site.')
   assert.equal((await admin.get(`/groups/${groupId}`)).status, 'open')

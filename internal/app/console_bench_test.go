@@ -14,9 +14,9 @@ import (
 )
 
 // BenchmarkConsole times each page and group route through HTTP, on a month of
-// BENCH_REPORTS reports (1,000,000) in 5,000 groups.
+// CLIENTERRORS_BENCH_REPORTS reports (1,000,000) in 5,000 groups.
 func BenchmarkConsole(b *testing.B) {
-	reports, err := strconv.Atoi(cmp.Or(os.Getenv("BENCH_REPORTS"), "1000000"))
+	reports, err := strconv.Atoi(cmp.Or(os.Getenv("CLIENTERRORS_BENCH_REPORTS"), "1000000"))
 	apptest.Must(b, err)
 	s := apptest.Start(b)
 	s.Fill(apptest.Month(reports))

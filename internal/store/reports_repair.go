@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -39,6 +40,11 @@ type lenientRow struct {
 	types *pgtype.Map
 }
 
-func (r lenientRow) Scan(dest ...any) error {
-	return pgx.ScanRow(r.types, r.FieldDescriptions(), r.RawValues(), dest...)
+// Scan fills every column that it can, and returns the first failure.
+func (r lenientRow) Scan(dest ...any) (err error) {
+	values := r.RawValues()
+	for i, field := range r.FieldDescriptions() {
+		err = cmp.Or(err, r.types.Scan(field.DataTypeOID, field.Format, values[i], dest[i]))
+	}
+	return err
 }
