@@ -24,12 +24,16 @@ export const framesOf = (error: unknown): string[] => {
   return stack.match(/^ +at .*/gm) ?? stack.match(/^[^:\n@]*@.*(:\d+|\])$/gm) ?? []
 }
 
-// The `name` of an object that is no error is as likely to be a person's.
-const nameOf = (value: unknown): string =>
-  cut((isText(read(value, 'message')) && readText(value, 'name')) || readText(read(value, 'constructor'), 'name'), 100)
+const isPrimitive = (value: unknown): boolean => Object(value) !== value
+
+const nameOf = (value: unknown): string => {
+  if (isPrimitive(value)) return ''
+  // The `name` of an object that is no error is as likely to be a person's.
+  return cut((isText(read(value, 'message')) && readText(value, 'name')) || readText(read(value, 'constructor'), 'name'), 100)
+}
 
 export const messageOf = (value: unknown): string => {
-  if (Object(value) !== value) return String(value)
+  if (isPrimitive(value)) return String(value)
   const message = read(value, 'message')
   if (isText(message)) return message
   const keys = safely(() => Object.keys(value as object).slice(0, 10).join(', '))

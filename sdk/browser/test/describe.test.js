@@ -16,7 +16,7 @@ test('values that are no errors', () => {
     [0, '0'],
     [10n, '10'],
     [Symbol('s'), 'Symbol(s)'],
-    ['  ', 'String'],
+    ['  ', 'Error'],
     [new RangeError(), 'RangeError'],
     [{ message: 'plain' }, 'plain'],
     [{ code: 42, name: 'Ada Byron' }, '{"code":42} with keys code, name'],
@@ -37,7 +37,7 @@ test('the outermost frames come first, then causes and members', () => {
   assert.equal(lines[1], error.stack.split('\n')[1])
   assert.deepEqual(
     lines.filter((line) => !line.startsWith('    at ')),
-    ['Error: outer', 'Caused by: AggregateError: several', 'Caused by: TypeError: one', 'Caused by: String: two'],
+    ['Error: outer', 'Caused by: AggregateError: several', 'Caused by: TypeError: one', 'Caused by: Error: two'],
   )
 })
 
