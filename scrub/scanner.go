@@ -102,7 +102,7 @@ func (s *scanner) scan() {
 
 // run offers a run of letters, digits, - and _ to the rules, and returns where the scan goes on.
 func (s *scanner) run(start, end int, present class) int {
-	if strings.HasPrefix(s.text[end:], "://") && s.text[start] == 'h' {
+	if strings.HasPrefix(s.text[end:], "://") {
 		if next := s.repeatedScript(start); next > 0 {
 			return next
 		}
