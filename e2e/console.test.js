@@ -84,10 +84,9 @@ test('from DEGRADED to the line of code, and on to resolved and regressed', asyn
   await page.waitForURL(`**/groups/${groupId}`)
   await sees(page, /No source map for assets\/index-.*\.js in version 1\.\d\.0/)
 
-  for (const version of ['1.0.0', '1.1.0']) {
-    await service.run('sourcemaps', 'upload', '--app-version', version, '--url', service.origin, '--token', admin.token, join(shop, version))
-  }
-  await until(async () => (await admin.get(`/groups/${groupId}`)).culprit.includes('.jsx'))
+  const version = bug.report.appVersion
+  await service.run('sourcemaps', 'upload', '--app-version', version, '--url', service.origin, '--token', admin.token, join(shop, version))
+  await until(async () => (await admin.get(`/groups?q=${bug.origin.file}`)).items.some((group) => group.latestReportId === id))
   await page.reload()
   const line = page.locator('.source [aria-current]').first()
   assert.equal(await line.getAttribute('data-line'), String(bug.origin.line))
