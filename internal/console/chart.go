@@ -32,6 +32,8 @@ type bar struct {
 	Label               string
 	// Over is set at or above the threshold.
 	Over bool
+	// Current marks the bar whose time is not over.
+	Current bool
 }
 
 type tick struct {
@@ -78,7 +80,7 @@ func newChart(period string, start time.Time, hourly []int64, threshold int64) c
 			y, until := min(level(peak).At, 98.5), at.Add(time.Duration(scale.barHours)*time.Hour)
 			c.Bars = append(c.Bars, bar{
 				X: across(hour) + across(scale.barHours)*0.1, Width: across(scale.barHours) * 0.8, Y: y, Height: 100 - y,
-				Since: at, Until: until, Over: threshold > 0 && peak >= threshold,
+				Since: at, Until: until, Over: threshold > 0 && peak >= threshold, Current: hour+scale.barHours == len(hourly),
 				Label: fmt.Sprintf("%s an hour, %s to %s UTC", number(peak), at.Format("2 Jan 15:04"), until.Format("15:04")),
 			})
 		}
