@@ -13,11 +13,15 @@ ALTER TABLE clienterrors_group_change REPLICA IDENTITY FULL;
 -- What has been counted. Report N is element (N & 255) + 1 of group_ids in block
 -- N >> 8, where 0 stands for none. keys and details are packed by the service.
 CREATE TABLE clienterrors_group_block (
-    block     bigint PRIMARY KEY,
-    group_ids integer[] NOT NULL,
-    keys      bytea NOT NULL,
-    details   bytea NOT NULL
+    block      bigint PRIMARY KEY,
+    -- The range of its reports' dates, in microseconds since the Unix epoch.
+    first_time bigint NOT NULL,
+    last_time  bigint NOT NULL,
+    group_ids  integer[] NOT NULL,
+    keys       bytea NOT NULL,
+    details    bytea NOT NULL
 );
+CREATE INDEX clienterrors_group_block_by_time ON clienterrors_group_block (last_time, block);
 ALTER TABLE clienterrors_group_block
     ALTER COLUMN group_ids SET STORAGE MAIN,
     ALTER COLUMN keys SET STORAGE EXTERNAL,

@@ -6,9 +6,11 @@ import (
 	"log/slog"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/procfs"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
@@ -93,6 +95,33 @@ func BenchmarkPass(b *testing.B) {
 	}
 }
 
+// BenchmarkTriggers gives what the triggers add to each report, by the size of the
+// batch in which it is written.
+func BenchmarkTriggers(b *testing.B) {
+	for _, batch := range []int{1, 128} {
+		b.Run(fmt.Sprint("batches of ", batch), func(b *testing.B) {
+			r, statements := newBench(b), 10_000/(1+batch/8)
+			apptest.Traffic{Reports: batch, Bugs: 20, Users: 5000}.Store(b, r.url)
+			conn, err := pgx.Connect(b.Context(), r.url)
+			apptest.Must(b, err)
+			defer conn.Close(b.Context())
+			exec := func(sql string) error { _, err := conn.Exec(b.Context(), sql); return err }
+			apptest.Must(b, exec(`SET application_name = clienterrors; SET synchronous_commit = off`))
+			const columns = `user_id, scope, error_name, message, stack, app_version, signature, browser, os, route`
+			insert := fmt.Sprintf(`INSERT INTO assistant_client_error (%s) SELECT %[1]s FROM assistant_client_error WHERE id <= %d;`, columns, batch)
+			added := 0.0
+			for b.Loop() {
+				for state, sign := range map[string]float64{"ENABLE": 1, "DISABLE": -1} {
+					apptest.Must(b, exec(`ALTER TABLE assistant_client_error `+state+` TRIGGER USER`))
+					_, postgres := r.cpu(b, func() error { return exec(strings.Repeat(insert, statements)) })
+					added += sign * postgres
+				}
+			}
+			b.ReportMetric(added*1e6/float64(b.N*statements*batch), "postgres-µs/report")
+		})
+	}
+}
+
 // BenchmarkLarge reads and changes a month of reports in 5,000 groups: a million,
 // or CLIENTERRORS_BENCH_REPORTS.
 func BenchmarkLarge(b *testing.B) {
@@ -162,9 +191,10 @@ func (r bench) reads(b *testing.B) {
 		{"reports of the largest", reports(largest, store.ReportFilter{})},
 		{"reports of the largest, one user", reports(largest, store.ReportFilter{UserID: "user-7"})},
 		{"reports of the largest, oldest version", reports(largest, store.ReportFilter{AppVersion: "1.0"})},
+		{"reports of the largest, rare route", reports(largest, store.ReportFilter{Route: "/products/1999"})},
+		{"reports of the largest, absent text", reports(largest, store.ReportFilter{Text: "absent"})},
 		{"reports of a middling one", reports(middling, store.ReportFilter{})},
 		{"reports of a middling one, rare route", reports(middling, store.ReportFilter{Route: "/products/1999"})},
-		{"reports of a smaller one", reports(`WHERE reports <= 4000 ORDER BY reports DESC`, store.ReportFilter{})},
 		{"reports of the smallest", reports(`ORDER BY reports`, store.ReportFilter{})},
 		{"erase a user", func() (any, error) { erased++; return r.store.Erase(ctx, fmt.Sprint("user-", erased)) }},
 	} {

@@ -60,28 +60,43 @@ func TestGroupList(t *testing.T) {
 }
 
 func TestReportsOfAGroup(t *testing.T) {
-	r := newRig(t)
-	r.sql(`INSERT INTO assistant_client_error (scope, message, user_id, create_date)
-		SELECT 'test', CASE WHEN n %% 10 = 0 THEN 'rare' ELSE 'common' END, 'u' || n %% 7,
-		       date_trunc('hour', now()) - n * 7919 %% 500 * interval '1 minute' FROM generate_series(1, 5000) n`)
-	r.catchUp()
-	for _, g := range r.groups() {
-		var got [][]string
-		for filter := (store.ReportFilter{GroupID: g.ID, UserID: "u3"}); ; {
-			page, err := r.store.Reports(t.Context(), filter, 50)
-			r.must(err)
-			if len(page) == 0 {
-				break
+	for name, minutes := range map[string]string{"in order": `(5000 - n) / 10`, "in no order": `n * 7919 % 500`, "at one time": `100`} {
+		t.Run(name, func(t *testing.T) {
+			r, now := newRig(t), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+			r.sql(`INSERT INTO assistant_client_error (scope, message, user_id, app_version, route, create_date)
+				SELECT 'test', CASE WHEN n %% 100 = 0 THEN 'rare' ELSE 'common' END, 'u' || n %% 7, n / 2000, '/' || n %% 300,
+				       timestamptz '2026-01-01Z' - %s * interval '1 minute' FROM generate_series(1, 5000) n`, minutes)
+			r.catchUp()
+			for _, g := range r.groups() {
+				for where, filter := range map[string]store.ReportFilter{
+					`user_id = 'u3'`:                     {UserID: "u3"},
+					`app_version = '0' AND route = '/0'`: {AppVersion: "0", Route: "/0"},
+					`scope = 'other'`:                    {Scope: "other"},
+					`create_date >= '2025-12-31 22:20Z' AND create_date < '2025-12-31 23:00Z'`: {
+						Since: now.Add(-100 * time.Minute), Until: now.Add(-time.Hour),
+					},
+				} {
+					filter.GroupID = g.ID
+					r.equal(g.Title+", "+where, r.listed(filter), r.sql(`SELECT id, %d FROM assistant_client_error
+						WHERE message = '%s' AND %s ORDER BY create_date DESC, id DESC`, g.ID, g.Title, where))
+				}
 			}
-			for _, report := range page {
-				got = append(got, []string{fmt.Sprint(report.ID), fmt.Sprint(*report.GroupID)})
-				filter.After = store.Position{CreateDate: report.CreateDate, ID: report.ID}
-			}
-		}
-		r.equal(g.Title, got, r.sql(`SELECT id, %d FROM assistant_client_error
-			WHERE message = '%s' AND user_id = 'u3' ORDER BY create_date DESC, id DESC`, g.ID, g.Title))
+			r.equal("reports of no group", len(r.listed(store.ReportFilter{GroupID: 999})), 0)
+		})
 	}
-	none, err := r.store.Reports(t.Context(), store.ReportFilter{GroupID: 999}, 50)
-	r.must(err)
-	r.equal("reports of no group", len(none), 0)
+}
+
+// listed returns the id and group of the reports on all pages.
+func (r *rig) listed(filter store.ReportFilter) (got [][]string) {
+	for {
+		page, err := r.store.Reports(r.Context(), filter, 200)
+		r.must(err)
+		if len(page) == 0 {
+			return got
+		}
+		for _, report := range page {
+			got = append(got, []string{fmt.Sprint(report.ID), fmt.Sprint(*report.GroupID)})
+			filter.After = store.Position{CreateDate: report.CreateDate, ID: report.ID}
+		}
+	}
 }

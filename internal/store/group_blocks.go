@@ -45,7 +45,7 @@ func (t *GroupTx) saveBlocks(ctx context.Context, changed map[int64]bool, facts 
 	if err != nil {
 		return err
 	}
-	_, err = t.tx.CopyFrom(ctx, pgx.Identifier{"clienterrors_group_block"}, []string{"block", "group_ids", "keys", "details"},
+	_, err = t.tx.CopyFrom(ctx, pgx.Identifier{"clienterrors_group_block"}, []string{"block", "first_time", "last_time", "group_ids", "keys", "details"},
 		pgx.CopyFromFunc(func() ([]any, error) {
 			for len(facts) > 0 {
 				number, size := facts[0].ID>>tally.BlockBits, 1
@@ -55,7 +55,7 @@ func (t *GroupTx) saveBlocks(ctx context.Context, changed map[int64]bool, facts 
 				own := facts[:size]
 				if facts = facts[size:]; changed[number] {
 					b := tally.Pack(number, own)
-					return []any{b.Number, b.Groups, b.Keys, b.Details}, nil
+					return []any{b.Number, b.First, b.Last, b.Groups, b.Keys, b.Details}, nil
 				}
 			}
 			return nil, nil

@@ -83,15 +83,15 @@ func (s *Store) Reports(ctx context.Context, f ReportFilter, limit int) ([]Repor
 	where.add(!f.Until.IsZero(), "r.create_date < $%d", f.Until)
 	where.add(f.After != Position{}, "(r.create_date, r.id) < ($%d, $%d::bigint)", f.After.CreateDate, f.After.ID)
 
-	from := "assistant_client_error r"
 	if f.GroupID != 0 {
-		var err error
-		if from, err = s.reportsOfGroup(ctx, f, where.sql(), limit); err != nil {
+		ids, err := s.newestOfGroup(ctx, f, where, limit)
+		if err != nil {
 			return nil, err
 		}
+		where.add(true, "r.id = ANY ($%d::bigint[])", ids)
 	}
 	rows, _ := s.pool.Query(ctx, fmt.Sprintf(
-		`SELECT %s FROM %s WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
-		reportColumns, from, where.sql(), limit), where.args...)
+		`SELECT %s FROM assistant_client_error r WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
+		reportColumns, where.sql(), limit), where.args...)
 	return collectReports(rows)
 }

@@ -32,6 +32,8 @@ type Fact struct {
 // Block is the stored form of the facts of one block.
 type Block struct {
 	Number int64
+	// First and Last are the earliest and the latest time among its facts.
+	First, Last int64
 	// Groups has an element for each id, 0 where no report is counted.
 	Groups []int32
 	// Keys has each fact's signature and time, Details its texts. They are apart
@@ -39,16 +41,20 @@ type Block struct {
 	Keys, Details []byte
 }
 
-// Pack stores facts, which all have a group and are in the order of their ids.
+// Pack stores one or more facts, which all have a group and are in the order of their ids.
 func Pack(number int64, facts []Fact) Block {
-	b := Block{number, make([]int32, BlockSize), make([]byte, 0, keySize*len(facts)), make([]byte, 0, 64*len(facts))}
+	b := Block{
+		Number: number, First: facts[0].Time, Groups: make([]int32, BlockSize),
+		Keys: make([]byte, 0, keySize*len(facts)), Details: make([]byte, 0, 64*len(facts)),
+	}
 	for i := range facts {
 		f := &facts[i]
+		b.First, b.Last = min(b.First, f.Time), max(b.Last, f.Time)
 		b.Groups[f.ID&(BlockSize-1)] = f.Group
 		b.Keys = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(b.Keys, uint64(f.Signature)), uint64(f.Time))
-		b.Details = appendText(b.Details, f.User)
+		b.Details = AppendText(b.Details, f.User)
 		for _, value := range f.Values {
-			b.Details = appendText(b.Details, value)
+			b.Details = AppendText(b.Details, value)
 		}
 	}
 	return b

@@ -52,7 +52,7 @@ func (b *Breakdown) Pack() []byte {
 	for _, shares := range b {
 		data = binary.AppendUvarint(data, uint64(len(shares)))
 		for _, share := range shares {
-			data = binary.AppendUvarint(appendText(data, share.Value), uint64(share.Count))
+			data = binary.AppendUvarint(AppendText(data, share.Value), uint64(share.Count))
 		}
 	}
 	return data

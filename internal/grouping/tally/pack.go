@@ -2,7 +2,8 @@ package tally
 
 import "encoding/binary"
 
-func appendText(b []byte, text string) []byte {
+// AppendText appends text as it stands in a block's Details.
+func AppendText(b []byte, text string) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
 }
 

@@ -1,13 +1,19 @@
 package tally
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Mark is a report's place in time. The zero Mark is no report.
 type Mark struct{ Time, ID int64 }
 
-// Before reports whether m is the earlier one.
-func (m Mark) Before(other Mark) bool {
-	return m.Time < other.Time || m.Time == other.Time && m.ID < other.ID
+// Mark returns the place of f.
+func (f *Fact) Mark() Mark { return Mark{f.Time, f.ID} }
+
+// Compare is negative if m is the earlier one.
+func (m Mark) Compare(other Mark) int {
+	return cmp.Or(cmp.Compare(m.Time, other.Time), cmp.Compare(m.ID, other.ID))
 }
 
 // Span is the first and last of some reports.
@@ -15,11 +21,11 @@ type Span struct{ First, Last Mark }
 
 // Include widens s to hold f.
 func (s *Span) Include(f *Fact) {
-	m, empty := Mark{f.Time, f.ID}, *s == Span{}
-	if empty || m.Before(s.First) {
+	m, empty := f.Mark(), *s == Span{}
+	if empty || m.Compare(s.First) < 0 {
 		s.First = m
 	}
-	if empty || s.Last.Before(m) {
+	if empty || m.Compare(s.Last) > 0 {
 		s.Last = m
 	}
 }
