@@ -2,10 +2,11 @@ import { redact } from './redact.js'
 import type { Report } from './types.js'
 import { cut, isText } from './util.js'
 
-// crypto.randomUUID is missing on http:// pages.
+// Version 7, which starts with the time, so that the service's index of them grows at its end.
 const uuid = (): string => {
   const random = crypto.getRandomValues(new Uint8Array(36))
-  return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, (_, at: number) => ((random[at] ?? 0) % 16).toString(16))
+  const time = Date.now().toString(16).padStart(12, '0')
+  return `${time.slice(0, 8)}-${time.slice(8, 12)}-7xxx-8xxx-xxxxxxxxxxxx`.replace(/x/g, (_, at: number) => ((random[at] ?? 0) % 16).toString(16))
 }
 
 /**

@@ -159,6 +159,15 @@ test('a huge error makes a small body', async (t) => {
   assert.ok(JSON.stringify(sent[0]).length < 13_000)
 })
 
+test('report ids are distinct UUIDs that start with the time', async (t) => {
+  const tick = fakeClock(t)
+  const { client, sent } = recording(t)
+  await tick(0x1234_5678_9abc)
+  await Promise.all([client.report('a'), client.report('b')])
+  for (const { reportId } of sent) assert.match(reportId, /^12345678-9abc-7[\da-f]{3}-8[\da-f]{3}-[\da-f]{12}$/)
+  assert.notEqual(sent[0].reportId, sent[1].reportId)
+})
+
 test('a closed client sends nothing', async (t) => {
   const { client, sent } = recording(t)
   client.close()
