@@ -3,6 +3,7 @@ package stack
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -26,7 +27,7 @@ func Fingerprint(t Trace, frames, components []Frame) Print {
 		e.Built, e.Source = built.places(reported), source.places(mapped)
 		e.Component = built.places(built.component(components))[0]
 		e.Release = cmp.Or(e.Release, e.Built[0].File)
-		blamed = append(mapped, reported...)
+		blamed = slices.Concat(mapped, reported)
 	}
 	return Print{Title: title(f), Culprit: culprit(blamed), Keys: e.keys(), Evidence: e.encode()}
 }

@@ -69,6 +69,9 @@ func Frames(text string) []Frame {
 			if !ok {
 				continue
 			}
+			if f.File == "unknown" { // React's host elements in Firefox
+				f.File = ""
+			}
 			frames = append(frames, Frame{
 				Function: f.Function, File: f.File, Line: f.Line, Column: f.Column,
 				InApp: f.File != "" && !IsLibrary(f.File), CausedBy: cause,

@@ -9,10 +9,10 @@ import (
 func TestFrames(t *testing.T) {
 	var got []string
 	for _, f := range Frames("Error: two\nlines\n    at pay (https://a.test/app.js:1:2)\n    at JSON.parse (<anonymous>)\n" +
-		"    at https://a.test/vendor-1a2b3c4d.js:3:4\nCaused by: TypeError: x\nload@https://a.test/app.js:5:6") {
+		"    at https://a.test/vendor-1a2b3c4d.js:3:4\nCaused by: TypeError: x\nload@https://a.test/app.js:5:6\nul@unknown:0:0") {
 		got = append(got, fmt.Sprint(f.Function, "|", f.Line, "|", f.InApp, "|", f.CausedBy))
 	}
-	if got, want := strings.Join(got, " "), "pay|1|true| JSON.parse|0|false| |3|false| load|5|true|TypeError: x"; got != want {
+	if got, want := strings.Join(got, " "), "pay|1|true| JSON.parse|0|false| |3|false| load|5|true|TypeError: x ul|0|false|"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
