@@ -72,3 +72,20 @@ func TestSplitOverSeveralPassesIsNoRegression(t *testing.T) {
 	r.equal("the part split off", []any{g.Count, g.Status, r.events(store.GroupRegressed)}, []any{int64(601), store.GroupResolved, int64(0)})
 	r.audit()
 }
+
+func TestGroupIsFoundWhileItsReportsAreOnTheirWay(t *testing.T) {
+	r := newRig(t)
+	one, two := r.report("ann", "1.0", "broke"), r.report("ann", "1.1", "broke")
+	r.catchUp()
+	before := r.groupOf(one)
+	// More blocks than a pass takes come before theirs.
+	r.sql(`INSERT INTO assistant_client_error (id, scope, message) SELECT n << 8, 'test', 'noise' FROM generate_series(1, 600) n;
+		UPDATE assistant_client_error SET message = 'another' WHERE id = %d;
+		INSERT INTO clienterrors_sourcemap_versions (app_version, changed_at) VALUES ('1.1', 'epoch')`, two)
+	_, err := r.worker.pass(t.Context(), 0)
+	r.must(err)
+	r.equal("the report that has yet to move", r.groupOf(two).ID, before.ID)
+	split, err := r.store.Group(t.Context(), r.number(`SELECT group_id FROM clienterrors_group_signature WHERE app_version = '1.1'`))
+	r.must(err)
+	r.equal("its next group", []any{split.Title, split.Count}, []any{"another", int64(0)})
+}

@@ -45,13 +45,16 @@ const (
 		SELECT title, culprit FROM clienterrors_group_signature WHERE group_id = g.id ORDER BY revision = 0, seq LIMIT 1
 	) s ON true `
 
-	// groupShown leaves out the groups whose reports are on their way in or out.
-	groupShown = `g.reports > 0 AND (g.overflow OR EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = g.id))`
+	// While a large table is regrouped, reports follow their signatures over several
+	// passes. groupLives leaves out the groups that they are leaving, and groupShown
+	// also those that none has reached yet.
+	groupLives = `(g.overflow OR EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = g.id))`
+	groupShown = `g.reports > 0 AND ` + groupLives
 
 	// groupByID is the id of the group that has the id $1, or that took it over.
 	groupByID = `coalesce(
-		(SELECT id FROM clienterrors_group g WHERE id = $1::bigint AND ` + groupShown + `),
-		(SELECT min(id) FROM clienterrors_group g WHERE $1::bigint = ANY (former_ids) AND ` + groupShown + `))`
+		(SELECT id FROM clienterrors_group g WHERE id = $1::bigint AND ` + groupLives + `),
+		(SELECT min(id) FROM clienterrors_group g WHERE $1::bigint = ANY (former_ids) AND ` + groupLives + `))`
 )
 
 // Group returns the group with that id, or the one into which it was merged.

@@ -58,12 +58,13 @@ type Breakdown struct {
 	Routes   []Share `json:"routes"`
 }
 
-// GroupBreakdown returns the breakdown of a group that Group has returned.
+// GroupBreakdown returns the breakdown of a group that Group has returned. It is
+// empty if the group has gone since.
 func (s *Store) GroupBreakdown(ctx context.Context, id int64) (Breakdown, error) {
 	var packed []byte
 	err := s.pool.QueryRow(ctx, `SELECT breakdown FROM clienterrors_group WHERE id = $1::bigint`, id).Scan(&packed)
 	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNotFound
+		err = nil
 	}
 	b := tally.UnpackBreakdown(packed)
 	return Breakdown{b[tally.Version], b[tally.Browser], b[tally.OS], b[tally.Route]}, err
