@@ -148,9 +148,14 @@ func (s proxied) sizes(t *testing.T) {
 	write(t, dir, "app.js", "f()\n//# sourceMappingURL=app.js.map")
 	write(t, dir, "app.js.map", `{"version":3,"sources":["a.ts"],"mappings":"AAAA","sourcesContent":["`+base64.StdEncoding.EncodeToString(source)+`"]}`)
 	var progress strings.Builder
-	apptest.Must(t, sourcemap.Upload(t.Context(), sourcemap.UploadConfig{
-		URL: s.URL, Token: s.AdminToken(), AppVersion: "1.0.0", Dir: dir, Progress: &progress,
-	}))
+	upload := func(token string) error {
+		return sourcemap.Upload(t.Context(), sourcemap.UploadConfig{URL: s.URL, Token: token, AppVersion: "1.0.0", Dir: dir, Progress: &progress})
+	}
+	// The refusal comes while the proxy is still streaming the body.
+	if err := upload(s.Token("ada")); err == nil || !strings.Contains(err.Error(), "CLIENTERRORS_TOKEN was refused") {
+		t.Errorf("an upload by a user who is no admin: %v", err)
+	}
+	apptest.Must(t, upload(s.AdminToken()))
 	if got := testkit.SQL(t, s.DatabaseURL, "SELECT file FROM clienterrors_sourcemaps"); fmt.Sprint(got) != "[[app.js]]" {
 		t.Errorf("stored %v after: %s", got, &progress)
 	}
