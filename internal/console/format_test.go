@@ -3,6 +3,7 @@ package console
 import (
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,5 +57,16 @@ func TestLibraryFramesFoldUpToACause(t *testing.T) {
 	}
 	if runs, _ = (trace{frames: []stack.Frame{library}}).Runs(); !runs[0].Open {
 		t.Error("the only frames are folded")
+	}
+}
+
+func TestAGroupThatAwaitsItsReportsSaysSo(t *testing.T) {
+	var view groupView
+	for count, want := range []string{"being regrouped", "First seen"} {
+		view.Count = int64(count)
+		html, err := New(Config{}).execute("group", page{Data: view})
+		if err != nil || !strings.Contains(string(html), want) || count == 0 && strings.Contains(string(html), "First seen") {
+			t.Errorf("with %d reports: %v\n%s", count, err, html)
+		}
 	}
 }
