@@ -82,7 +82,7 @@ func TestEraseWaitsForAPassThatHasReadTheReports(t *testing.T) {
 	// The pass stops at this table, after it has read the report.
 	hold, err := s.DB.Begin(t.Context())
 	apptest.Must(t, err)
-	defer hold.Rollback(t.Context())
+	defer func() { _ = hold.Rollback(t.Context()) }()
 	_, err = hold.Exec(t.Context(), `LOCK clienterrors_group_hour`)
 	apptest.Must(t, err)
 	waitingFor := func(kind string) func() bool {
