@@ -106,6 +106,15 @@ func TestAnErasedGroupIsNotAnnounced(t *testing.T) {
 	r.expectOutcomes("[[obsolete]]")
 }
 
+func TestAGroupThatWasMergedIsNoNews(t *testing.T) {
+	r := newRig(t)
+	r.newBugs("ada", 1)
+	r.expect("group.new")
+	r.sql(`UPDATE clienterrors_group SET former_ids = '{77}'; INSERT INTO clienterrors_outbox (type, group_id) VALUES ('group.new', 77)`)
+	r.expect("")
+	r.expectOutcomes("[[delivered] [obsolete]]")
+}
+
 func TestAStormEndsInOneSummary(t *testing.T) {
 	r := newRig(t)
 	other := r.replica(r.url)
