@@ -65,7 +65,7 @@ func WithScrubKeys(keys ...string) Option {
 	return Option{"SCRUB_KEYS", func(s *settings) { s.scrubKeys = append(s.scrubKeys, keys...) }}
 }
 
-// WithSendMessages, given false, sends no message text: the error's name takes its
+// WithSendMessages with false sends no message text: the error's name takes its
 // place, and stacks keep their frames alone. CLIENTERRORS_SEND_MESSAGES.
 func WithSendMessages(on bool) Option {
 	return Option{"SEND_MESSAGES", func(s *settings) { s.sendMessages = on }}

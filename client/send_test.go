@@ -25,14 +25,14 @@ type retryCase struct {
 	Answers      []answer
 	WaitsMs      []int64
 	Result       string
-	RetryAfterMs time.Duration
+	RetryAfterMs int64
 	Error        *wantedError
 }
 
 type wantedError struct {
 	Kind, Code, Message, Hint, RequestID string
 	Status                               int
-	RetryAfterMs                         time.Duration
+	RetryAfterMs                         int64
 }
 
 func TestRetryCases(t *testing.T) {
@@ -80,7 +80,7 @@ func (c *retryCase) run(t *testing.T) {
 	if len(f.attempts) != len(c.Answers) || !slices.Equal(waits, c.WaitsMs) {
 		t.Errorf("%d attempts with waits %v, want %d with %v", len(f.attempts), waits, len(c.Answers), c.WaitsMs)
 	}
-	want := client.Result{Accepted: c.Result == "accepted", Limited: c.Result == "limited", RetryAfter: c.RetryAfterMs * time.Millisecond}
+	want := client.Result{Accepted: c.Result == "accepted", Limited: c.Result == "limited", RetryAfter: time.Duration(c.RetryAfterMs) * time.Millisecond}
 	if result != want || (f.warnings.Len() > 0) != (c.Result == "empty") {
 		t.Errorf("result %+v with warnings %q, want %s", result, &f.warnings, c.Result)
 	}
@@ -110,7 +110,7 @@ func (want *wantedError) check(t *testing.T, err error) {
 	}
 	if got.Status != want.Status || got.Code != want.Code || got.Hint != want.Hint || got.RequestID != want.RequestID ||
 		got.Message == "" || got.Message != cmp.Or(want.Message, got.Message) ||
-		got.RetryAfter != cmp.Or(want.RetryAfterMs*time.Millisecond, got.RetryAfter) {
+		got.RetryAfter != cmp.Or(time.Duration(want.RetryAfterMs)*time.Millisecond, got.RetryAfter) {
 		t.Errorf("error %#v, want %+v", got, want)
 	}
 }
