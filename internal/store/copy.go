@@ -34,11 +34,11 @@ var (
 // copyRows commits rows with COPY, after the statements in prelude.
 func copyRows(ctx context.Context, conn *pgconn.PgConn, prelude string, rows []ingest.Values) error {
 	buffer := copyBuffers.Get().(*[]byte)
-	data := append((*buffer)[:0], copyHeader...)
+	*buffer = append((*buffer)[:0], copyHeader...)
 	for i := range rows {
-		data = appendRow(data, &rows[i])
+		*buffer = appendRow(*buffer, &rows[i])
 	}
-	*buffer = append(data, copyTrailer...)
+	*buffer = append(*buffer, copyTrailer...)
 
 	_, err := conn.CopyFrom(ctx, bytes.NewReader(*buffer), prelude+copySQL)
 	if err == nil { // after a failure the driver may still be reading it
