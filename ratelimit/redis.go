@@ -59,7 +59,7 @@ func NewRedis(ctx context.Context, url string, local *Memory, log *slog.Logger, 
 	_, err = r.take(ctx, probeKey, probeTimeout)
 	if redis.IsAuthError(err) || redis.IsPermissionError(err) {
 		_ = client.Close()
-		return nil, fmt.Errorf("Redis refuses the user or password in CLIENTERRORS_REDIS_URL: %w", err) //nolint:staticcheck // a proper noun
+		return nil, fmt.Errorf("Redis refuses the user or password in CLIENTERRORS_REDIS_URL: %w", err)
 	}
 	r.note(err)
 	r.fallbacks = promauto.With(metrics).NewCounter(prometheus.CounterOpts{

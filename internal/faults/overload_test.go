@@ -57,7 +57,7 @@ func (s *service) head(user string, length int) string {
 }
 
 func answerOn(conn net.Conn, start time.Time) answer {
-	response, err := http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // read closes it
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
 	return read(start, response, err)
 }
 

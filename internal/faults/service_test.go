@@ -5,6 +5,8 @@ package faults
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -53,13 +55,22 @@ type service struct {
 
 // serve starts the program with health UP and no limit, unless flags set them.
 func serve(t testing.TB, databaseURL string, flags ...string) *service {
-	s := &service{t: t, address: testkit.FreeAddr(t), ops: testkit.FreeAddr(t)}
+	s := &service{t: t, address: ownAddress(t), ops: ownAddress(t)}
 	s.flags = append([]string{
 		"serve", "--listen", s.address, "--ops-listen", s.ops, "--path", path, "--database-url", databaseURL,
 		"--jwt-secret", apptest.Secret, "--per-user-per-minute", "1000000", "--warn-per-hour", "1000000",
 	}, flags...)
 	s.start()
 	return s
+}
+
+// ownAddress is on a loopback address of its own: at 127.0.0.1, one of the many
+// outgoing connections would now and then take the port first.
+func ownAddress(t testing.TB) string {
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.%d.%d.1:0", 1+rand.N(254), rand.N(256)))
+	must(t, err)
+	must(t, listener.Close())
+	return listener.Addr().String()
 }
 
 func (s *service) start() {
