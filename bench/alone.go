@@ -26,7 +26,7 @@ func (r *rig) postgresAlone(ctx context.Context, body workload, connections int,
 		if err := json.Unmarshal(body(nil, random), &v); err != nil {
 			return figures{}, err
 		}
-		rows[i] = []any{userName(random.IntN(userCount)), v.Scope, v.Message, v.ErrorName, v.Stack, v.ComponentStack, v.Route, v.AppVersion, int64(i%50 + 1)}
+		rows[i] = []any{userName(random.IntN(userCount)), v.Scope, v.Message, v.ErrorName, v.Stack[:min(len(v.Stack), 4000)], v.ComponentStack, v.Route, v.AppVersion, int64(i%50 + 1)}
 	}
 	columns := []string{"user_id", "scope", "message", "error_name", "stack", "component_stack", "route", "app_version", "signature"}
 
