@@ -567,7 +567,7 @@ components:
             createDate: { type: string, format: date-time }
             groupId: { type: integer, format: int64, nullable: true, description: Settled within 10 s. }
             browser: { type: string, nullable: true, example: Chrome 156 }
-            os: { type: string, nullable: true, example: Windows }
+            os: { type: string, nullable: true, example: Android 14 }
 
     Frame:
       type: object

@@ -91,6 +91,8 @@ func (p *Pipeline) clean(caller Caller, r *Report) Row {
 		text := TextFields[i].In(r)
 		*text = TextFields[i].Clean(p.config.Scrubber, *text)
 	}
+	// A text that is all control characters for as far as it is read comes out empty.
+	r.Scope, r.Message = cmp.Or(r.Scope, "\uFFFD"), cmp.Or(r.Message, "\uFFFD")
 	v := Values{
 		UserID: caller.UserID,
 		Scope:  r.Scope, Message: r.Message, ErrorName: r.ErrorName,

@@ -21,3 +21,5 @@ CREATE TABLE clienterrors_sourcemaps (
 );
 
 ALTER TABLE clienterrors_sourcemaps ALTER gzipped SET STORAGE EXTERNAL;
+
+INSERT INTO clienterrors_migration (version_id, is_applied) VALUES (2, true);

@@ -124,3 +124,5 @@ CREATE TRIGGER clienterrors_truncated AFTER TRUNCATE ON assistant_client_error
 
 -- The app may have filled the table before the service first ran.
 INSERT INTO clienterrors_group_change SELECT DISTINCT id::bigint >> 8 FROM assistant_client_error;
+
+INSERT INTO clienterrors_migration (version_id, is_applied) VALUES (3, true);

@@ -29,3 +29,5 @@ CREATE TABLE clienterrors_outbox (
 -- At most one summary is still collecting.
 CREATE UNIQUE INDEX clienterrors_outbox_open_summary ON clienterrors_outbox (type)
     WHERE type = 'group.summary' AND attempts = 0 AND outcome IS NULL;
+
+INSERT INTO clienterrors_migration (version_id, is_applied) VALUES (4, true);

@@ -39,7 +39,7 @@ func TestTheSpecListsExactlyThePublicRoutes(t *testing.T) {
 
 	served := map[string]bool{}
 	for _, route := range routes {
-		if slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, route.Method) {
+		if slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, route.Method) && !strings.HasSuffix(route.Name, ".PostOnly") {
 			served[route.Method+" "+strings.TrimSuffix(regexp.MustCompile(`:(\w+)`).ReplaceAllString(route.Path, "{$1}"), "/")] = true
 		}
 	}

@@ -195,3 +195,24 @@ func TestAnyObjectIsTakenOrRefusedAsInvalid(t *testing.T) {
 		t.Errorf("%d rows for %d accepted reports", n, taken)
 	}
 }
+
+func TestARequiredTextThatCleansToNothingIsStillStored(t *testing.T) {
+	s, text := apptest.Start(t), strings.Repeat("\x7f", 100_000)+"x"
+	s.Report("ada", object{"scope": text, "message": text})
+	if s.Count("scope = '\uFFFD' AND message = '\uFFFD'") != 1 {
+		t.Errorf("got %v", s.Reports(""))
+	}
+}
+
+func TestAWrongPathIsToldFromAWrongMethod(t *testing.T) {
+	s := apptest.Start(t)
+	for request, want := range map[string]int{
+		"POST /nope": 404, "POST /a/b": 404, "GET /nope": 404, "DELETE /groups/x": 404,
+		"POST /1": 405, "DELETE /groups/1": 405, "GET /sentry": 405, "GET /reporting": 405, "PUT ": 405,
+	} {
+		method, target, _ := strings.Cut(request, " ")
+		if answer := s.Do(method, target, s.AdminToken(), nil); answer.Status != want || (answer.Header.Get("Allow") != "") != (want == 405) {
+			t.Errorf("%s: got %s, allowing %q", request, answer, answer.Header.Get("Allow"))
+		}
+	}
+}

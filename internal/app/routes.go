@@ -24,6 +24,8 @@ func addRoutes(s *intake.Server, p string, api *admin.API) {
 	e.POST(p+"/sentry", sentry)
 	e.POST(p+"/sentry/api/:project/envelope", sentry)
 	e.POST(p+"/reporting", s.Reporter(s.Reporting()))
+	e.GET(p+"/sentry", intake.PostOnly)
+	e.GET(p+"/reporting", intake.PostOnly)
 	e.Match([]string{http.MethodGet, http.MethodHead}, p+"/sdk.js", intake.Script(clienterrors.BrowserSDK))
 
 	e.GET(p, s.SignedIn(api.ListReports), deadline)

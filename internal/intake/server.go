@@ -3,6 +3,7 @@
 package intake
 
 import (
+	"errors"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -55,7 +56,7 @@ func New(config Config) (*Server, error) {
 	}
 	s.Echo.IPExtractor = config.ClientAddress
 	s.Echo.Pre(ignoreTrailingSlash)
-	s.Echo.Use(s.observe)
+	s.Echo.Use(s.observe, idsAreNumbers)
 	return s, s.allowOrigins(config.AllowedOrigins)
 }
 
@@ -67,4 +68,23 @@ func ignoreTrailingSlash(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		return next(c)
 	}
+}
+
+// idsAreNumbers turns a 405 into a 404 where echo has taken any text for an :id.
+func idsAreNumbers(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		err := next(c)
+		if before, isID := strings.CutSuffix(c.Path(), ":id"); isID && errors.Is(err, echo.ErrMethodNotAllowed) &&
+			strings.Trim(strings.TrimPrefix(c.Request().URL.Path, before), "0123456789") != "" {
+			c.Response().Header().Del(echo.HeaderAllow)
+			return echo.ErrNotFound
+		}
+		return err
+	}
+}
+
+// PostOnly answers a GET of a path that would otherwise pass for an :id.
+func PostOnly(c echo.Context) error {
+	c.Response().Header().Set(echo.HeaderAllow, "OPTIONS, POST")
+	return echo.ErrMethodNotAllowed
 }

@@ -1,13 +1,13 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/clienterrors/clienterrors/ingest"
 )
@@ -32,23 +32,24 @@ var (
 )
 
 // copyRows commits rows with COPY, after the statements in prelude.
-func copyRows(ctx context.Context, conn *pgconn.PgConn, prelude string, rows []ingest.Values) error {
+func (s *Store) copyRows(ctx context.Context, conn *pgconn.PgConn, prelude string, rows []ingest.Values) error {
 	buffer := copyBuffers.Get().(*[]byte)
-	*buffer = append((*buffer)[:0], copyHeader...)
+	defer copyBuffers.Put(buffer)
+	data, _ := (&pgproto3.Query{String: prelude + copySQL}).Encode((*buffer)[:0])
+	lengthAt := len(data) + 1
+	data = append(data, "d...."+copyHeader...) // a CopyData message, with room for its length
 	for i := range rows {
-		*buffer = appendRow(*buffer, &rows[i])
+		data = s.appendRow(data, &rows[i])
 	}
-	*buffer = append(*buffer, copyTrailer...)
+	data = append(data, copyTrailer...)
+	binary.BigEndian.PutUint32(data[lengthAt:], uint32(len(data)-lengthAt))
+	*buffer, _ = (&pgproto3.CopyDone{}).Encode(data)
 
-	_, err := conn.CopyFrom(ctx, bytes.NewReader(*buffer), prelude+copySQL)
-	if err == nil { // after a failure the driver may still be reading it
-		copyBuffers.Put(buffer)
-	}
-	return err
+	return exchange(ctx, conn, *buffer)
 }
 
 // appendRow appends v in COPY's binary format, in the order of copySQL.
-func appendRow(b []byte, v *ingest.Values) []byte {
+func (s *Store) appendRow(b []byte, v *ingest.Values) []byte {
 	b = binary.BigEndian.AppendUint16(b, copyColumns)
 	for _, text := range [...]string{
 		v.UserID, v.Scope, v.Message, v.ErrorName, v.Stack, v.ComponentStack, v.RequestID, v.Route,
@@ -57,8 +58,12 @@ func appendRow(b []byte, v *ingest.Values) []byte {
 		b = appendField(b, text, text == "")
 	}
 	var number [8]byte
-	for _, id := range [...]int32{v.ConversationID, v.MessageID, v.TurnID} {
-		b = appendField(b, binary.BigEndian.AppendUint32(number[:0], uint32(id)), id == 0)
+	for i, id := range [...]int32{v.ConversationID, v.MessageID, v.TurnID} {
+		value := binary.BigEndian.AppendUint64(number[:0], uint64(id))
+		if !s.wideIDs[i] {
+			value = value[4:]
+		}
+		b = appendField(b, value, id == 0)
 	}
 	b = appendField(b, binary.BigEndian.AppendUint64(number[:0], uint64(v.OccurredAt.UnixMicro()-postgresEpoch)), v.OccurredAt.IsZero())
 	b = appendField(b, binary.BigEndian.AppendUint64(number[:0], uint64(v.Signature)), v.Signature == 0)

@@ -49,7 +49,7 @@ func (s *Store) Insert(ctx context.Context, rows []*ingest.Row) error {
 		if linked {
 			prelude = shortLockWait
 		}
-		err = copyRows(ctx, conn.Conn().PgConn(), prelude, values)
+		err = s.copyRows(ctx, conn.Conn().PgConn(), prelude, values)
 
 		switch sqlState(err) {
 		case uniqueViolation:

@@ -18,6 +18,8 @@ import (
 
 const (
 	defaultPoolSize = 8
+	// A sweep holds its lock on one connection and works on another.
+	minPoolSize = 4
 	// One connection each for the writer, the health check and the link check.
 	writePoolSize  = 3
 	connectTimeout = 4 * time.Second
@@ -31,7 +33,7 @@ var ErrNotFound = problem.New(problem.NotFound, "Nothing was found under that id
 
 // ErrBadURL means that the connection string cannot be read. It does not quote
 // the string, which may hold a password.
-var ErrBadURL = errors.New("not a PostgreSQL connection URL such as postgres://user:password@host/database")
+var ErrBadURL = errors.New("not a PostgreSQL connection URL such as postgres://user:password@host/database; percent-encode the password")
 
 // Store is the service's view of PostgreSQL.
 type Store struct {
@@ -40,17 +42,22 @@ type Store struct {
 	// writes is apart so that slow reads cannot starve ingestion.
 	writes *pgxpool.Pool
 	links  links
+	// wideIDs marks the columns of linkTargets that are bigint.
+	wideIDs [len(linkTargets)]bool
 }
 
 // Open connects to the database at url.
 func Open(ctx context.Context, url string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
+	// What follows an unescaped @ or / in a password passes for the host or the
+	// database, which a connection's error quotes.
+	if err != nil || strings.Contains(url, "://") && strings.Contains(hostOf(config)+config.ConnConfig.Database, "@") {
 		return nil, ErrBadURL
 	}
 	// This mode prepares no named statements, which a pooler could not follow.
 	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	config.ConnConfig.RuntimeParams["client_encoding"] = "UTF8"
+	config.ConnConfig.RuntimeParams["timezone"] = "UTC" // for an app's table whose times have no zone
 	if config.ConnConfig.RuntimeParams["application_name"] == "" {
 		config.ConnConfig.RuntimeParams["application_name"] = "clienterrors"
 	}
@@ -65,6 +72,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultPoolSize
 	}
+	config.MaxConns = max(config.MaxConns, minPoolSize)
 	writeConfig := config.Copy()
 	writeConfig.MinConns, writeConfig.MaxConns = 0, writePoolSize
 
@@ -76,11 +84,22 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		s.pool.Close()
 		return nil, err
 	}
-	if err := s.checkServer(ctx); err != nil {
+	if err = s.checkServer(ctx); err == nil {
+		err = s.checkTable(ctx)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
+}
+
+// hostOf returns the name of the server, or "" for a socket's directory.
+func hostOf(config *pgxpool.Config) string {
+	if strings.HasPrefix(config.ConnConfig.Host, "/") {
+		return ""
+	}
+	return config.ConnConfig.Host
 }
 
 func (s *Store) checkServer(ctx context.Context) error {

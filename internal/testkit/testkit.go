@@ -3,6 +3,8 @@
 package testkit
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -56,13 +58,19 @@ func Shared(t testing.TB, rel string) string {
 	return path
 }
 
-// FreeAddr returns a loopback address on which nothing listens.
+// FreeAddr returns a loopback address on which nothing listens. Its port is
+// below those that the system hands out, so no other socket is given it meanwhile.
 func FreeAddr(t testing.TB) string {
 	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	must(t, err)
-	must(t, listener.Close())
-	return listener.Addr().String()
+	for range 100 {
+		address := fmt.Sprint("127.0.0.1:", 12000+rand.IntN(20000))
+		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address); err == nil {
+			must(t, listener.Close())
+			return address
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
 }
 
 // Eventually waits until check returns nil, and fails the test with its last
