@@ -71,7 +71,9 @@ func TestALockedTableGivesAnAnswerAndUnknownHealth(t *testing.T) {
 	}
 	apptest.Must(t, lock.Rollback(t.Context()))
 	s.Report("ada", minimal)
-	awaitHealth(t, s, "UP")
+	if awaitHealth(t, s, "UP"); s.Count("true") != 1 {
+		t.Error("the write that was given up was left waiting in the server")
+	}
 }
 
 func TestMetricLabelsAreNotTheCallersToChoose(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime"
+	"os"
 	"sync"
 	"time"
 
@@ -22,9 +22,6 @@ const (
 	drainTimeout = intake.Deadline + time.Second
 	// stopTimeout bounds all of stopping. Only a frozen built-in database takes so long.
 	stopTimeout = drainTimeout + 5*time.Second
-	// heapFloor spaces out collections while the heap is small, which it nearly
-	// always is. Unlike a high GOGC it does not multiply a heap that has grown.
-	heapFloor = 24 << 20
 )
 
 // Serve is the command that runs the service.
@@ -32,9 +29,9 @@ type Serve struct{ Settings }
 
 // Run serves until ctx ends, then finishes the requests under way.
 func (c *Serve) Run(ctx context.Context, p *Process) error {
-	ballast := make([]byte, heapFloor) // never touched, so never resident
-	defer runtime.KeepAlive(ballast)
-
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	if err := c.checkPeers(); err != nil {
 		return err
 	}

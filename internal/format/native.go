@@ -29,6 +29,8 @@ var (
 type nativeDecoder struct {
 	input  bytes.Buffer
 	tokens jsontext.Decoder
+	// unquoted holds the last string that was read.
+	unquoted []byte
 }
 
 var nativeDecoders = sync.Pool{New: func() any { return new(nativeDecoder) }}
@@ -41,7 +43,7 @@ func Native(body []byte, report *ingest.Report) error {
 	d.input = *bytes.NewBuffer(bytes.TrimPrefix(body, []byte("\uFEFF")))
 	d.tokens.Reset(&d.input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-	err := readReport(&d.tokens, report)
+	err := d.readReport(report)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		// The decoder's own message quotes the body.
 		return problem.New(problem.Validation, fmt.Sprintf("The body is not valid JSON at byte %d.", syntax.ByteOffset), nativeHint)
@@ -49,7 +51,8 @@ func Native(body []byte, report *ingest.Report) error {
 	return err
 }
 
-func readReport(tokens *jsontext.Decoder, report *ingest.Report) error {
+func (d *nativeDecoder) readReport(report *ingest.Report) error {
+	tokens := &d.tokens
 	switch first, err := tokens.ReadToken(); {
 	case errors.Is(err, io.EOF):
 		return errNativeEmpty
@@ -66,7 +69,7 @@ func readReport(tokens *jsontext.Decoder, report *ingest.Report) error {
 		if name.Kind() == '}' {
 			break
 		}
-		if err := readField(tokens, name.String(), report); err != nil {
+		if err := d.readField(name.String(), report); err != nil {
 			return err
 		}
 	}
@@ -76,21 +79,16 @@ func readReport(tokens *jsontext.Decoder, report *ingest.Report) error {
 	return nil
 }
 
-func readField(tokens *jsontext.Decoder, name string, report *ingest.Report) (err error) {
-	var text string
-	number := math.NaN()
-	var token jsontext.Token
-	switch tokens.PeekKind() {
+func (d *nativeDecoder) readField(name string, report *ingest.Report) error {
+	value, err := d.tokens.ReadValue()
+	text, number := "", math.NaN()
+	switch value.Kind() {
 	case '"':
-		if token, err = tokens.ReadToken(); err == nil {
-			text = token.String()
-		}
+		// Its one error is for broken UTF-8, which it has replaced.
+		d.unquoted, _ = jsontext.AppendUnquote(d.unquoted[:0], value)
+		text = string(d.unquoted)
 	case '0':
-		if token, err = tokens.ReadToken(); err == nil {
-			number, _ = strconv.ParseFloat(token.String(), 64)
-		}
-	default:
-		err = tokens.SkipValue()
+		number, _ = strconv.ParseFloat(string(value), 64)
 	}
 
 	switch name {
