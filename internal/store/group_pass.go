@@ -9,7 +9,7 @@ import (
 )
 
 // passBlocks bounds the blocks that one transaction counts, and so its memory.
-const passBlocks = 512
+const passBlocks = 128
 
 // GroupTx is a transaction that is alone in changing groups.
 type GroupTx struct{ tx pgx.Tx }
