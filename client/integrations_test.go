@@ -79,6 +79,15 @@ func TestSlogHandlerReportsErrorsAndPassesAllOn(t *testing.T) {
 	}
 }
 
+func TestSlogHandlerWithNilsReportsErrors(t *testing.T) {
+	f := &fake{}
+	c := f.client(t)
+	logger := slog.New(c.SlogHandler(nil, nil))
+	logger.Warn("slow")
+	logger.Error("failed")
+	wantFields(t, f.sent(t, c, 1)[0], map[string]any{"message": "failed"})
+}
+
 type guardedError struct{ error }
 
 func (guardedError) LogValue() slog.Value { return slog.StringValue("withheld") }

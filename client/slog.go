@@ -10,12 +10,19 @@ import (
 )
 
 // SlogHandler returns a handler that passes every record on to next, and also
-// reports those at level or above, under the scope "slog".
+// reports those at level or above, under the scope "slog". A nil level is
+// slog.LevelError, and with a nil next the records are only reported.
 //
 // A report has the record's message, its first attribute that is an error, and
 // the attributes outside any group that are named like a field: scope, route,
 // requestId or request_id, and so on. No other attribute is sent.
 func (c *Client) SlogHandler(next slog.Handler, level slog.Leveler) slog.Handler {
+	if level == nil {
+		level = slog.LevelError
+	}
+	if next == nil {
+		next = slog.DiscardHandler
+	}
 	return slog.NewMultiHandler(next, &logHandler{queue: c.queue, level: level})
 }
 

@@ -51,8 +51,10 @@ export const attempt = (
 ): Promise<Result | ClientErrorsError> =>
   new Promise((resolve) => {
     const abort = new AbortController()
+    let answer: Response | undefined
+    // A refusal stands even if its body breaks off or never ends; an acceptance must be read.
     const fail = (cause: unknown) => {
-      resolve(new ConnectionError(`No answer from ${endpoint}`, { cause }))
+      resolve(answer && !answer.ok ? interpret(answer, '') : new ConnectionError(`No answer from ${endpoint}`, { cause }))
     }
     // Not left to the signal alone: the token function does not heed it.
     const timer = setTimeout(() => {
@@ -63,7 +65,7 @@ export const attempt = (
     const post = async () => {
       const bearer = isText(token) ? token : await token()
       // The body goes as text/plain, which needs no preflight.
-      const answer = await fetch(endpoint, {
+      answer = await fetch(endpoint, {
         method: 'POST',
         body,
         keepalive,
@@ -73,8 +75,7 @@ export const attempt = (
         // By default the Referer would carry the page's query string.
         referrerPolicy: 'origin',
       })
-      // A refusal stands even if its body breaks off; an acceptance must be read.
-      return interpret(answer, await (answer.ok ? answer.text() : answer.text().catch(() => '')))
+      return interpret(answer, await answer.text())
     }
     void post()
       .then(resolve, fail)

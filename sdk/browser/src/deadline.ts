@@ -26,13 +26,14 @@ export const withDeadline = <T>(
   usualMs: number,
   { timeoutMs = usualMs, signal: outer, ...reporting }: GuardOptions,
   work: (task: Task) => T | PromiseLike<T>,
-): Promise<T | ErrorPart> =>
-  new Promise((resolve) => {
+): Promise<T | ErrorPart> => {
+  // Made outside the executor, so that the caller is among the three frames that tell bugs apart.
+  const timeout = Object.assign(new Error(`No result within ${timeoutMs} ms`), { name: 'TimeoutError' })
+
+  return new Promise((resolve) => {
     const abort = new AbortController()
     const { signal } = abort
     const endsAt = performance.now() + timeoutMs
-    // Made here, where the stack names the caller.
-    const timeout = Object.assign(new Error(`No result within ${timeoutMs} ms`), { name: 'TimeoutError' })
 
     const report = (error: unknown) => {
       if (signal.aborted) return
@@ -75,3 +76,4 @@ export const withDeadline = <T>(
       abort.abort()
     })
   })
+}

@@ -32,12 +32,17 @@ const nameOf = (value: unknown): string => {
   return cut((isText(read(value, 'message')) && readText(value, 'name')) || readText(read(value, 'constructor'), 'name'), 100)
 }
 
-export const messageOf = (value: unknown): string => {
+/** An array's items may be the user's data. */
+const withoutItems = (value: unknown): unknown => safely(() => (Array.isArray(value) ? `Array(${value.length})` : null)) ?? value
+
+export const messageOf = (thrown: unknown): string => {
+  const value = withoutItems(thrown)
   if (isPrimitive(value)) return String(value)
   const message = read(value, 'message')
   if (isText(message)) return message
   const keys = safely(() => Object.keys(value as object).slice(0, 10).join(', '))
-  return `${safely(() => JSON.stringify(value, telling)) ?? ''}${keys ? ` with keys ${keys}` : ''}`
+  const told = safely(() => JSON.stringify(JSON.parse(JSON.stringify(value, telling)), (_, part) => withoutItems(part)))
+  return `${told ?? ''}${keys ? ` with keys ${keys}` : ''}`
 }
 
 /**

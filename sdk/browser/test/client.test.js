@@ -173,3 +173,13 @@ test('a closed client sends nothing', async (t) => {
   client.close()
   assert.deepEqual([await client.report('x'), sent], [{ accepted: false }, []])
 })
+
+test('a refusal whose body never ends is still a refusal', async (t) => {
+  const tick = fakeClock(t)
+  for (const status of [401, 500]) {
+    const { client } = recording(t, { retries: 0, timeoutMs: 100 }, () => new Response(new ReadableStream(), { status }))
+    const outcome = client.report({ scope: 'cart', message: 'failed' }).catch((error) => error)
+    await tick(100)
+    assert.equal((await outcome).status, status)
+  }
+})

@@ -64,3 +64,12 @@ test('it works with no client, and with a broken one', async (t) => {
     assert.equal((await guard(() => Promise.reject(undefined), { client })).code, 'INTERNAL')
   }
 })
+
+test('the three frames that a timeout is grouped by reach the caller', async (t) => {
+  const tick = fakeClock(t)
+  const { client, sent } = recording(t)
+  const loadCart = () => guard(never, { client })
+  void loadCart()
+  await tick(60_000)
+  assert.match(sent[0].stack.split('\n').slice(1, 4).join(), /loadCart/)
+})
