@@ -38,6 +38,8 @@ CREATE TABLE clienterrors_group (
     status          text NOT NULL DEFAULT 'open' CHECK (status IN ('open', 'resolved', 'ignored')),
     -- When a person last set the status, or a regression did.
     status_date     timestamptz,
+    -- Hashes of the versions of its deleted signatures, whose tabs are still stale.
+    past_versions   bigint[] NOT NULL DEFAULT '{}',
     regressed       boolean NOT NULL DEFAULT false,
     reports         bigint NOT NULL DEFAULT 0,
     users           bigint NOT NULL DEFAULT 0,

@@ -61,6 +61,20 @@ func TestLateMapsSplit(t *testing.T) {
 	s.wantEvents(1, 0)
 }
 
+func TestLateMapsPutNoStatusOnAnotherBug(t *testing.T) {
+	s := start(t)
+	s.Report("ann", crash("open", "1", "cart.js", "The card was refused"))
+	s.Report("ann", crash("ignored", "1", "pay.js", "The card was refused"))
+	s.Report("bob", crash("moves", "2", "pay.js", "The card was refused"))
+	s.setStatus(s.groupOf("moves"), "ignored")
+
+	s.upload("1", "cart.js", "charge")
+	s.upload("1", "pay.js", "refund")
+	s.upload("2", "pay.js", "charge")
+	g := s.groupOf("open")
+	s.equal("with maps", []any{g.Count, g.Status, s.groupOf("ignored").Status}, []any{2, "open", "ignored"})
+}
+
 func TestLateMapsRevealARegression(t *testing.T) {
 	s := start(t)
 	s.Report("ann", crash("old", "1", "cart.js", "The card was refused"))

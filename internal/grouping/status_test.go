@@ -43,6 +43,33 @@ func TestRegression(t *testing.T) {
 	}
 }
 
+func TestDeletingAVersionsEarlyReportsIsNoRegression(t *testing.T) {
+	for name, staleTabFirst := range map[string]bool{"after a stale tab's": true, "before a stale tab's": false} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			kept := r.report("cy", "1.1", "broke")
+			r.report("ann", "1.0", "broke")
+			r.catchUp()
+			r.setStatus(r.groupOf(kept).ID, store.GroupResolved)
+			staleTab := func() {
+				r.sql(`INSERT INTO assistant_client_error (scope, app_version, message) VALUES ('window.error', '1.0', 'broke')`)
+				r.catchUp()
+			}
+			if staleTabFirst {
+				staleTab()
+			}
+			_, err := r.store.Erase(t.Context(), "ann")
+			r.must(err)
+			staleTab()
+			r.equal("groups and status", []any{len(r.groups()), r.groupOf(kept).Status}, []any{1, store.GroupResolved})
+
+			r.report("bob", "1.2", "broke")
+			r.catchUp()
+			r.equal("regressions by a new version", r.events(store.GroupRegressed), int64(1))
+		})
+	}
+}
+
 func TestReportsUncountedAtResolvingAreNoRegression(t *testing.T) {
 	r := newRig(t)
 	first := r.report("ann", "1.0", "broke")

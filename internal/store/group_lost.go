@@ -76,7 +76,10 @@ func (t *GroupTx) resample(ctx context.Context, orphans map[int64]*tally.Span) e
 		titles[i] = titleOf[id]
 	}
 	_, err = t.tx.Exec(ctx, `
-		WITH unused AS (DELETE FROM clienterrors_group_signature WHERE signature = ANY ($1))
+		WITH unused AS (DELETE FROM clienterrors_group_signature WHERE signature = ANY ($1) RETURNING group_id, app_version),
+		remembered AS (
+			UPDATE clienterrors_group g SET past_versions = ARRAY(SELECT DISTINCT unnest(g.past_versions || n.versions))
+			FROM (SELECT group_id, array_agg(`+versionHash+`) AS versions FROM unused GROUP BY 1) n WHERE g.id = n.group_id)
 		UPDATE clienterrors_group_signature s SET sample_id = n.sample_id, title = n.title
 		FROM unnest($2::bigint[], $3::bigint[], $4::text[]) AS n (signature, sample_id, title) WHERE s.signature = n.signature`,
 		unused, signatures, samples, titles)

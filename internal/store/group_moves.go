@@ -54,20 +54,28 @@ func (t *GroupTx) VacatedGroups(ctx context.Context, signatures []int64) ([]int3
 }
 
 // Inherit records that signatures, already saved, went from each group in from
-// to the one at the same place in to. A group takes the status that was set
-// last, and the ids of the groups that are left with no signature.
+// to the one at the same place in to. In a merge, which leaves the source no
+// signature, and in a split, whose target is new, the target takes the status that
+// was set last, and the past versions. In a merge it takes the ids too.
 func (t *GroupTx) Inherit(ctx context.Context, from, to []int32) error {
 	const moves = `(SELECT DISTINCT * FROM unnest($1::int[], $2::int[])) AS move (source, target) JOIN clienterrors_group old ON old.id = source`
+	const merged = `NOT EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = source)`
+	const mergedOrSplit = `(` + merged + ` OR (SELECT reports = 0 FROM clienterrors_group WHERE id = target))`
 	var batch pgx.Batch
 	batch.Queue(`
 		UPDATE clienterrors_group g SET (status, status_date, regressed) = (n.status, n.status_date, n.regressed) FROM (
 			SELECT DISTINCT ON (target) target, status, status_date, regressed FROM `+moves+`
-			WHERE status_date IS NOT NULL ORDER BY target, status_date DESC
+			WHERE status_date IS NOT NULL AND `+mergedOrSplit+` ORDER BY target, status_date DESC
 		) n WHERE g.id = n.target AND n.status_date > coalesce(g.status_date, '-infinity')`, from, to)
 	batch.Queue(`
 		UPDATE clienterrors_group g SET former_ids = g.former_ids || n.ids FROM (
 			SELECT target, array_agg(former) AS ids FROM `+moves+`, unnest(old.former_ids || old.id) former
-			WHERE NOT EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = source) GROUP BY target
+			WHERE `+merged+` GROUP BY target
+		) n WHERE g.id = n.target`, from, to)
+	batch.Queue(`
+		UPDATE clienterrors_group g SET past_versions = ARRAY(SELECT DISTINCT unnest(g.past_versions || n.versions)) FROM (
+			SELECT target, array_agg(past) AS versions FROM `+moves+`, unnest(old.past_versions) past
+			WHERE `+mergedOrSplit+` GROUP BY target
 		) n WHERE g.id = n.target`, from, to)
 	return t.tx.SendBatch(ctx, &batch).Close()
 }

@@ -36,6 +36,9 @@ func (s *Store) SetGroupStatus(ctx context.Context, id int64, status GroupStatus
 	return s.Group(ctx, id)
 }
 
+// versionHash stands for a signature's version in past_versions, which outlive erasure.
+const versionHash = `hashtextextended(app_version, 0)`
+
 // reopen finds the regressions among the resolved groups that diff has changed:
 // those with a version that was first seen after they were resolved. Tabs left
 // open on an earlier version are no regression. A report without a version, or
@@ -52,7 +55,7 @@ func (t *GroupTx) reopen(ctx context.Context, diff tally.Diff, resolved []int32)
 		UPDATE clienterrors_group g SET status = 'open', status_date = now(), regressed = true
 		FROM unnest($1::int[], $2::timestamptz[]) AS changed (id, without_version)
 		WHERE g.id = changed.id AND g.last_seen > g.status_date AND (g.overflow OR without_version > g.status_date OR EXISTS (
-			SELECT FROM clienterrors_group_signature WHERE group_id = g.id
+			SELECT FROM clienterrors_group_signature WHERE group_id = g.id AND `+versionHash+` <> ALL (g.past_versions)
 			GROUP BY app_version HAVING min(first_seen) > g.status_date))
 		RETURNING g.id`, resolved, withoutVersion)
 	regressed, err := pgx.CollectRows(rows, pgx.RowTo[int64])
