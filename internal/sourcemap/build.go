@@ -61,14 +61,18 @@ func findMaps(build fs.FS) ([]builtMap, error) {
 			bare[path.Base(script)] = append(bare[path.Base(script)], script)
 		}
 	}
+	locate := func(script string) (string, bool) {
+		present := slices.Contains(scripts, script)
+		if elsewhere := bare[path.Base(script)]; len(elsewhere) == 1 && !present {
+			return elsewhere[0], true
+		}
+		return script, present
+	}
 	for _, file := range slices.Sorted(maps.Keys(unclaimed)) {
 		if !unclaimed[file] {
 			continue
 		}
-		script := scriptOfHidden(build, file)
-		if elsewhere := bare[path.Base(script)]; len(elsewhere) == 1 && !slices.Contains(scripts, script) {
-			script = elsewhere[0]
-		}
+		script := scriptOfHidden(build, file, locate)
 		if _, taken := found[script]; !taken {
 			found[script] = builtMap{file: file, script: script}
 		}
@@ -90,18 +94,25 @@ func mapLink(code []byte) string {
 	return strings.TrimSpace(link)
 }
 
-// scriptOfHidden names the script of a map that no script links to.
-func scriptOfHidden(build fs.FS, file string) string {
-	script := strings.TrimSuffix(file, ".map")
-	if stack.IsScript(script) {
-		return script
+// scriptOfHidden names the script of a map that no script links to: by the map's name or
+// by its "file", whichever locate finds in the build or, failing that, has a hash.
+func scriptOfHidden(build fs.FS, file string, locate func(string) (string, bool)) string {
+	named, present := locate(strings.TrimSuffix(file, ".map"))
+	if present {
+		return named
 	}
 	// A map that cannot be read is refused when it is uploaded.
 	data, _ := builtMap{file: file}.read(build)
 	if doc, err := decode(data); err == nil && stack.IsScript(stack.Path(doc.File)) {
-		return path.Join(path.Dir(file), path.Base(stack.Path(doc.File)))
+		stated, present := locate(path.Join(path.Dir(file), path.Base(stack.Path(doc.File))))
+		if present || !stack.IsScript(named) || stack.IsHashed(stated) && !stack.IsHashed(named) {
+			return stated
+		}
 	}
-	return script + ".js"
+	if !stack.IsScript(named) {
+		named, _ = locate(named + ".js")
+	}
+	return named
 }
 
 func (m builtMap) read(build fs.FS) ([]byte, error) {

@@ -17,10 +17,10 @@ func TestConformance(t *testing.T) {
 			Name, SourceMapFile string
 			SourceMapIsValid    bool
 			TestActions         []struct {
-				ActionType, OriginalSource, MappedName string
-				GeneratedLine, GeneratedColumn         int
-				OriginalLine, OriginalColumn           *int
-				IntermediateMaps, Present              []string
+				ActionType, OriginalSource     string
+				GeneratedLine, GeneratedColumn int
+				OriginalLine, OriginalColumn   *int
+				IntermediateMaps, Present      []string
 			}
 		}
 	}
@@ -56,8 +56,8 @@ func TestConformance(t *testing.T) {
 					got, ok = next.Lookup(got.Line, got.Column)
 				}
 				if equal(t, ok, want.OriginalLine != nil); ok {
-					equal(t, []any{got.Source.URL, got.Line, got.Column, got.Name},
-						[]any{want.OriginalSource, *want.OriginalLine, *want.OriginalColumn, want.MappedName})
+					equal(t, []any{got.Source.URL, got.Line, got.Column},
+						[]any{want.OriginalSource, *want.OriginalLine, *want.OriginalColumn})
 				}
 			}
 		}) {

@@ -11,7 +11,6 @@ import (
 // Map is a parsed source map. It is safe for concurrent use.
 type Map struct {
 	sources []Source
-	names   []string
 	// segments are in the order of their generated position.
 	segments []segment
 }
@@ -28,7 +27,6 @@ type Source struct {
 type Mapping struct {
 	Source       Source
 	Line, Column int
-	Name         string
 }
 
 type position struct{ line, column int32 }
@@ -37,12 +35,12 @@ func (p position) compare(q position) int {
 	return cmp.Or(cmp.Compare(p.line, q.line), cmp.Compare(p.column, q.column))
 }
 
-// none is the index of a segment's source or name when it has none.
+// none is the index of a segment's source when it has none.
 const none = -1
 
 type segment struct {
 	generated, original position
-	source, name        int32
+	source              int32
 }
 
 // Lookup returns the original of a generated position, counted from 0.
@@ -58,11 +56,7 @@ func (m *Map) Lookup(line, column int) (Mapping, bool) {
 	if int(s.generated.line) != line || s.source == none {
 		return Mapping{}, false
 	}
-	found := Mapping{Source: m.sources[s.source], Line: int(s.original.line), Column: int(s.original.column)}
-	if s.name != none {
-		found.Name = m.names[s.name]
-	}
-	return found, true
+	return Mapping{Source: m.sources[s.source], Line: int(s.original.line), Column: int(s.original.column)}, true
 }
 
 // size is about how many bytes of memory the map holds.
@@ -70,9 +64,6 @@ func (m *Map) size() int {
 	size := int(unsafe.Sizeof(*m)) + cap(m.segments)*int(unsafe.Sizeof(segment{}))
 	for _, source := range m.sources {
 		size += int(unsafe.Sizeof(source)) + len(source.URL) + len(source.Content)
-	}
-	for _, name := range m.names {
-		size += int(unsafe.Sizeof(name)) + len(name)
 	}
 	return size
 }

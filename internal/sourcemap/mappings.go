@@ -18,7 +18,7 @@ const (
 	fieldCount
 )
 
-// addMappings decodes doc's mappings. It runs before doc's sources and names are added.
+// addMappings decodes doc's mappings. It runs before doc's sources are added.
 func (m *Map) addMappings(doc *document, origin position) error {
 	var fields [fieldCount]int64
 	limits := [fieldCount]int64{1 << 31, int64(len(doc.Sources)), 1 << 31, 1 << 31, int64(len(doc.Names))}
@@ -37,13 +37,10 @@ func (m *Map) addMappings(doc *document, origin position) error {
 			if err != nil {
 				return fmt.Errorf("the mappings of generated line %d have %w", line+1, err)
 			}
-			s := segment{generated: generated, source: none, name: none}
+			s := segment{generated: generated, source: none}
 			if n > sourceIndex {
 				s.source = int32(len(m.sources)) + int32(fields[sourceIndex])
 				s.original = position{int32(fields[originalLine]), int32(fields[originalColumn])}
-			}
-			if n > nameIndex {
-				s.name = int32(len(m.names)) + int32(fields[nameIndex])
 			}
 			m.segments = append(m.segments, s)
 		}

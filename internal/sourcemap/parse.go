@@ -102,7 +102,6 @@ func (m *Map) add(doc *document, origin position) error {
 	if err := m.addMappings(doc, origin); err != nil {
 		return err
 	}
-	m.names = append(m.names, doc.Names...)
 	return m.addSources(doc)
 }
 

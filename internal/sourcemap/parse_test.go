@@ -38,12 +38,12 @@ func TestLookup(t *testing.T) {
 		m, err := Parse([]byte(text))
 		must(t, err)
 		for at, want := range map[[2]int]string{
-			{0, 0}: "a.js:0:0", {0, 3}: "a.js:0:0", {0, 4}: "", {0, 900}: "b.js:1:2pay", {1, 0}: "", {-1, 0}: "",
-			{2, 4}: "", {2, 5}: "a.js:3:2", {2, 10}: "a.js:1:2", {5, 9}: "", {5, 18}: "b.js:1:2pay", {7, 5}: "a.js:3:2",
+			{0, 0}: "a.js:0:0", {0, 3}: "a.js:0:0", {0, 4}: "", {0, 900}: "b.js:1:2", {1, 0}: "", {-1, 0}: "",
+			{2, 4}: "", {2, 5}: "a.js:3:2", {2, 10}: "a.js:1:2", {5, 9}: "", {5, 18}: "b.js:1:2", {7, 5}: "a.js:3:2",
 		} {
 			got := ""
 			if found, ok := m.Lookup(at[0], at[1]); ok {
-				got = fmt.Sprintf("%s:%d:%d%s", found.Source.URL, found.Line, found.Column, found.Name)
+				got = fmt.Sprintf("%s:%d:%d", found.Source.URL, found.Line, found.Column)
 			}
 			equal(t, fmt.Sprint(at, got), fmt.Sprint(at, want))
 		}

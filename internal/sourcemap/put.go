@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"strings"
@@ -61,9 +62,15 @@ func (r *Resolver) Put(ctx context.Context, appVersion, file string, body io.Rea
 	if err != nil {
 		return Stored{}, err
 	}
-	if _, err := Parse(data); err != nil {
+	m, err := Parse(data)
+	if err != nil {
 		return Stored{}, problem.New(problem.Validation, "This is not a valid source map: "+err.Error()+".",
 			"Upload the .map file as the bundler wrote it.")
+	}
+	// One that the cache dropped would be parsed again for every report.
+	if limit := r.maps.GetMaximum() / 2; uint64(m.size()) > limit {
+		return Stored{}, problem.New(problem.TooLarge,
+			fmt.Sprintf("The source map takes over %d MiB of memory once it is parsed.", limit>>20), "Split the bundle.")
 	}
 	digest := sha256.Sum256(data)
 	stored.Changed, err = r.store.PutSourceMap(ctx, stored.AppVersion, stored.File, digest[:], gzipped(data))

@@ -28,7 +28,6 @@ func (r *Release) Fingerprint(ctx context.Context, t stack.Trace) (stack.Print, 
 
 func (r *Release) frames(ctx context.Context, stackText string) ([]stack.Frame, error) {
 	frames := stack.Frames(stackText)
-	// A map too large for the cache is still read once for a run of frames.
 	var file string
 	var m *Map
 	for i := range frames {
