@@ -32,6 +32,11 @@ var (
 			}
 		},
 	}
+	// doubtful takes in the scripts that only their name makes a library's.
+	doubtful = view{
+		inApp: func(f Frame) bool { return !IsLibrarySource(f.File) && (f.Original == nil || f.InApp) },
+		place: built.place,
+	}
 	source = view{
 		inApp: func(f Frame) bool { return f.InApp && f.Original != nil },
 		place: func(f Frame) place {

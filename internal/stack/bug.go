@@ -29,13 +29,13 @@ func (b *bug) admit(e *evidence) {
 		b.scope = cmp.Or(b.scope, e.Scope)
 		return
 	}
-	if len(b.witnesses[e.Release]) == maxWitnesses {
-		return
-	}
 	if b.witnesses == nil {
 		b.witnesses = map[uint32][]*evidence{}
 	}
 	b.witnesses[e.Release] = append(b.witnesses[e.Release], e)
+	if all := b.witnesses[e.Release]; len(all) > maxWitnesses {
+		b.witnesses[e.Release] = all[1:]
+	}
 }
 
 // join makes b part of other, unless they are known to be two bugs.
@@ -51,7 +51,7 @@ func (b *bug) join(other *bug) {
 	other.identity, other.scope, b.into = cmp.Or(other.identity, b.identity), cmp.Or(other.scope, b.scope), other
 }
 
-// contradicts reports whether two bugs have been seen at different places of one release
+// contradicts reports whether two bugs have been seen at different places of one build
 // or, having no place, in different scopes.
 func (b *bug) contradicts(other *bug) bool {
 	if b.witnesses == nil && other.witnesses == nil {
@@ -60,7 +60,7 @@ func (b *bug) contradicts(other *bug) bool {
 	for release, witnesses := range b.witnesses {
 		for _, mine := range witnesses {
 			for _, theirs := range other.witnesses[release] {
-				if samePlace(mine, theirs) == 0 {
+				if mine.sameBuild(theirs) && samePlace(mine, theirs) == 0 {
 					return true
 				}
 			}

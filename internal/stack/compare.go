@@ -24,6 +24,17 @@ const (
 
 func (e *evidence) sameEngine(o *evidence) bool { return e.Engine == o.Engine && e.Engine != anyEngine }
 
+// sameBuild is false for two releases, and for one whose script has come with two hashes.
+func (e *evidence) sameBuild(o *evidence) bool {
+	rebuilt := func(p, q place) bool { return agree(p.Code, q.Code) > 0 && p.File != q.File }
+	for i := range e.Built {
+		if rebuilt(e.Built[i], o.Built[i]) {
+			return false
+		}
+	}
+	return e.Release == o.Release && !rebuilt(e.Component, o.Component)
+}
+
 func (e *evidence) likeness(o *evidence) likeness {
 	shared, shorter := e.sharedWords(o)
 	switch {

@@ -12,7 +12,7 @@ var (
 		`|(?:^|/)(?:node_modules|bower_components|\.yarn|webpack/(?:runtime|bootstrap))\b` +
 		`|//(?:unpkg\.com|esm\.sh|cdn\.jsdelivr\.net|cdnjs\.cloudflare\.com|[\w.]+\.sentry-cdn\.com|www\.googletagmanager\.com)/` +
 		`|/client-errors/sdk\.js`)
-	libraryBundle = regexp.MustCompile(`(?i)(?:^|[-_.~])(?:vendors?|polyfills?|sentry|node_modules|react-dom|jquery)[-_.~]` +
+	libraryBundle = regexp.MustCompile(`(?:^|[-_.~])(?:vendors?|polyfills?|sentry|node_modules|react-dom|jquery)[-_.~]` +
 		`|^(?:framework|runtime|webpack|turbopack|npm|react|vue|zone|lib-\w+)[-.~]`)
 	// contentHash is hex, Rollup's or esbuild's eight characters, or what scrubbing left of one.
 	contentHash = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{6,}\b|[-.][\w-]{8}$|[-._]?\[\w+\]`)

@@ -24,6 +24,9 @@ func Fingerprint(t Trace, frames, components []Frame) Print {
 	var blamed []Frame
 	if !t.fromBrowser() {
 		reported, mapped := built.blame(f, frames, components), source.blame(f, frames, components)
+		if reported == nil && !reactError.MatchString(f.message) { // which is surely a library's
+			reported = doubtful.blame(f, frames, components)
+		}
 		e.Built, e.Source = built.places(reported), source.places(mapped)
 		e.Component = built.places(built.component(components))[0]
 		e.Release = cmp.Or(e.Release, e.Built[0].File)

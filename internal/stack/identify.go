@@ -8,7 +8,7 @@ import (
 const (
 	// maxPeers is how many earlier prints of each key a fresh one is compared with.
 	maxPeers = 200
-	// maxWitnesses is how many prints of each release speak for a bug.
+	// maxWitnesses is how many of the latest prints of each release speak for a bug.
 	maxWitnesses = 8
 )
 
@@ -30,8 +30,8 @@ type node struct {
 
 // Identify returns the identity of each fresh print's bug: a known one, or a new one.
 //
-// It joins the likeliest pairs first: within a release, then across releases, then
-// those with no frames. Prints at different places of one release never end up
+// It joins the likeliest pairs first: within a release, then across builds, then
+// those with no frames. Prints at different places of one build never end up
 // together, and known identities stay apart.
 func Identify(known []Known, fresh []Print) []int64 {
 	nodes, ofFresh := gather(known, fresh)
@@ -43,7 +43,7 @@ func Identify(known []Known, fresh []Print) []int64 {
 	})
 	rankLookalikes(nodes)
 	joinBest(nodes, func(a, b *node) int {
-		if !a.placed() || !b.placed() || a.Release == b.Release {
+		if !a.placed() || !b.placed() || a.sameBuild(&b.evidence) {
 			return 0
 		}
 		score := acrossReleases(&a.evidence, &b.evidence)

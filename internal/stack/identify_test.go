@@ -114,6 +114,19 @@ func TestIdentify(t *testing.T) {
 		"no version": {"aab", []Trace{
 			trace("", "Chrome", zip, "a@m.1a2b3c4d.js:1:100"), trace("", "Chrome", zip, "b@m.5e6f7a8b.js:1:140"),
 			trace("", "Chrome", zip, "c@m.5e6f7a8b.js:1:900")}},
+		"a new build of one version": {"aab", []Trace{
+			trace("1", "Chrome", zip, "a@index-B1xQabcd.js:1:100"), trace("1", "Chrome", zip, "a@index-C2yRabcd.js:1:100"),
+			trace("1", "Chrome", zip, "b@index-C2yRabcd.js:1:900")}},
+		"a new build of the caller alone": {"aa", []Trace{
+			trace("", "Chrome", zip, "a@util-A0wPabcd.js:1:9", "b@index-B1xQabcd.js:1:100"),
+			trace("", "Chrome", zip, "a@util-A0wPabcd.js:1:9", "b@index-C2yRabcd.js:1:140")}},
+		"namesake chunks of two pages": {"ab", []Trace{
+			with(trace("1", "Chrome", zip, "a@page-1a2b3c4d.js:1:100"), func(t *Trace) { t.Route = "/shop/cart" }),
+			with(trace("1", "Chrome", zip, "b@page-5e6f7a8b.js:1:700"), func(t *Trace) { t.Route = "/shop/orders" })}},
+		"chunks named like libraries": {"abacd", []Trace{
+			trace("1", "Chrome", zip, "a@zone-editor-x.js:1:100"), trace("1", "Chrome", zip, "b@zone-editor-x.js:1:900"),
+			trace("1", "Firefox", `TypeError: can't access property "zip", e is undefined`, "a@zone-editor-x.js:1:96"),
+			trace("1", "Chrome", zip, "a@Vendors-DDjACaYg.js:1:100", "r@m.js:1:5"), trace("1", "Chrome", zip, "b@Vendors-DDjACaYg.js:1:900", "r@m.js:1:5")}},
 		"a minified error name": {"aa", []Trace{trace("1", "Chrome", "e: Bad price", "a@m.js:1:100"), trace("2", "Chrome", "Rt: Bad price", "b@m.js:1:400")}},
 		"the depth of a recursion": {"aa", []Trace{
 			trace("1", "Chrome", price, "a@m.js:1:100", "a@m.js:1:150", "b@m.js:1:500"),
@@ -125,8 +138,10 @@ func TestIdentify(t *testing.T) {
 			trace("2", "Chrome", "Error: No agent serves the queue hardware", "c@m.js:1:400", "d@m.js:1:502")}},
 		"an inline script": {"aa", []Trace{trace("1", "Chrome", zip, "a@orders/7:30:5"), trace("1", "Chrome", zip, "a@orders/81:30:5")}},
 		"components":       {"ab", []Trace{in("100"), in("900")}},
-		"scopes":           {"aab", []Trace{scoped("cart", "Failed"), scoped("window.error", "Failed"), scoped("search", "Failed")}},
-		"CSP":              {"ab", []Trace{scoped(cspScope, "img-src blocked https://a.test"), scoped(cspScope, "img-src blocked https://b.test")}},
+		"React's own error, also without its component": {"aa", []Trace{
+			in("100"), trace("1", "Chrome", "Error: Minified React error #31", "a@vendor.js:1:9")}},
+		"scopes": {"aab", []Trace{scoped("cart", "Failed"), scoped("window.error", "Failed"), scoped("search", "Failed")}},
+		"CSP":    {"ab", []Trace{scoped(cspScope, "img-src blocked https://a.test"), scoped(cspScope, "img-src blocked https://b.test")}},
 	} {
 		if got := letters(c.traces...); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
@@ -158,6 +173,37 @@ func TestSourceOutlivesEdits(t *testing.T) {
 			if got := Identify(before, []Print{mapped("22", frames...)})[0] == 7; got != want {
 				t.Errorf("%q: the same bug: %v", frames, got)
 			}
+		}
+	}
+}
+
+func TestManyBuildsOfOneVersionKeepTwoBugsApart(t *testing.T) {
+	var known []Known
+	identify := func(build, column int) int64 {
+		p := printOf(trace("1", "Chrome", "Error: Bad price", fmt.Sprintf("a@m.1a2b3c%02d.js:1:%d", build, column)))
+		known = append(known, Known{Identify(known, []Print{p})[0], p.Evidence})
+		return known[len(known)-1].Identity
+	}
+	for build := range 2 * maxWitnesses {
+		if identify(build, 100) != known[0].Identity {
+			t.Fatalf("build %d has a bug of its own", build)
+		}
+	}
+	if identify(2*maxWitnesses-1, 900) == known[0].Identity {
+		t.Error("two places of the last build are one bug")
+	}
+}
+
+func TestMapsWithoutSourceText(t *testing.T) {
+	mapped := func(version, function, file string) Print {
+		return Fingerprint(Trace{AppVersion: version, ErrorName: "Error", Message: "Bad price"}, []Frame{
+			{Function: function, File: "https://a.test/m.js", Line: 1, Column: 9, InApp: true, Original: &Original{File: file, Line: len(version)}},
+		}, nil)
+	}
+	before := []Known{{7, mapped("1", "total", "cart.js").Evidence}}
+	for frame, want := range map[[2]string]bool{{"total", "cart.js"}: true, {"shipping", "cart.js"}: false, {"total", "order.js"}: false} {
+		if got := Identify(before, []Print{mapped("22", frame[0], frame[1])})[0] == 7; got != want {
+			t.Errorf("%q: the same bug: %v", frame, got)
 		}
 	}
 }

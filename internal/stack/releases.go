@@ -1,14 +1,16 @@
 package stack
 
-// acrossReleases scores two prints of different releases, where lines and columns
+// acrossReleases scores two prints of different builds, where lines and columns
 // have moved. It is 0 or less unless they can be one bug.
 func acrossReleases(a, b *evidence) int {
 	like := a.likeness(b)
 	switch {
 	case like == unlike:
 		return 0
-	case a.mapped() && b.mapped():
+	case a.Source[0].Code != 0 && b.Source[0].Code != 0:
 		return bySource(a, b, like)
+	case differ(a.Source[0].File, b.Source[0].File): // all that a map with no source text tells
+		return 0
 	}
 	return byShape(a, b, like)
 }
@@ -70,6 +72,9 @@ func byShape(a, b *evidence, like likeness) int {
 	}
 	if differ(p[0].Code, q[0].Code) {
 		score -= 14
+	}
+	if a.Release == b.Release && a.Route != b.Route {
+		score -= 16 // one build may have an "index" or a "page" chunk for each route
 	}
 	for i := range min(len(p), len(q), int(a.Depth)+1) {
 		if differ(p[i].Function, q[i].Function) {
