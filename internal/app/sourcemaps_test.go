@@ -191,7 +191,7 @@ func TestUploadRefusals(t *testing.T) {
 func TestSweepDeletesUnusedMaps(t *testing.T) {
 	s := apptest.Start(t)
 	dir := buildFolder(t, "a.js.map", mapTo("a.ts", ""))
-	for _, version := range strings.Fields("idle reported uploaded-again 1 2 3 4 5") {
+	for version := range strings.FieldsSeq("idle reported uploaded-again 1 2 3 4 5") {
 		_, err := upload(t, s, version, dir)
 		apptest.Must(t, err)
 	}

@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 )
 
-// Recover, when deferred, turns a panic into *err. A panic's value may hold
+// Recover is deferred to turn a panic into *err. A panic's value may hold
 // reported text, so only its type is kept, unless the runtime raised it.
 func Recover(err *error) {
 	switch value := recover().(type) {

@@ -5,21 +5,27 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
-// BenchmarkConsole times each page and group route through HTTP, on a month of
+// BenchmarkLargeTable times each page and route through HTTP, and then the commands, on a month of
 // CLIENTERRORS_BENCH_REPORTS reports (1,000,000) in 5,000 groups.
-func BenchmarkConsole(b *testing.B) {
+func BenchmarkLargeTable(b *testing.B) {
 	reports, err := strconv.Atoi(cmp.Or(os.Getenv("CLIENTERRORS_BENCH_REPORTS"), "1000000"))
 	apptest.Must(b, err)
-	s := apptest.Start(b)
+	s := apptest.Start(b, noLimit...)
 	s.Fill(apptest.Month(reports))
+	b.Logf("%s bytes a report, with indexes and groups", testkit.SQL(b, s.DatabaseURL,
+		fmt.Sprintf(`SELECT pg_database_size(current_database()) / %d`, reports))[0][0])
 
 	token := s.AdminToken()
 	bySize := decoded[admin.GroupPage](b, s.Get("/groups?sort=count&limit=1000", token))
@@ -53,6 +59,12 @@ func BenchmarkConsole(b *testing.B) {
 		{"reports by request id", "/console/reports?requestId=absent"},
 		{"reports by absent text", "/console/reports?q=absent"},
 		{"help", "/console/help"},
+		{"GET reports", ""},
+		{"GET reports, one day", "?" + oneDay},
+		{"GET reports by rare route", "?route=/products/1999"},
+		{"GET report", fmt.Sprint("/", largest.LatestReportID)},
+		{"health", s.Ops + "/health"},
+		{"metrics", s.Ops + "/metrics"},
 		{"GET groups", "/groups"},
 		{"GET groups, 30 days, by count", "/groups?period=30d&sort=count"},
 		{"GET group", fmt.Sprint("/groups/", largest.ID, "?period=30d")},
@@ -62,4 +74,18 @@ func BenchmarkConsole(b *testing.B) {
 	run("a user's own reports", http.MethodGet, "/console", s.Token("user-7"), nil)
 	run("resolve", http.MethodPost, fmt.Sprint("/console/groups/", largest.ID), token, "status=resolved", "Content-Type", formType)
 	run("PATCH group", http.MethodPatch, fmt.Sprint("/groups/", largest.ID), token, `{"status":"open"}`)
+	run("POST a report", http.MethodPost, "", token, minimal)
+
+	s.Stop()
+	binary := filepath.Join(b.TempDir(), "clienterrors")
+	apptest.Must(b, exec.Command("go", "build", "-o", binary, "../../cmd/clienterrors").Run())
+	start := time.Now()
+	apptest.StartOn(b, s.DatabaseURL).Stop()
+	fmt.Printf("start and stop: %.2f s\n", time.Since(start).Seconds())
+	for _, command := range []string{"erase user-7", "sweep", "sweep --retention-days=28 --dry-run", "sweep --retention-days=28"} {
+		start := time.Now()
+		output, err := exec.Command(binary, append(strings.Fields(command), "--database-url", s.DatabaseURL)...).Output()
+		apptest.Must(b, err)
+		fmt.Printf("%s: %.2f s. %s", command, time.Since(start).Seconds(), output)
+	}
 }
