@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/medama-io/go-useragent"
 
 	"github.com/clienterrors/clienterrors/internal/stack"
 	"github.com/clienterrors/clienterrors/scrub"
@@ -28,14 +27,11 @@ type Config struct {
 }
 
 // Pipeline is what every way in calls.
-type Pipeline struct {
-	config Config
-	agents *useragent.Parser
-}
+type Pipeline struct{ config Config }
 
 // NewPipeline returns a Pipeline that is safe for concurrent use.
 func NewPipeline(config Config) *Pipeline {
-	return &Pipeline{config, useragent.NewParser()}
+	return &Pipeline{config}
 }
 
 // Result says what became of the reports given to Submit.
@@ -106,7 +102,7 @@ func (p *Pipeline) clean(caller Caller, r *Report) Row {
 			Stack: r.Stack, ComponentStack: r.ComponentStack, AppVersion: r.AppVersion,
 		}),
 	}
-	v.Browser, v.OS = platform(p.agents, r.UserAgent)
+	v.Browser, v.OS = platform(r.UserAgent)
 	if id, err := uuid.Parse(r.ReportID); err == nil {
 		v.ReportID = id
 	}

@@ -1,42 +1,49 @@
 package ingest
 
-import (
-	"strconv"
-	"strings"
-
-	"github.com/medama-io/go-useragent"
-	"github.com/medama-io/go-useragent/agents"
-)
+import "strings"
 
 // maxUserAgent is how much of a User-Agent header is read.
 const maxUserAgent = 512
 
-// osVersionAfter gives what stands before a system's version in the header.
-var osVersionAfter = map[agents.OS]string{
-	agents.OSWindows: "Windows NT ", agents.OSAndroid: "Android ", agents.OSIOS: " OS ", agents.OSMacOS: "Mac OS X ",
-}
+// family is named in a header that holds mark. Its version follows versionAfter.
+type family struct{ name, mark, versionAfter string }
+
+// Each also names those that it descends from, so the first match counts. A
+// parser library's trie would be most of the heap that the collector has to walk.
+var (
+	browsers = []family{
+		{"Edge", "Edg/", "Edg/"}, {"Edge", "EdgA/", "EdgA/"}, {"Edge", "EdgiOS/", "EdgiOS/"},
+		{"Opera", "OPR/", "OPR/"}, {"Samsung Internet", "SamsungBrowser/", "SamsungBrowser/"},
+		{"Yandex", "YaBrowser/", "YaBrowser/"}, {"Electron", "Electron/", "Electron/"},
+		{"Android WebView", "; wv)", "Chrome/"}, {"Chrome", "Chrome/", "Chrome/"}, {"Chrome", "CriOS/", "CriOS/"},
+		{"Firefox", "Firefox/", "Firefox/"}, {"Firefox", "FxiOS/", "FxiOS/"},
+		{"Safari", "Safari/", "Version/"}, {"WebKit", "AppleWebKit/", ""},
+	}
+	systems = []family{
+		{"Windows", "Windows", "Windows NT "}, {"Android", "Android", "Android "},
+		{"iOS", "iPhone", " OS "}, {"iOS", "iPad", " OS "}, {"macOS", "Macintosh", "Mac OS X "},
+		{"ChromeOS", "CrOS", ""}, {"Linux", "Linux", ""},
+	}
+)
 
 // platform reduces a User-Agent header to names such as "Chrome 156" and
-// "Android 14". They come from the parser's own lists, so no text of the
-// header's is kept.
-func platform(parser *useragent.Parser, header string) (browser, os string) {
+// "Android 14". No text of the header's is kept, but for three digits.
+func platform(header string) (browser, os string) {
 	header = header[:min(len(header), maxUserAgent)]
-	agent := parser.Parse(header)
-	var osVersion string
-	if marker, ok := osVersionAfter[agent.OS()]; ok {
-		_, osVersion, _ = strings.Cut(header, marker)
-	}
-	return withMajor(agent.Browser().String(), agent.BrowserVersionMajor()), withMajor(agent.OS().String(), osVersion)
+	return firstOf(browsers, header), firstOf(systems, header)
 }
 
-// withMajor adds to name the small number with which version starts.
-func withMajor(name, version string) string {
-	digits := version[:len(version)-len(strings.TrimLeft(version, "0123456789"))]
-	if name == "" || digits == "" {
-		return name
+func firstOf(families []family, header string) string {
+	for _, f := range families {
+		if !strings.Contains(header, f.mark) {
+			continue
+		}
+		_, version, _ := strings.Cut(header, f.versionAfter)
+		digits := strings.IndexFunc(version, func(r rune) bool { return r < '0' || r > '9' })
+		if f.versionAfter == "" || digits < 1 || digits > 3 {
+			return f.name
+		}
+		return f.name + " " + version[:digits]
 	}
-	if major, err := strconv.ParseUint(digits, 10, 10); err == nil {
-		return name + " " + strconv.FormatUint(major, 10)
-	}
-	return name
+	return ""
 }

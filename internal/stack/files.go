@@ -8,10 +8,12 @@ import (
 )
 
 var (
-	libraryPlace = regexp.MustCompile(`^(?:[a-z-]+-extension|webkit-masked-url|resource|chrome|node):` +
-		`|(?:^|/)(?:node_modules|bower_components|\.yarn|webpack/(?:runtime|bootstrap))\b` +
-		`|//(?:unpkg\.com|esm\.sh|cdn\.jsdelivr\.net|cdnjs\.cloudflare\.com|[\w.]+\.sentry-cdn\.com|www\.googletagmanager\.com)/` +
-		`|/client-errors/sdk\.js`)
+	// These are anchored, and tried at the start of a URL and at each slash in it:
+	// one pattern that may match anywhere is many times slower.
+	libraryScheme = regexp.MustCompile(`^(?:[a-z-]+-extension|webkit-masked-url|resource|chrome|node):`)
+	libraryPlace  = regexp.MustCompile(`^(?:(?:node_modules|bower_components|\.yarn|webpack/(?:runtime|bootstrap))\b` +
+		`|/(?:unpkg\.com|esm\.sh|cdn\.jsdelivr\.net|cdnjs\.cloudflare\.com|[\w.]+\.sentry-cdn\.com|www\.googletagmanager\.com)/` +
+		`|client-errors/sdk\.js)`)
 	libraryBundle = regexp.MustCompile(`(?:^|[-_.~])(?:vendors?|polyfills?|sentry|node_modules|react-dom|jquery)[-_.~]` +
 		`|^(?:framework|runtime|webpack|turbopack|npm|react|vue|zone|lib-\w+)[-.~]`)
 	// contentHash is hex, Rollup's or esbuild's eight characters, or what scrubbing left of one.
@@ -28,7 +30,12 @@ func IsLibrary(file string) bool {
 
 // IsLibrarySource reports whether a source file lies among the app's dependencies.
 func IsLibrarySource(file string) bool {
-	return libraryPlace.MatchString(file)
+	for rest, more := file, true; more; _, rest, more = strings.Cut(rest, "/") {
+		if libraryPlace.MatchString(rest) {
+			return true
+		}
+	}
+	return libraryScheme.MatchString(file)
 }
 
 // Path returns the decoded path of a script's URL, without origin, query, fragment or leading slash.
