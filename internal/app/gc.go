@@ -10,7 +10,7 @@ import (
 // whichever is more. No fixed GOGC will do: a low one collects a small heap all
 // the time, and a high one multiplies a large heap.
 const (
-	headroom    = 28 << 20
+	headroom    = 22 << 20
 	leastGrowth = 33
 )
 
