@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/andybalholm/brotli"
 	"github.com/labstack/echo/v4"
@@ -33,7 +34,7 @@ type encoding struct {
 type encodings map[string]*encoding
 
 var (
-	gzipped = &encoding{open: func(packed []byte) (io.Reader, error) { return gzip.NewReader(bytes.NewReader(packed)) }}
+	gzipped = &encoding{open: openGzip}
 
 	plainOrGzip = encodings{"": nil, "identity": nil, "gzip": gzipped, "x-gzip": gzipped}
 	// anyEncoding adds those of Sentry's server SDKs.
@@ -73,10 +74,21 @@ func (e *encoding) unpack(ctx context.Context, stay *stay, packed []byte, into *
 func (e *encoding) read(packed []byte, into *buffer, limit int) error {
 	into.data = into.data[:0]
 	source, err := e.open(packed)
+	if reader, ok := source.(*gzip.Reader); ok {
+		defer gzipReaders.Put(reader)
+	}
 	if err != nil || into.fill(source, limit) != nil {
 		return errCorrupt
 	}
 	return nil
+}
+
+// gzipReaders spares each body the 40 KB of a new decoder.
+var gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
+
+func openGzip(packed []byte) (io.Reader, error) {
+	reader := gzipReaders.Get().(*gzip.Reader)
+	return reader, reader.Reset(bytes.NewReader(packed))
 }
 
 // openBrotli lowers the window in the stream's first byte (RFC 7932, 9.1) from

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync/atomic"
 
 	"github.com/labstack/echo/v4"
 	"github.com/prometheus/client_golang/prometheus"
@@ -39,6 +40,8 @@ type Server struct {
 	origins *http.CrossOriginProtection
 	room    *room
 	metrics *metrics
+	// storedAt is when a report was last stored, in Unix nanoseconds.
+	storedAt atomic.Int64
 	// These keep a flood of either kind from flooding the log.
 	failureLog, refusalLog *rate.Limiter
 }

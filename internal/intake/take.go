@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -29,5 +30,17 @@ func (s *Server) take(ctx context.Context, c echo.Context, caller ingest.Caller,
 	})
 	s.metrics.accepted.Add(float64(result.Stored))
 	s.metrics.rateLimited.Add(float64(result.Limited))
+	s.giveWay(result)
 	return result, err
+}
+
+// giveWay holds back the answer to a dropped report while others are being stored.
+// Answered at once, a flood would come straight back and queue ahead of them.
+func (s *Server) giveWay(result ingest.Result) {
+	const lately, pause = 100 * time.Millisecond, 20 * time.Millisecond
+	if now := time.Now().UnixNano(); result.Stored > 0 {
+		s.storedAt.Store(now)
+	} else if result.Limited > 0 && time.Duration(now-s.storedAt.Load()).Abs() < lately {
+		time.Sleep(pause)
+	}
 }

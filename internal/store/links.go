@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
@@ -73,10 +75,10 @@ func (l *links) refresh(ctx context.Context, conn *pgx.Conn, i int) error {
 // row the app holds locked, as it does while deleting it.
 func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Values, skipLocked bool) (linked bool, err error) {
 	for i, t := range linkTargets {
-		var ids []int32
+		var ids []string
 		for r := range rows {
 			if id := *t.id(&rows[r]); id != 0 {
-				ids = append(ids, id)
+				ids = append(ids, strconv.Itoa(int(id)))
 			}
 		}
 		if len(ids) == 0 {
@@ -86,7 +88,7 @@ func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Value
 			// Link, which runs on a timer, tries again and reports any failure.
 			_ = l.refresh(ctx, conn, i)
 		}
-		var owners map[int32]string
+		var owners map[string]string
 		if l.present[i].Load() {
 			// If the server refuses (the table is locked, dropped or not ours
 			// to read), nothing is proved and the report still counts.
@@ -95,7 +97,7 @@ func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Value
 			}
 		}
 		for r := range rows {
-			if id := t.id(&rows[r]); rows[r].UserID == "" || owners[*id] != rows[r].UserID {
+			if id := t.id(&rows[r]); rows[r].UserID == "" || owners[strconv.Itoa(int(*id))] != rows[r].UserID {
 				*id = 0
 			} else {
 				linked = true
@@ -105,21 +107,19 @@ func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Value
 	return linked, nil
 }
 
-func (t linkTarget) owners(ctx context.Context, conn *pgx.Conn, ids []int32, skipLocked bool) (map[int32]string, error) {
-	query := `SELECT id::int, user_id::text FROM ` + t.table + ` WHERE id = ANY ($1::int[]) AND user_id IS NOT NULL`
+// owners asks in one round trip, which only the simple protocol allows for two statements.
+func (t linkTarget) owners(ctx context.Context, conn *pgx.Conn, ids []string, skipLocked bool) (map[string]string, error) {
+	query := `SELECT id, user_id::text FROM ` + t.table + ` WHERE id IN (` + strings.Join(ids, ",") + `)`
 	if skipLocked {
 		query += ` FOR KEY SHARE SKIP LOCKED`
 	}
-	owners := map[int32]string{}
-	err := pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{BeginQuery: "BEGIN;" + shortLockWait}, func(tx pgx.Tx) error {
-		var id int32
-		var owner string
-		rows, _ := tx.Query(ctx, query, ids)
-		_, err := pgx.ForEachRow(rows, []any{&id, &owner}, func() error {
-			owners[id] = owner
-			return nil
-		})
-		return err
-	})
-	return owners, err
+	results, err := conn.PgConn().Exec(ctx, shortLockWait+query).ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	owners := map[string]string{}
+	for _, row := range results[len(results)-1].Rows {
+		owners[string(row[0])] = string(row[1])
+	}
+	return owners, nil
 }
