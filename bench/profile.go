@@ -14,7 +14,7 @@ import (
 
 // Profile records where the service spends its time under both workloads.
 type Profile struct {
-	Out     string `default:"cmd/clienterrors/default.pgo" help:"The file to write."`
+	Out     string `default:"service.pprof" help:"The file to write."`
 	Kind    string `default:"profile" enum:"profile,heap" help:"CPU (profile) or heap."`
 	Seconds int    `default:"20"`
 }

@@ -35,7 +35,7 @@ var (
 	errMethod = problem.New(problem.MethodNotAllowed, "This route does not take that method.",
 		"The Allow header lists those that it takes.")
 	errTimeout = problem.New(problem.Timeout, "The request took too long.",
-		"Try again. Give a report a reportId, and it is stored once however often it is sent.")
+		"Try again: a search over a shorter time, or a report with the same reportId, which stores it once.")
 	errDatabaseAway = problem.New(problem.Unavailable, "The database cannot be reached.", "Try again after Retry-After.")
 	errInternal     = problem.New(problem.Internal, "The service failed.", "Its log has the cause, under this requestId.")
 )
