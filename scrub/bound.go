@@ -18,12 +18,12 @@ const (
 // scrubHead scrubs as much of text as it takes to fill maxChars characters.
 func (s *scanner) scrubHead(text string, maxChars int) string {
 	if maxChars <= 0 || maxChars >= len(text) {
-		return s.scrub(text, false)
+		return s.scrubWhole(text)
 	}
 	limit := minReadLimit + readPerChar*maxChars
 	for size := maxChars + maxChars/4 + 2*lookAround; ; size = min(4*size, limit) {
 		if size >= len(text) {
-			return s.scrub(text, false)
+			return s.scrubWhole(text)
 		}
 		head := s.scrub(text[:size], true)
 		if size == limit || utf8.RuneCountInString(head) >= maxChars {

@@ -11,6 +11,7 @@ type scanner struct {
 	view
 	field Field
 	keys  *keyTable
+	known *known // or nil
 	spans []span
 
 	// numbersFrom and tokensFrom are how far those rules have already read.
@@ -29,7 +30,7 @@ var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 func newScanner(field Field, keys *keyTable) *scanner {
 	s := scanners.Get().(*scanner) //nolint:forcetypeassert // The pool holds nothing else.
-	s.field, s.keys = field, keys
+	s.field, s.keys, s.known = field, keys, nil
 	return s
 }
 
@@ -38,6 +39,15 @@ func (s *scanner) release() {
 	if cap(s.bytes) <= 4*minReadLimit {
 		scanners.Put(s)
 	}
+}
+
+// scrubWhole is scrub for a text that is not partial.
+func (s *scanner) scrubWhole(text string) string {
+	s.spans = s.spans[:0]
+	if text == "" {
+		return ""
+	}
+	return s.known.orScrub(text, func() string { return s.scrub(text, false) })
 }
 
 // scrub returns text with all that the rules find replaced. Of a partial text it

@@ -9,6 +9,8 @@
 // Time is linear in the text, and clean text is returned without an allocation.
 package scrub
 
+import "hash/maphash"
+
 // Field says what a text is, and so which rules apply to it.
 type Field int
 
@@ -35,17 +37,25 @@ type Options struct {
 	Keys []string
 	// OnRemove, if set, is called for each removal, on the goroutine that called Clean.
 	OnRemove func(Kind)
+	// RememberStacks spends up to 4 MiB on stacks that had nothing to remove, so that
+	// they are not read again when they repeat. Results are the same.
+	RememberStacks bool
 }
 
 // Scrubber cleans text. It is safe for concurrent use.
 type Scrubber struct {
 	keys     *keyTable
 	onRemove func(Kind)
+	stacks   *known // or nil
 }
 
 // New returns a Scrubber. Make one and reuse it.
 func New(options Options) *Scrubber {
-	return &Scrubber{keys: newKeyTable(options.Keys), onRemove: options.OnRemove}
+	s := &Scrubber{keys: newKeyTable(options.Keys), onRemove: options.OnRemove}
+	if options.RememberStacks {
+		s.stacks = &known{seed: maphash.MakeSeed()}
+	}
+	return s
 }
 
 // maxRounds stops a text that was built to show something new at every round.
@@ -59,6 +69,9 @@ const maxRounds = 8
 func (s *Scrubber) Clean(field Field, text string, maxChars int) string {
 	scan := newScanner(field, s.keys)
 	defer scan.release()
+	if field == Stack {
+		scan.known = s.stacks
+	}
 
 	cleaned := scan.scrubHead(text, maxChars)
 	if s.onRemove != nil {
@@ -74,7 +87,7 @@ func (s *Scrubber) Clean(field Field, text string, maxChars int) string {
 			return text
 		}
 		text = cleaned
-		cleaned = scan.scrub(text, false)
+		cleaned = scan.scrubWhole(text)
 	}
 	return ""
 }

@@ -1,0 +1,43 @@
+package scrub
+
+import (
+	"hash/maphash"
+	"strings"
+	"sync/atomic"
+)
+
+// knownSlots texts of up to maxKnown bytes hold 4 MiB at most.
+const (
+	knownSlots = 1024
+	maxKnown   = 4096
+)
+
+// known holds stacks that came lately and had nothing to remove: a crash that many
+// users meet is the same stack each time. No text with a secret gets in.
+type known struct {
+	seed  maphash.Seed
+	slots [knownSlots]knownSlot
+}
+
+type knownSlot struct {
+	text atomic.Pointer[string]
+	// lastHash admits a text the second time that it comes, so that one-offs are not copied.
+	lastHash atomic.Uint64
+}
+
+// orScrub returns text if it is known, and otherwise what scrub makes of it.
+func (k *known) orScrub(text string, scrub func() string) string {
+	if k == nil || len(text) > maxKnown {
+		return scrub()
+	}
+	hash := maphash.String(k.seed, text)
+	slot := &k.slots[hash%knownSlots]
+	if held := slot.text.Load(); held != nil && *held == text {
+		return text
+	}
+	cleaned := scrub()
+	if cleaned == text && slot.lastHash.Swap(hash) == hash {
+		slot.text.Store(new(strings.Clone(text)))
+	}
+	return cleaned
+}
