@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/socket"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -117,7 +118,7 @@ func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler,
 		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- socket.Serve(server, listener) }()
 	select {
 	case err := <-failed:
 		return err

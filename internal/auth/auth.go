@@ -71,7 +71,7 @@ func (a *Authenticator) identify(r *http.Request, cred credential) (Identity, er
 	if cred.value == "" || len(cred.value) > maxCredentialBytes {
 		return Identity{}, errNotOurs
 	}
-	id, tokenErr := a.tokens.verify(r.Context(), cred.value)
+	id, tokenErr := a.tokens.verify(cred.value)
 	if a.sessions == nil || tokenErr != errNotOurs && !errors.Is(tokenErr, ErrUnavailable) { //nolint:errorlint // Is would match every refusal
 		return id, tokenErr
 	}

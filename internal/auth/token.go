@@ -61,11 +61,11 @@ func newTokens(cfg Config, keys *jwks) *tokens {
 	})}
 }
 
-func (t *tokens) verify(ctx context.Context, token string) (Identity, error) {
+func (t *tokens) verify(token string) (Identity, error) {
 	if v, ok := t.verified.GetIfPresent(token); ok && t.cfg.Now().Before(v.until) {
 		return v.Identity, nil
 	}
-	claims, err := t.parse(ctx, token)
+	claims, err := t.parse(token)
 	if err != nil {
 		return Identity{}, err
 	}
@@ -86,9 +86,9 @@ func (t *tokens) verify(ctx context.Context, token string) (Identity, error) {
 
 // parse checks the signature and the registered claims. A token that none of
 // the provider's keys verifies gets a second try, as they may have been rotated.
-func (t *tokens) parse(ctx context.Context, token string) (jwt.MapClaims, error) {
+func (t *tokens) parse(token string) (jwt.MapClaims, error) {
 	// One deadline for both tries, with a margin for a fetch to tell its own failure.
-	ctx, cancel := context.WithTimeout(ctx, providerTimeout+time.Second/2)
+	ctx, cancel := context.WithTimeout(context.Background(), providerTimeout+time.Second/2)
 	defer cancel()
 	claims, triedProvider := jwt.MapClaims{}, false
 	_, err := t.parser.ParseWithClaims(token, claims, func(parsed *jwt.Token) (any, error) {

@@ -4,17 +4,14 @@ import (
 	"context"
 	"errors"
 	"net/netip"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/socket"
 )
-
-// Deadline is the time that a request has, so that it is answered within 10 s.
-const Deadline = 9 * time.Second
 
 var (
 	errCrossSite = problem.New(problem.Forbidden, "The request comes from a site that is not allowed.",
@@ -28,18 +25,6 @@ type UserHandler = func(c echo.Context, who auth.Identity) error
 
 // ReportHandler handles a request that brings reports.
 type ReportHandler = func(ctx context.Context, c echo.Context, caller ingest.Caller) error
-
-// Within gives a route's requests a deadline.
-func Within(limit time.Duration) echo.MiddlewareFunc {
-	return func(next echo.HandlerFunc) echo.HandlerFunc {
-		return func(c echo.Context) error {
-			ctx, cancel := context.WithTimeout(c.Request().Context(), limit)
-			defer cancel()
-			c.SetRequest(c.Request().WithContext(ctx))
-			return next(c)
-		}
-	}
-}
 
 // SignedIn lets any user through to handler.
 func (s *Server) SignedIn(handler UserHandler) echo.HandlerFunc {
@@ -69,10 +54,8 @@ func (s *Server) Admin(handler UserHandler) echo.HandlerFunc {
 // reports as it closes does not wait for the answer.
 func (s *Server) Reporter(handler ReportHandler) echo.HandlerFunc {
 	handle := func(c echo.Context) error {
-		ctx, cancel := context.WithTimeout(context.Background(), Deadline)
-		defer cancel()
-		c.SetRequest(c.Request().WithContext(ctx))
-
+		socket.IgnoreHangUp(c.Request())
+		ctx := s.deadline.context()
 		who, err := s.identify(c, s.config.AllowAnonymous)
 		if err != nil {
 			return err

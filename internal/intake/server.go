@@ -36,10 +36,11 @@ type Config struct {
 type Server struct {
 	Echo *echo.Echo
 
-	config  Config
-	origins *http.CrossOriginProtection
-	room    *room
-	metrics *metrics
+	config   Config
+	origins  *http.CrossOriginProtection
+	room     *room
+	deadline sharedDeadline
+	metrics  *metrics
 	// storedAt is when a report was last stored, in Unix nanoseconds.
 	storedAt atomic.Int64
 	// These keep a flood of either kind from flooding the log.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/socket"
 )
 
 const (
@@ -63,6 +65,11 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	dial := config.ConnConfig.DialFunc
+	config.ConnConfig.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address)
+		return socket.Quick(conn), err
 	}
 	// A read-only session may stay so for good, as on a primary that was demoted.
 	keepsConnection := config.ConnConfig.OnPgError
