@@ -6,14 +6,13 @@ import (
 	"sync/atomic"
 )
 
-// knownSlots texts of up to maxKnown bytes hold 4 MiB at most.
 const (
 	knownSlots = 1024
-	maxKnown   = 4096
+	maxKnown   = 4096 // bytes
 )
 
-// known holds stacks that came lately and had nothing to remove: a crash that many
-// users meet is the same stack each time. No text with a secret gets in.
+// known holds texts of one field that came lately and had nothing to remove: a crash
+// that many users meet is the same text each time. No text with a secret gets in.
 type known struct {
 	seed  maphash.Seed
 	slots [knownSlots]knownSlot

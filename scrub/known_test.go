@@ -6,7 +6,7 @@ import (
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
-func TestRememberingStacksChangesNothing(t *testing.T) {
+func TestRememberingChangesNothing(t *testing.T) {
 	var texts []string
 	for _, report := range shopReports(t) {
 		texts = append(texts, report.Stack, report.ComponentStack)
@@ -16,7 +16,7 @@ func TestRememberingStacksChangesNothing(t *testing.T) {
 	}
 	var plainRemovals, rememberingRemovals int
 	plain := scrub.New(scrub.Options{OnRemove: func(scrub.Kind) { plainRemovals++ }})
-	remembering := scrub.New(scrub.Options{OnRemove: func(scrub.Kind) { rememberingRemovals++ }, RememberStacks: true})
+	remembering := scrub.New(scrub.Options{OnRemove: func(scrub.Kind) { rememberingRemovals++ }, Remember: true})
 	for _, text := range texts {
 		for _, maxChars := range []int{4000, 4000, 4000, 40, 40, 40, 0} {
 			for _, field := range []scrub.Field{scrub.Stack, scrub.Label, scrub.Route} {

@@ -14,6 +14,7 @@ import "hash/maphash"
 // Field says what a text is, and so which rules apply to it.
 type Field int
 
+// Their order matters: a rule applies to every Field up to some one.
 const (
 	// Message is free text. It gets every rule, and keeps newlines and tabs.
 	Message Field = iota
@@ -28,6 +29,8 @@ const (
 	RequestID
 	// AppVersion is a Label in which long tokens stay too, such as git hashes.
 	AppVersion
+
+	fields = iota
 )
 
 // Options configure a Scrubber. The zero value applies every built-in rule.
@@ -37,23 +40,23 @@ type Options struct {
 	Keys []string
 	// OnRemove, if set, is called for each removal, on the goroutine that called Clean.
 	OnRemove func(Kind)
-	// RememberStacks spends up to 4 MiB on stacks that had nothing to remove, so that
-	// they are not read again when they repeat. Results are the same.
-	RememberStacks bool
+	// Remember keeps up to 1,024 texts of each Field that had nothing to remove or cut,
+	// so that they are not read again when they repeat. Results are the same.
+	Remember bool
 }
 
 // Scrubber cleans text. It is safe for concurrent use.
 type Scrubber struct {
 	keys     *keyTable
 	onRemove func(Kind)
-	stacks   *known // or nil
+	known    [fields]*known // or nils
 }
 
 // New returns a Scrubber. Make one and reuse it.
 func New(options Options) *Scrubber {
 	s := &Scrubber{keys: newKeyTable(options.Keys), onRemove: options.OnRemove}
-	if options.RememberStacks {
-		s.stacks = &known{seed: maphash.MakeSeed()}
+	for field := 0; options.Remember && field < fields; field++ {
+		s.known[field] = &known{seed: maphash.MakeSeed()}
 	}
 	return s
 }
@@ -69,8 +72,8 @@ const maxRounds = 8
 func (s *Scrubber) Clean(field Field, text string, maxChars int) string {
 	scan := newScanner(field, s.keys)
 	defer scan.release()
-	if field == Stack {
-		scan.known = s.stacks
+	if len(text) <= maxChars {
+		scan.known = s.known[field]
 	}
 
 	cleaned := scan.scrubHead(text, maxChars)

@@ -29,7 +29,7 @@ func (c *Scrub) Run(p *Process) error {
 }
 
 func (s ScrubSetting) scrubber(onRemove func(scrub.Kind)) *scrub.Scrubber {
-	return scrub.New(scrub.Options{Keys: parseList(s.ScrubKeys, strings.TrimSpace), OnRemove: onRemove, RememberStacks: true})
+	return scrub.New(scrub.Options{Keys: parseList(s.ScrubKeys, strings.TrimSpace), OnRemove: onRemove, Remember: true})
 }
 
 func textFieldNames() string {
