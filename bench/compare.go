@@ -97,7 +97,8 @@ func (c *Compare) start(ctx context.Context, r *rig, contender string, connectio
 	if contender == plain {
 		return startProcess(address, env, os.Args[0], "plain")
 	}
-	// Bento is faster when it collects less often, so it is allowed to.
-	env = append(env, "JWT_SECRET="+secret, fmt.Sprint("BATCH=", max(1, connections/4)), "GOGC=400")
+	// These are the fastest settings found for Bento at each number of connections.
+	env = append(env, "JWT_SECRET="+secret, "GOGC=400",
+		fmt.Sprint("BATCH=", max(1, connections/2)), fmt.Sprint("PERIOD=", max(1, connections/64), "ms"))
 	return startProcess(address, env, c.Peer, "-c", "bench/bento.yaml")
 }
