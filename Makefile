@@ -4,9 +4,10 @@ NODE_MODULES = $(NPM_PROJECTS:%=$(CURDIR)/%/node_modules/.package-lock.json)
 
 .PHONY: test lint build programs sdk
 
-# Every test, with the race detector. It installs what is missing, and skips nothing.
+# The tests, with the race detector. It installs missing programs, and fails without one.
 test: programs sdk
 	CLIENTERRORS_TEST_ALL=1 go test -race -timeout 30m ./...
+	go test ./scrub -run NoAllocation # which the race detector skips
 	npm test --prefix sdk/browser
 	npm test --prefix e2e
 
@@ -26,5 +27,5 @@ programs:
 sdk: $(NODE_MODULES)
 	npm run build --prefix sdk/browser
 
-%/node_modules/.package-lock.json: %/package-lock.json | programs
+%/node_modules/.package-lock.json: %/package-lock.json
 	npm ci --prefix $*

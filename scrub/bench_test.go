@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clienterrors/clienterrors/internal/testkit"
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
@@ -17,7 +18,7 @@ type shopReport struct {
 
 // shopReports were captured in Chromium and Firefox.
 func shopReports(t testing.TB) (reports []shopReport) {
-	for _, line := range readLines[struct{ Report shopReport }](t, "../testdata/shop/reports.jsonl") {
+	for _, line := range testkit.ReadLines[struct{ Report shopReport }](t, "../testdata/shop/reports.jsonl") {
 		reports = append(reports, line.Report)
 	}
 	return reports
@@ -50,7 +51,7 @@ func BenchmarkClean(b *testing.B) {
 			stacks = append(stacks, report.Stack)
 		}
 	}
-	for _, c := range readLines[labelledCase](b, "testdata/cases.jsonl") {
+	for _, c := range testkit.ReadLines[labelledCase](b, "testdata/cases.jsonl") {
 		labelled = append(labelled, unbreak(c.Text))
 	}
 	for _, set := range []struct {

@@ -1,13 +1,11 @@
 package scrub_test
 
 import (
-	"bytes"
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/clienterrors/clienterrors/internal/testkit"
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
@@ -24,22 +22,6 @@ type labelledCase struct {
 	Gone, Kept            []string
 }
 
-func readLines[T any](t testing.TB, path string) (all []T) {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range bytes.Lines(data) {
-		var one T
-		if err := json.Unmarshal(line, &one); err != nil {
-			t.Fatal(err)
-		}
-		all = append(all, one)
-	}
-	return all
-}
-
 func caseFiles(t testing.TB) []string {
 	t.Helper()
 	paths, _ := filepath.Glob("testdata/cases*.jsonl")
@@ -51,7 +33,7 @@ func caseFiles(t testing.TB) []string {
 
 func TestLabelledCases(t *testing.T) {
 	for _, path := range caseFiles(t) {
-		for _, c := range readLines[labelledCase](t, path) {
+		for _, c := range testkit.ReadLines[labelledCase](t, path) {
 			got := scrubber.Clean(fields[c.Field], unbreak(c.Text), 0)
 			for _, gone := range c.Gone {
 				if strings.Contains(got, unbreak(gone)) {

@@ -3,6 +3,7 @@ package scrub_test
 import (
 	"testing"
 
+	"github.com/clienterrors/clienterrors/internal/testkit"
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
@@ -11,7 +12,7 @@ func TestRememberingChangesNothing(t *testing.T) {
 	for _, report := range shopReports(t) {
 		texts = append(texts, report.Stack, report.ComponentStack)
 	}
-	for _, c := range readLines[labelledCase](t, "testdata/cases.jsonl") {
+	for _, c := range testkit.ReadLines[labelledCase](t, "testdata/cases.jsonl") {
 		texts = append(texts, unbreak(c.Text))
 	}
 	var plainRemovals, rememberingRemovals int

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/clienterrors/clienterrors/internal/testkit"
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
@@ -214,7 +215,7 @@ func checkInvariants(t *testing.T, field scrub.Field, text string, maxChars int)
 }
 
 func TestSplicedCasesHoldTheInvariants(t *testing.T) {
-	d, cases := newDice(), readLines[labelledCase](t, "testdata/cases.jsonl")
+	d, cases := newDice(), testkit.ReadLines[labelledCase](t, "testdata/cases.jsonl")
 	for range 30000 {
 		var text strings.Builder
 		for range 1 + d.IntN(4) {
@@ -245,7 +246,7 @@ func TestJumbledSyntaxHoldsTheInvariants(t *testing.T) {
 }
 
 func FuzzClean(f *testing.F) {
-	for _, c := range readLines[labelledCase](f, "testdata/cases.jsonl") {
+	for _, c := range testkit.ReadLines[labelledCase](f, "testdata/cases.jsonl") {
 		f.Add(unbreak(c.Text), uint8(fields[c.Field]), uint8(0))
 	}
 	for _, unit := range worstCases {

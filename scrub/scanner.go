@@ -29,7 +29,7 @@ type scanner struct {
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 func newScanner(field Field, keys *keyTable) *scanner {
-	s := scanners.Get().(*scanner) //nolint:forcetypeassert // The pool holds nothing else.
+	s := scanners.Get().(*scanner)
 	s.field, s.keys, s.known = field, keys, nil
 	return s
 }

@@ -72,7 +72,7 @@ func (v *view) shorten(n int) {
 	v.bytes, v.offsets, v.depths = v.bytes[:n], v.offsets[:n], v.depths[:n]
 	// The string shares the buffer, so that a view costs no allocation. No part of
 	// it outlives the scan: results are built from the original.
-	v.text = unsafe.String(unsafe.SliceData(v.bytes), n) //nolint:gosec // See above.
+	v.text = unsafe.String(unsafe.SliceData(v.bytes), n)
 }
 
 // put writes b at index to, as what stood at index from. Rewrites only ever

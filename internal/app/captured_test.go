@@ -1,13 +1,12 @@
 package app_test
 
 import (
-	"encoding/json"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 // capturedRequest is one line of a file in testdata/requests.
@@ -16,15 +15,8 @@ type capturedRequest struct {
 	Headers                 map[string]string
 }
 
-func capturedRequests(t *testing.T, file string) (requests []capturedRequest) {
-	data, err := os.ReadFile("../../testdata/requests/" + file)
-	apptest.Must(t, err)
-	for line := range strings.Lines(string(data)) {
-		var request capturedRequest
-		apptest.Must(t, json.Unmarshal([]byte(line), &request))
-		requests = append(requests, request)
-	}
-	return requests
+func capturedRequests(t *testing.T, file string) []capturedRequest {
+	return testkit.ReadLines[capturedRequest](t, "../../testdata/requests/"+file)
 }
 
 // replay sends the request to target as it was captured, but with real

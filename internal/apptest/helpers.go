@@ -24,13 +24,8 @@ func (s *Service) Count(where string, args ...any) (n int) {
 	return n
 }
 
-// Must fails the test if err is not nil.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+// Must is testkit.Must.
+var Must = testkit.Must
 
 // Eventually waits until done, and fails the test if that takes far too long.
 func Eventually(t testing.TB, what string, done func() bool) {

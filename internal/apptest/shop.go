@@ -1,8 +1,6 @@
 package apptest
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -23,14 +21,6 @@ type Captured struct {
 func Shop(t testing.TB) []Captured { return CapturedIn(t, "shop") }
 
 // CapturedIn returns the reports in a folder of testdata.
-func CapturedIn(t testing.TB, app string) (reports []Captured) {
-	file, err := os.Open(filepath.Join(testkit.Root(t), "testdata", app, "reports.jsonl"))
-	Must(t, err)
-	defer file.Close()
-	for lines := json.NewDecoder(file); lines.More(); {
-		var report Captured
-		Must(t, lines.Decode(&report))
-		reports = append(reports, report)
-	}
-	return reports
+func CapturedIn(t testing.TB, app string) []Captured {
+	return testkit.ReadLines[Captured](t, filepath.Join(testkit.Root(t), "testdata", app, "reports.jsonl"))
 }

@@ -32,9 +32,12 @@ type viewer struct {
 	ByLink bool
 }
 
-// Frame wraps every route of the console. It sets the headers that confine a
+// Frame is Guard.
+func (con *Console) Frame(next echo.HandlerFunc) echo.HandlerFunc { return con.Guard(next) }
+
+// Guard wraps every route of the console. It sets the headers that confine a
 // page, refuses changes from other sites, and turns an error into a page.
-func (con *Console) Frame(next echo.HandlerFunc) echo.HandlerFunc {
+func (con *Console) Guard(next echo.HandlerFunc) echo.HandlerFunc {
 	handle := func(c echo.Context) (err error) {
 		defer problem.Recover(&err)
 		if con.origins.Check(c.Request()) != nil {

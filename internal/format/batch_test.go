@@ -1,9 +1,7 @@
 package format_test
 
 import (
-	"encoding/json"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,26 +9,15 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/format"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 type capturedRequest struct{ Name, Method, Body string }
 
 // capturedPosts reads the POSTs of a file in testdata/requests.
-func capturedPosts(t testing.TB, file string) (posts []capturedRequest) {
-	data, err := os.ReadFile("../../testdata/requests/" + file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(data)) {
-		var request capturedRequest
-		if err := json.Unmarshal([]byte(line), &request); err != nil {
-			t.Fatal(err)
-		}
-		if request.Method == "POST" {
-			posts = append(posts, request)
-		}
-	}
-	return posts
+func capturedPosts(t testing.TB, file string) []capturedRequest {
+	requests := testkit.ReadLines[capturedRequest](t, "../../testdata/requests/"+file)
+	return slices.DeleteFunc(requests, func(r capturedRequest) bool { return r.Method != "POST" })
 }
 
 func wantRefusal(t *testing.T, err error, code problem.Code, says string) {

@@ -3,6 +3,8 @@ package sourcemap
 import (
 	"testing"
 	"testing/fstest"
+
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 func TestScriptOfAHiddenMap(t *testing.T) {
@@ -17,7 +19,7 @@ func TestScriptOfAHiddenMap(t *testing.T) {
 		{"main.map", "", "index.html", "main.js"},
 	} {
 		found, err := findMaps(fstest.MapFS{c.mapFile: {Data: []byte(`{"file":"` + c.stated + `"}`)}, c.present: {}})
-		must(t, err)
+		testkit.Must(t, err)
 		equal(t, found, []builtMap{{file: c.mapFile, script: c.want}})
 	}
 }

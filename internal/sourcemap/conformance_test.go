@@ -9,9 +9,13 @@ import (
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
-// TestConformance runs Ecma TC39's source map tests, where they are present.
+// TestConformance runs Ecma TC39's source map tests. Clone github.com/tc39/source-map-tests,
+// and name its directory in CLIENTERRORS_TEST_SOURCE_MAPS.
 func TestConformance(t *testing.T) {
-	dir := testkit.Shared(t, "outside/source-map-tests")
+	dir := os.Getenv("CLIENTERRORS_TEST_SOURCE_MAPS")
+	if dir == "" {
+		t.Skip("CLIENTERRORS_TEST_SOURCE_MAPS is not set")
+	}
 	var suite struct {
 		Tests []struct {
 			Name, SourceMapFile string
@@ -26,10 +30,10 @@ func TestConformance(t *testing.T) {
 	}
 	read := func(name string) []byte {
 		data, err := os.ReadFile(filepath.Join(dir, name))
-		must(t, err)
+		testkit.Must(t, err)
 		return data
 	}
-	must(t, json.Unmarshal(read("source-map-spec-tests.json"), &suite))
+	testkit.Must(t, json.Unmarshal(read("source-map-spec-tests.json"), &suite))
 
 	passed := 0
 	for _, test := range suite.Tests {
@@ -52,7 +56,7 @@ func TestConformance(t *testing.T) {
 				got, ok := m.Lookup(want.GeneratedLine, want.GeneratedColumn)
 				for _, name := range want.IntermediateMaps {
 					next, err := Parse(read("resources/" + name))
-					must(t, err)
+					testkit.Must(t, err)
 					got, ok = next.Lookup(got.Line, got.Column)
 				}
 				if equal(t, ok, want.OriginalLine != nil); ok {

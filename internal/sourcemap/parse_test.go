@@ -10,14 +10,8 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func equal(t testing.TB, got, want any) {
 	t.Helper()
@@ -36,7 +30,7 @@ const (
 func TestLookup(t *testing.T) {
 	for _, text := range []string{indexMap, "\ufeff" + indexMap, ")]}'\n" + indexMap} {
 		m, err := Parse([]byte(text))
-		must(t, err)
+		testkit.Must(t, err)
 		for at, want := range map[[2]int]string{
 			{0, 0}: "a.js:0:0", {0, 3}: "a.js:0:0", {0, 4}: "", {0, 900}: "b.js:1:2", {1, 0}: "", {-1, 0}: "",
 			{2, 4}: "", {2, 5}: "a.js:3:2", {2, 10}: "a.js:1:2", {5, 9}: "", {5, 18}: "b.js:1:2", {7, 5}: "a.js:3:2",
@@ -97,20 +91,20 @@ func FuzzParse(f *testing.F) {
 // largeMap repeats a real map's source and mappings up to 20 MB.
 func largeMap(b *testing.B) []byte {
 	data, err := os.ReadFile("../../testdata/shop/1.1.0/assets/index-Ml0ngG4J.js.map")
-	must(b, err)
+	testkit.Must(b, err)
 	var sections []any
 	for size := 0; size < 20e6; size += len(data) {
 		sections = append(sections, map[string]any{"offset": map[string]int{"line": 10 * len(sections), "column": 0}, "map": json.RawMessage(data)})
 	}
 	data, err = json.Marshal(map[string]any{"version": 3, "sections": sections})
-	must(b, err)
+	testkit.Must(b, err)
 	return data
 }
 
 func BenchmarkLargeMap(b *testing.B) {
 	data := largeMap(b)
 	m, err := Parse(data)
-	must(b, err)
+	testkit.Must(b, err)
 	b.Run("parse", func(b *testing.B) {
 		b.SetBytes(int64(len(data)))
 		b.ReportAllocs()

@@ -13,18 +13,18 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 
 func TestCacheIsBoundedByBytes(t *testing.T) {
 	db, err := store.Open(t.Context(), testkit.Database(t))
-	must(t, err)
+	testkit.Must(t, err)
 	defer db.Close()
-	must(t, db.Migrate(t.Context()))
+	testkit.Must(t, db.Migrate(t.Context()))
 
 	const limit = 100_000
 	r := newResolver(db, limit)
 	for _, size := range []int{30_000, 30_001, 30_002, 30_003, 30_004} {
 		file := fmt.Sprint(size, ".js")
 		_, err := r.Put(t.Context(), "1", file, strings.NewReader(strings.Replace(plainMap, `x\ny`, strings.Repeat("x", size), 1)))
-		must(t, err)
+		testkit.Must(t, err)
 		frames, err := r.Frames(t.Context(), "1", "a@https://app.test/"+file+":1:1")
-		must(t, err)
+		testkit.Must(t, err)
 		equal(t, frames[0].Original.File, "a.js")
 	}
 	dense := `{"version":3,"sources":["a.js"],"mappings":"AAAA` + strings.Repeat(",CAAC", limit/25) + `"}`

@@ -49,12 +49,12 @@ func Database(t testing.TB) string {
 			shared.server, shared.err = localpg.Open(context.Background(), shared.dir, slog.New(slog.DiscardHandler))
 		}
 	})
-	must(t, shared.err)
+	Must(t, shared.err)
 
 	name := fmt.Sprintf("test_%d", shared.databases.Add(1))
 	SQL(t, shared.server.URL(), "CREATE DATABASE "+name)
 	address, err := url.Parse(shared.server.URL())
-	must(t, err)
+	Must(t, err)
 	address.Path = "/" + name
 	return address.String()
 }
@@ -64,7 +64,7 @@ func Database(t testing.TB) string {
 func SQL(t testing.TB, databaseURL, statements string) [][]string {
 	t.Helper()
 	rows, err := TrySQL(databaseURL, statements)
-	must(t, err)
+	Must(t, err)
 	return rows
 }
 

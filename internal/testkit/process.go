@@ -24,14 +24,14 @@ type Process struct {
 func Start(t testing.TB, env []string, program string, args ...string) *Process {
 	t.Helper()
 	output, err := os.Create(filepath.Join(t.TempDir(), "output"))
-	must(t, err)
+	Must(t, err)
 	defer output.Close()
 
-	cmd := exec.CommandContext(context.Background(), program, args...) //nolint:gosec // the test's own choice
+	cmd := exec.CommandContext(context.Background(), program, args...)
 	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	must(t, cmd.Start())
+	Must(t, cmd.Start())
 
 	p := &Process{t: t, cmd: cmd, output: output.Name(), exited: make(chan struct{})}
 	go func() {
@@ -53,7 +53,7 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 // Output is all that the process has printed.
 func (p *Process) Output() string {
 	out, err := os.ReadFile(p.output)
-	must(p.t, err)
+	Must(p.t, err)
 	return string(out)
 }
 
@@ -63,7 +63,7 @@ func (p *Process) Signal(signal syscall.Signal) {
 	case <-p.exited:
 	default:
 		if err := syscall.Kill(-p.PID(), signal); !errors.Is(err, syscall.ESRCH) {
-			must(p.t, err)
+			Must(p.t, err)
 		}
 	}
 }

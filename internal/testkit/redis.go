@@ -29,7 +29,7 @@ func Redis(t testing.TB) *RedisServer {
 func (r *RedisServer) Start() {
 	r.t.Helper()
 	host, port, err := net.SplitHostPort(r.addr)
-	must(r.t, err)
+	Must(r.t, err)
 	r.process = Start(r.t, nil, Program(r.t, "redis-server"), "--bind", host, "--port", port, "--save", "", "--dir", r.t.TempDir())
 	r.process.AwaitListening(r.addr)
 }

@@ -3,6 +3,8 @@
 package testkit
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -37,7 +39,7 @@ func Program(t testing.TB, name string) string {
 func Root(t testing.TB) string {
 	t.Helper()
 	dir, err := os.Getwd()
-	must(t, err)
+	Must(t, err)
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			return dir
@@ -47,15 +49,17 @@ func Root(t testing.TB) string {
 	return ""
 }
 
-// Shared returns a path under ../shared beside the checkout, and skips the
-// test when it is absent.
-func Shared(t testing.TB, rel string) string {
+// ReadLines decodes a file of JSON lines.
+func ReadLines[T any](t testing.TB, path string) (all []T) {
 	t.Helper()
-	path := filepath.Join(Root(t), "..", "shared", rel)
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("../shared/%s is absent", rel)
+	data, err := os.ReadFile(path)
+	Must(t, err)
+	for line := range bytes.Lines(data) {
+		var one T
+		Must(t, json.Unmarshal(line, &one))
+		all = append(all, one)
 	}
-	return path
+	return all
 }
 
 // FreeAddr returns a loopback address on which nothing listens. Its port is
@@ -65,7 +69,7 @@ func FreeAddr(t testing.TB) string {
 	for range 100 {
 		address := fmt.Sprint("127.0.0.1:", 12000+rand.IntN(20000))
 		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address); err == nil {
-			must(t, listener.Close())
+			Must(t, listener.Close())
 			return address
 		}
 	}
@@ -86,7 +90,8 @@ func Eventually(t testing.TB, check func() error) {
 	}
 }
 
-func must(t testing.TB, err error) {
+// Must fails the test if err is not nil.
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
