@@ -36,6 +36,9 @@ func New(ctx context.Context, cfg Config) (*Authenticator, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !cfg.HasMethod() {
+		return nil, errors.New("no sign-in method: set CLIENTERRORS_JWT_SECRET, CLIENTERRORS_JWKS_URL or CLIENTERRORS_SESSION_URL")
+	}
 	var keys *jwks
 	if cfg.JWKSURL != "" {
 		if keys, err = newJWKS(ctx, cfg); err != nil {
@@ -61,14 +64,14 @@ func (a *Authenticator) Identify(r *http.Request) (Identity, error) {
 	}
 	id, err := a.identify(r, cred)
 	id.Admin = err == nil && (id.Admin || a.admins[id.UserID])
-	id.FromCookie = cred.cookie != nil
+	id.FromCookie = cred.fromCookie
 	return id, err
 }
 
 // identify leaves to the app whatever no trusted key has signed. Its no does
 // not settle a token that could not be checked because the keys are away.
 func (a *Authenticator) identify(r *http.Request, cred credential) (Identity, error) {
-	if cred.value == "" || len(cred.value) > maxCredentialBytes {
+	if size := max(len(cred.value), len(cred.cookies)); size == 0 || size > maxCredentialBytes {
 		return Identity{}, errNotOurs
 	}
 	id, tokenErr := a.tokens.verify(cred.value)
@@ -80,33 +83,4 @@ func (a *Authenticator) identify(r *http.Request, cred credential) (Identity, er
 		return id, tokenErr
 	}
 	return id, err
-}
-
-// credential is a bearer token or, when cookie is set, that cookie's value.
-type credential struct {
-	value  string
-	cookie *http.Cookie
-}
-
-// header returns the credential as its sender wrote it.
-func (c credential) header() (name, value string) {
-	switch {
-	case c.cookie == nil:
-		return "Authorization", "Bearer " + c.value
-	case c.cookie.Quoted:
-		return "Cookie", c.cookie.Name + `="` + c.value + `"`
-	}
-	return "Cookie", c.cookie.Name + "=" + c.value
-}
-
-// credentialOf passes over other Authorization schemes: a site behind Basic
-// authentication still signs its users in by cookie.
-func (a *Authenticator) credentialOf(r *http.Request) (credential, bool) {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return credential{value: strings.TrimSpace(token)}, true
-	}
-	if cookie, err := r.Cookie(a.cfg.Cookie); err == nil && cookie.Value != "" {
-		return credential{value: cookie.Value, cookie: cookie}, true
-	}
-	return credential{}, false
 }

@@ -40,6 +40,15 @@ type Config struct {
 	Now        func() time.Time
 }
 
+// HasMethod reports whether c names any sign-in method.
+func (c Config) HasMethod() bool { return len(c.Secret) > 0 || c.JWKSURL != "" || c.SessionURL != "" }
+
+// Check returns what is wrong with the settings that c has, if anything.
+func Check(c Config) error {
+	_, err := c.checked()
+	return err
+}
+
 // checked returns c with its defaults, or what is wrong with it.
 func (c Config) checked() (Config, error) {
 	c.UserClaim = cmp.Or(c.UserClaim, "sub")
@@ -53,8 +62,6 @@ func (c Config) checked() (Config, error) {
 		c.ClientAddr = peerAddr
 	}
 	switch {
-	case len(c.Secret) == 0 && c.JWKSURL == "" && c.SessionURL == "":
-		return c, errors.New("no sign-in method: set CLIENTERRORS_JWT_SECRET, CLIENTERRORS_JWKS_URL or CLIENTERRORS_SESSION_URL")
 	case len(c.Secret) > 0 && len(c.Secret) < MinSecretBytes:
 		return c, fmt.Errorf("CLIENTERRORS_JWT_SECRET has %d bytes and needs at least %d: make one with `openssl rand -hex 32`", len(c.Secret), MinSecretBytes)
 	case c.JWKSURL != "" && (c.Issuer == "" || c.Audience == ""):

@@ -18,11 +18,11 @@ var (
 	errNotOurs   = invalid("The token is malformed, or not signed with a key that this service trusts.")
 	errExpired   = invalid("The token has expired: get a new one.")
 	errEarly     = invalid("The token is not valid yet: check the clock of its issuer.")
-	errIssuer    = invalid("The token's `iss` claim is not JWT_ISSUER.")
-	errAudience  = invalid("The token's `aud` claim does not hold JWT_AUDIENCE.")
-	errClaims    = invalid("The token needs an `exp` claim, and `iss` and `aud` where JWT_ISSUER and JWT_AUDIENCE are set.")
+	errIssuer    = invalid("The token's `iss` claim is not CLIENTERRORS_JWT_ISSUER.")
+	errAudience  = invalid("The token's `aud` claim, or `client_id` if it has none, does not hold CLIENTERRORS_JWT_AUDIENCE.")
+	errClaims    = invalid("The token needs an `exp` claim, and `iss` where CLIENTERRORS_JWT_ISSUER is set.")
 	errSignedOut = invalid("The app knows no user for this session: sign in again.")
-	errNoUser    = invalid("The claim named by JWT_USER_CLAIM must be " + userRule + ".")
+	errNoUser    = invalid("The claim named by CLIENTERRORS_JWT_USER_CLAIM must be " + userRule + ".")
 )
 
 func invalid(hint string) error {

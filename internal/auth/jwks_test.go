@@ -165,3 +165,10 @@ func TestAWrongJWKSURLStopsTheStart(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyServesWhateverItsCertificate(t *testing.T) {
+	key := ecKey()
+	bare, _ := json.Marshal(public("1", key))
+	idp := newServer(t, serves(7, nil, json.RawMessage(`{"x5c":["AAAA"],"x5t":"YQ==","x5t#S256":"YQ==",`+string(bare[1:]))))
+	newFixture(t, withJWKS(idp.URL)).expect(t, es256(t, "1", key), "ada")
+}

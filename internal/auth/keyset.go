@@ -6,6 +6,8 @@ import (
 	"crypto/rsa"
 	"encoding/json"
 	"errors"
+	"maps"
+	"strings"
 
 	"github.com/go-jose/go-jose/v4"
 	"github.com/golang-jwt/jwt/v5"
@@ -30,7 +32,7 @@ func parseKeySet(body []byte) (keySet, error) {
 	var set keySet
 	for _, raw := range doc.Keys {
 		var key jose.JSONWebKey
-		if key.UnmarshalJSON(raw) == nil && verifies(key) {
+		if key.UnmarshalJSON(withoutCertificate(raw)) == nil && verifies(key) {
 			set = append(set, key)
 		}
 	}
@@ -38,6 +40,16 @@ func parseKeySet(body []byte) (keySet, error) {
 		return nil, errNoKeys
 	}
 	return set, nil
+}
+
+// withoutCertificate drops the x5 members. Nothing here uses them, yet jose
+// refuses a key whose certificate Go cannot parse.
+func withoutCertificate(key json.RawMessage) []byte {
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal(key, &members) // what is no object stays no key
+	maps.DeleteFunc(members, func(name string, _ json.RawMessage) bool { return strings.HasPrefix(name, "x5") })
+	bare, _ := json.Marshal(members)
+	return bare
 }
 
 func verifies(key jose.JSONWebKey) bool {

@@ -24,7 +24,7 @@ func LoadSecret(dataDir string) ([]byte, error) {
 	}
 	var secret []byte
 	if err == nil {
-		secret, err = os.ReadFile(path) //nolint:gosec // the operator's own directory
+		secret, err = os.ReadFile(path)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot keep a secret in CLIENTERRORS_DATA_DIR (or set CLIENTERRORS_JWT_SECRET): %w", err)
@@ -39,7 +39,7 @@ func LoadSecret(dataDir string) ([]byte, error) {
 // replaces the secret of a process that was quicker.
 func generateSecret(path string) error {
 	// Others may pass through: under root, the built-in database runs as another user.
-	if err := os.MkdirAll(filepath.Dir(path), 0o711); err != nil { //nolint:gosec // see above
+	if err := os.MkdirAll(filepath.Dir(path), 0o711); err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), "."+SecretFile) // mode 0600

@@ -34,7 +34,8 @@ type sessions struct {
 	slots   *semaphore.Weighted
 	budget  *budget
 
-	fieldHint sync.Once
+	// hinted holds the hints that have been logged.
+	hinted sync.Map
 }
 
 // sessionKey is a digest of all that the app is sent of a credential.

@@ -43,6 +43,17 @@ func TestTheAppsAnswers(t *testing.T) {
 	}
 }
 
+func TestADoubtfulNoIsLoggedOnce(t *testing.T) {
+	for status, lines := range map[int]int{200: 1, 307: 1, 400: 1, 403: 1, 401: 0} {
+		f := newFixture(t, Config{SessionURL: newServer(t, answers(status, "{}")).URL})
+		f.expect(t, cookie("a"), ErrInvalid)
+		f.expect(t, cookie("b"), ErrInvalid)
+		if logged := f.log.String(); strings.Count(logged, "CLIENTERRORS_SESSION_URL") != lines || strings.Count(logged, fmt.Sprint("status=", status)) != lines {
+			t.Errorf("%d: logged %q", status, logged)
+		}
+	}
+}
+
 func TestOnlyTheCredentialIsForwarded(t *testing.T) {
 	sent := make(chan string, 1)
 	s := newServer(t, func(w http.ResponseWriter, r *http.Request) {
@@ -51,9 +62,13 @@ func TestOnlyTheCredentialIsForwarded(t *testing.T) {
 	})
 	f := newFixture(t, Config{SessionURL: s.URL, Admins: []string{"root"}})
 	for want, r := range map[string]*http.Request{
-		"GET|sessionId=s%3Aa.b/c=|": cookie("s%3Aa.b/c="),
-		`GET|sessionId="a b"|`:      cookie(`"a b"`),
-		"GET||Bearer s%3Aa.b/c=":    request("Authorization", "Bearer s%3Aa.b/c=", "Cookie", "sessionId=other"),
+		"GET|sessionId=s%3Aa.b/c=|":                      cookie("s%3Aa.b/c="),
+		`GET|sessionId="a b"|`:                           cookie(`"a b"`),
+		"GET|sessionId=a; sessionId.sig=b|":              cookie("a; sessionIdle=1; sessionId.sig=b"),
+		"GET|sessionId=a; sessionId.sig=c|":              cookie("a; sessionId.sig=c"),
+		"GET|sessionId=2; sessionIdC1=a; sessionIdC2=b|": cookie("2; sessionIdC1=a; sessionIdC2=b"),
+		"GET|sessionId.0=a; sessionId.1=b|":              request("Cookie", "sessionId.0=a; theme=dark; sessionId.1=b"),
+		"GET||Bearer s%3Aa.b/c=":                         request("Authorization", "Bearer s%3Aa.b/c=", "Cookie", "sessionId=other"),
 	} {
 		if id, err := f.Identify(r); err != nil || !id.Admin {
 			t.Fatalf("got %+v, %v", id, err)

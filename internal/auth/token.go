@@ -49,13 +49,10 @@ func newTokens(cfg Config, keys *jwks) *tokens {
 		jwt.WithValidMethods(methods), jwt.WithExpirationRequired(), jwt.WithIssuer(cfg.Issuer),
 		jwt.WithJSONNumber(), jwt.WithLeeway(clockSkew), jwt.WithTimeFunc(cfg.Now),
 	}
-	if cfg.Audience != "" {
-		options = append(options, jwt.WithAudience(cfg.Audience))
-	}
 	return &tokens{cfg: cfg, jwks: keys, parser: jwt.NewParser(options...), verified: otter.Must(&otter.Options[string, verified]{
 		MaximumWeight: tokenCacheBytes,
 		Weigher: func(token string, v verified) uint32 {
-			return uint32(len(token) + len(v.UserID) + entryBytes) //nolint:gosec // both lengths are bounded
+			return uint32(len(token) + len(v.UserID) + entryBytes)
 		},
 		ExpiryCalculator: otter.ExpiryWriting[string, verified](reverifyAfter),
 	})}
@@ -74,6 +71,9 @@ func (t *tokens) verify(token string) (Identity, error) {
 	if !now.Before(expiry.Time) {
 		return Identity{}, errExpired
 	}
+	if t.cfg.Audience != "" && !meantFor(claims, t.cfg.Audience) {
+		return Identity{}, errAudience
+	}
 	user, ok := userAt(map[string]any(claims), t.cfg.UserClaim)
 	if !ok {
 		return Identity{}, errNoUser
@@ -84,7 +84,7 @@ func (t *tokens) verify(token string) (Identity, error) {
 	return id, nil
 }
 
-// parse checks the signature and the registered claims. A token that none of
+// parse checks the signature, times and issuer. A token that none of
 // the provider's keys verifies gets a second try, as they may have been rotated.
 func (t *tokens) parse(token string) (jwt.MapClaims, error) {
 	// One deadline for both tries, with a margin for a fetch to tell its own failure.
@@ -122,10 +122,17 @@ func refusal(err error) error {
 		return errEarly
 	case errors.Is(err, jwt.ErrTokenInvalidIssuer):
 		return errIssuer
-	case errors.Is(err, jwt.ErrTokenInvalidAudience):
-		return errAudience
 	}
 	return errClaims
+}
+
+// meantFor falls back on client_id, since Cognito's access tokens have no aud.
+func meantFor(claims jwt.MapClaims, audience string) bool {
+	if _, has := claims["aud"]; !has {
+		return claims["client_id"] == audience
+	}
+	audiences, _ := claims.GetAudience()
+	return slices.Contains(audiences, audience)
 }
 
 // hasAdminScope reads a space-separated string or an array.

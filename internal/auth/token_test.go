@@ -45,20 +45,23 @@ func TestWhereTheCredentialComesFrom(t *testing.T) {
 func TestRefusalsNameTheirCause(t *testing.T) {
 	f := newFixture(t, Config{Secret: secret, Issuer: "idp", Audience: "shop"})
 	for name, c := range map[string]struct{ token, hint string }{
-		"another secret": {signed(t, jwt.SigningMethodHS256, []byte("another"), "", nil), "not signed"},
-		"another HMAC":   {signed(t, jwt.SigningMethodHS512, secret, "", nil), "not signed"},
-		"unsigned":       {signed(t, jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, "", nil), "not signed"},
-		"too long":       {hs256(t, jwt.MapClaims{"pad": strings.Repeat("x", maxCredentialBytes)}), "malformed"},
-		"no expiry":      {hs256(t, jwt.MapClaims{"exp": nil}), "`exp`"},
-		"expiry 0":       {hs256(t, jwt.MapClaims{"exp": 0}), "expired"},
-		"expiry as text": {hs256(t, jwt.MapClaims{"exp": "never"}), "`exp`"},
-		"just expired":   {hs256(t, jwt.MapClaims{"exp": start.Unix()}), "expired"},
-		"long expired":   {hs256(t, jwt.MapClaims{"exp": start.Unix() - 3600}), "expired"},
-		"not yet":        {hs256(t, jwt.MapClaims{"nbf": start.Unix() + 3600}), "not valid yet"},
-		"another issuer": {hs256(t, jwt.MapClaims{"iss": "other"}), "is not JWT_ISSUER"},
-		"another app":    {hs256(t, jwt.MapClaims{"aud": []string{"blog"}}), "not hold JWT_AUDIENCE"},
-		"no audience":    {hs256(t, jwt.MapClaims{"aud": nil}), "`aud`"},
-		"no user":        {hs256(t, jwt.MapClaims{"sub": nil}), "JWT_USER_CLAIM"},
+		"another secret":  {signed(t, jwt.SigningMethodHS256, []byte("another"), "", nil), "not signed"},
+		"another HMAC":    {signed(t, jwt.SigningMethodHS512, secret, "", nil), "not signed"},
+		"unsigned":        {signed(t, jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, "", nil), "not signed"},
+		"too long":        {hs256(t, jwt.MapClaims{"pad": strings.Repeat("x", maxCredentialBytes)}), "malformed"},
+		"no expiry":       {hs256(t, jwt.MapClaims{"exp": nil}), "`exp`"},
+		"expiry 0":        {hs256(t, jwt.MapClaims{"exp": 0}), "expired"},
+		"expiry as text":  {hs256(t, jwt.MapClaims{"exp": "never"}), "`exp`"},
+		"just expired":    {hs256(t, jwt.MapClaims{"exp": start.Unix()}), "expired"},
+		"long expired":    {hs256(t, jwt.MapClaims{"exp": start.Unix() - 3600}), "expired"},
+		"not yet":         {hs256(t, jwt.MapClaims{"nbf": start.Unix() + 3600}), "not valid yet"},
+		"another issuer":  {hs256(t, jwt.MapClaims{"iss": "other"}), "is not CLIENTERRORS_JWT_ISSUER"},
+		"another app":     {hs256(t, jwt.MapClaims{"aud": []string{"blog"}}), "not hold CLIENTERRORS_JWT_AUDIENCE"},
+		"no audience":     {hs256(t, jwt.MapClaims{"aud": nil}), "`aud`"},
+		"another client":  {hs256(t, jwt.MapClaims{"aud": nil, "client_id": "blog"}), "`client_id`"},
+		"for another API": {hs256(t, jwt.MapClaims{"aud": "blog", "client_id": "shop"}), "`aud`"},
+		"odd audience":    {hs256(t, jwt.MapClaims{"aud": 7, "client_id": "shop"}), "`aud`"},
+		"no user":         {hs256(t, jwt.MapClaims{"sub": nil}), "JWT_USER_CLAIM"},
 	} {
 		_, err := f.Identify(bearer(c.token))
 		if p, _ := errors.AsType[*problem.Error](err); !errors.Is(err, ErrInvalid) || !strings.Contains(p.Hint, c.hint) || p.Cause != nil {
@@ -66,6 +69,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		}
 	}
 	f.expect(t, bearer(hs256(t, jwt.MapClaims{"aud": []string{"blog", "shop"}, "nbf": start.Unix() + 5})), "ada")
+	f.expect(t, bearer(hs256(t, jwt.MapClaims{"aud": nil, "client_id": "shop", "token_use": "access"})), "ada")
 }
 
 func TestUserIDs(t *testing.T) {

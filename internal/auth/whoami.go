@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strconv"
 )
 
 // whoAmI returns the app's user for cred, or "" if the app says there is none.
@@ -16,6 +17,9 @@ func (s *sessions) whoAmI(ctx context.Context, cred credential) (string, error) 
 	case err != nil:
 		return "", err
 	case signedOut(status, body):
+		if status != http.StatusUnauthorized {
+			s.hint(status, "the app does not take this service's request: check the hosts that it allows, and any redirect to https")
+		}
 		return "", nil
 	case status != http.StatusOK:
 		return "", statusError(status)
@@ -29,12 +33,17 @@ func (s *sessions) whoAmI(ctx context.Context, cred credential) (string, error) 
 	user, ok := userAt(doc, s.field)
 	if !ok {
 		// Many apps answer 200 with null or {} for a visitor, so this is no failure.
-		s.fieldHint.Do(func() {
-			s.app.log.Warn("CLIENTERRORS_SESSION_URL answered 200 with no user id; if that caller was signed in, CLIENTERRORS_SESSION_USER_FIELD is wrong", "field", s.field)
-		})
+		s.hint(status, "CLIENTERRORS_SESSION_USER_FIELD is wrong: the answer has no id at "+s.field)
 		return "", nil
 	}
 	return user, nil
+}
+
+// hint logs the first of each answer that may mean either a visitor or a wrong setting.
+func (s *sessions) hint(status int, otherwise string) {
+	if _, logged := s.hinted.LoadOrStore(otherwise+strconv.Itoa(status), true); !logged {
+		s.app.log.Warn(s.app.setting+" named no user; if that caller was signed in, "+otherwise, "status", status)
+	}
 }
 
 // signedOut tells an app's ways of saying no from a wrong URL or an outage.
