@@ -1,9 +1,7 @@
 package intake
 
 import (
-	"net"
 	"net/http"
-	"net/netip"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -30,15 +28,4 @@ func (s *Server) allowOrigins(origins []string) error {
 		MaxAge:           7200,
 	}))
 	return nil
-}
-
-// ClientAddress believes X-Forwarded-For from the given proxies and no others.
-func ClientAddress(proxies []netip.Prefix) echo.IPExtractor {
-	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
-	for _, proxy := range proxies {
-		trust = append(trust, echo.TrustIPRange(&net.IPNet{
-			IP: proxy.Masked().Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen()),
-		}))
-	}
-	return echo.ExtractIPFromXFFHeader(trust...)
 }
