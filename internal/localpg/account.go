@@ -31,7 +31,7 @@ func accountFor(paths ...string) (account, error) {
 		if u, err := user.Lookup(name); err == nil {
 			uid, uidErr := strconv.ParseInt(u.Uid, 10, 64)
 			gid, gidErr := strconv.ParseInt(u.Gid, 10, 64)
-			return account{&syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}}, errors.Join(uidErr, gidErr) //nolint:gosec // nobody is -2 on macOS
+			return account{&syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}}, errors.Join(uidErr, gidErr) // nobody is -2 on macOS
 		}
 	}
 	return account{}, errors.New("PostgreSQL does not run as root: create the user clienterrors, or run as another user")
@@ -46,10 +46,9 @@ func (a account) give(path string) error {
 }
 
 // command runs a program as the account, out of reach of the terminal's
-// Ctrl-C, and with none of our environment: that holds secrets, and PG*
-// variables meant for other servers.
+// Ctrl-C, and with none of our environment: that holds secrets.
 func (a account) command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // PostgreSQL's own programs
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = "/"
 	cmd.Env = []string{"PATH=/usr/bin:/bin", "LC_ALL=C", "TZ=UTC"}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Credential: a.other}

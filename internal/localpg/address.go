@@ -35,7 +35,7 @@ func newAddress(dir string) (*address, error) {
 		return &address{dir, func() error { return nil }}, nil
 	}
 	if hasProcFS {
-		f, err := os.Open(dir) //nolint:gosec // under the operator's data directory
+		f, err := os.Open(dir)
 		if err != nil {
 			return nil, err
 		}

@@ -5,8 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // Exists reports whether dataDir holds a database, which Open would otherwise create.
@@ -35,9 +33,7 @@ func (s *Server) Client(ctx context.Context, name string, args ...string) (*exec
 	if name == "pg_restore" { // it alone ignores PGDATABASE
 		args = append([]string{"--dbname", database}, args...)
 	}
-	cmd := exec.Command(filepath.Join(filepath.Dir(server), name), args...) //nolint:gosec // PostgreSQL's own programs
-	// PGSERVICE or PGHOSTADDR, set for some other server, would win over PGHOST.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "PG") })
-	cmd.Env = append(cmd.Env, "PGHOST="+s.address.host, "PGPORT="+port, "PGUSER="+superuser, "PGDATABASE="+database)
+	cmd := exec.Command(filepath.Join(filepath.Dir(server), name), args...)
+	cmd.Env = append(os.Environ(), "PGHOST="+s.address.host, "PGPORT="+port, "PGUSER="+superuser, "PGDATABASE="+database)
 	return cmd, nil
 }

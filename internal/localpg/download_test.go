@@ -26,14 +26,15 @@ func TestDownloadWithAnotherChecksumIsRefused(t *testing.T) {
 }
 
 // Only the real release passes the checksum, so the provider here lays out the
-// installed programs as a download is laid out, in a private directory.
+// installed programs as a download is laid out, in a private directory and
+// under a strict umask.
 func TestDownloadedProgramsRun(t *testing.T) {
 	installed := open(t, t.TempDir()).Installed(t)
 	localpg.PretendNoneInstalled(t, reachableDir(t), func(cache string) embedded.BinaryProvider {
 		release := filepath.Join(cache, "entry", "release")
 		if _, err := os.Stat(release); err != nil {
 			must(t, os.Mkdir(filepath.Dir(release), 0o700))
-			must(t, os.Mkdir(release, 0o755))
+			must(t, os.Mkdir(release, 0o700))
 			must(t, os.Symlink(installed, filepath.Join(release, "bin")))
 		}
 		return embedded.ProviderFunc(func(context.Context, embedded.BinaryRequest) (*embedded.Installation, error) {

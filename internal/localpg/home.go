@@ -53,7 +53,7 @@ func (h home) logFile() string         { return h.path("postgres.log") }
 // open opens one of our files. Root follows no link, as the directory may be
 // another user's, and leaves no file that this user could not open later.
 func (h home) open(path string, flag int) (*os.File, error) {
-	f, err := os.OpenFile(path, flag|syscall.O_NOFOLLOW, 0o600) //nolint:gosec // under the operator's data directory
+	f, err := os.OpenFile(path, flag|syscall.O_NOFOLLOW, 0o600)
 	if err != nil {
 		return nil, err
 	}

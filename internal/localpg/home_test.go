@@ -28,6 +28,9 @@ func TestAwkwardDirectories(t *testing.T) {
 func TestServerIsDurablePrivateAndLogsNoValues(t *testing.T) {
 	t.Setenv("PGPORT", "1")
 	t.Setenv("PGDATA", "/nowhere")
+	t.Setenv("PGCHANNELBINDING", "require")
+	t.Setenv("PGSERVICE", "elsewhere")
+	t.Setenv("PGOPTIONS", "-c synchronous_commit=off")
 	dir := t.TempDir()
 	url := open(t, dir).URL()
 	got := testkit.SQL(t, url, `SELECT current_setting('fsync'), current_setting('synchronous_commit'),

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 )
@@ -59,13 +60,21 @@ func DefaultDir() string {
 
 // Open starts the server under dataDir, or joins the one that runs there, and
 // returns once it takes connections. ctx bounds the start alone.
+//
+// It unsets the process's PG* variables. They are meant for some other server,
+// yet every client reads them, and no URL overrides them all.
 func Open(ctx context.Context, dataDir string, log *slog.Logger) (*Server, error) {
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PG") {
+			_ = os.Unsetenv(name)
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 
 	s := &Server{log: log}
 	if err := s.join(ctx, dataDir); err != nil {
-		return nil, fmt.Errorf("built-in PostgreSQL in %s: %w", dataDir, errors.Join(err, s.leave()))
+		return nil, fmt.Errorf("the built-in database in %s (CLIENTERRORS_DATA_DIR): %w", dataDir, errors.Join(err, s.leave()))
 	}
 	ctx, s.stopWatching = context.WithCancel(context.WithoutCancel(ctx))
 	s.watching.Go(func() { s.watch(ctx) })
@@ -132,7 +141,7 @@ func (s *Server) watch(ctx context.Context) {
 		}
 		s.log.Warn("the built-in PostgreSQL has stopped; starting it again", "log", s.home.logFile())
 		if err := s.restart(ctx); err != nil && ctx.Err() == nil {
-			s.log.Error("the built-in PostgreSQL did not start", "error", err)
+			s.log.Error("the built-in PostgreSQL did not start", "cause", err)
 			_ = pause(ctx, restartPause) // the loop's condition sees a cancellation
 		}
 	}

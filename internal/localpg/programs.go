@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -107,13 +108,24 @@ func (s *Server) download(ctx context.Context, major int) (string, error) {
 		return "", err
 	}
 	// The lease only guards against pruning, which nothing does to this cache.
-	// The provider unpacks into a private directory, and the server may run as another account.
-	if err := errors.Join(got.Release(), os.Chmod(filepath.Dir(got.Dir), 0o755)); err != nil { //nolint:gosec // public programs
+	if err := errors.Join(got.Release(), openToAll(filepath.Dir(got.Dir))); err != nil {
 		return "", err
 	}
 	bin := filepath.Join(got.Dir, "bin")
 	_, err = s.home.owner.version(ctx, bin)
 	return bin, err
+}
+
+// openToAll is chmod -R go+rX. The provider unpacks into a private directory and
+// under the umask, but the server may run as another account.
+func openToAll(dir string) error {
+	return filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+		if err != nil || info.Mode()&fs.ModeSymlink != 0 {
+			return err
+		}
+		owners := info.Mode() & 0o500
+		return os.Chmod(path, info.Mode()|owners>>3|owners>>6)
+	})
 }
 
 // rootCache can be reached by the server's account, as root's home cannot.
@@ -127,7 +139,7 @@ func (h home) cacheDir() string {
 		base, err = rootCache, nil
 	}
 	dir := filepath.Join(base, "clienterrors")
-	if err != nil || os.MkdirAll(dir, 0o700) != nil || os.Chmod(dir, 0o755) != nil { //nolint:gosec // public programs
+	if err != nil || os.MkdirAll(dir, 0o700) != nil || os.Chmod(dir, 0o755) != nil {
 		return h.path("programs")
 	}
 	return dir

@@ -125,7 +125,7 @@ func (h home) removeStaleLocks() {
 	const socketDirLine = 4
 	for _, name := range []string{pidFile, socketFile + ".lock"} {
 		path := filepath.Join(h.cluster(), name)
-		text, err := os.ReadFile(path) //nolint:gosec // under the operator's data directory
+		text, err := os.ReadFile(path)
 		lines := strings.Split(string(text), "\n")
 		if err == nil && (len(text) == 0 || len(lines) > socketDirLine && lines[socketDirLine] == socketDir) {
 			_ = os.Remove(path) // if it stays, the server says so
