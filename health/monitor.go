@@ -38,6 +38,8 @@ type Result struct {
 	Message  string `json:"message"`
 	LastHour int    `json:"lastHour"`
 	WarnAt   int    `json:"warnAt"`
+	// Capped says that counting stopped at LastHour, and there are more.
+	Capped bool `json:"-"`
 }
 
 // Vitals are what the database knows of the service's health.
@@ -135,6 +137,7 @@ func (m *Monitor) Current() Result {
 		result.Status, result.Message = Unknown, "reports are failing to be stored"
 		return result
 	case r.LastHour > result.LastHour:
+		result.Capped = true
 		result.Message = fmt.Sprintf("at least %d client errors reported in the last hour", result.LastHour)
 	case r.LastHour == 1:
 		result.Message = "1 client error reported in the last hour"

@@ -36,9 +36,9 @@ func TestCounts(t *testing.T) {
 		{1, health.Result{Status: health.Up, Message: "1 client error reported in the last hour", LastHour: 1, WarnAt: 20}},
 		{20, health.Result{Status: health.Degraded, Message: "20 client errors reported in the last hour", LastHour: 20, WarnAt: 20}},
 		{100_000, health.Result{Status: health.Degraded, Message: "100000 client errors reported in the last hour", LastHour: 100_000, WarnAt: 20}},
-		{900_000, health.Result{Status: health.Degraded, Message: "at least 100000 client errors reported in the last hour", LastHour: 100_000, WarnAt: 20}},
+		{900_000, health.Result{Status: health.Degraded, Message: "at least 100000 client errors reported in the last hour", Capped: true, LastHour: 100_000, WarnAt: 20}},
 		{150_000, health.Result{Status: health.Up, Message: "150000 client errors reported in the last hour", LastHour: 150_000, WarnAt: 200_000}},
-		{900_000, health.Result{Status: health.Degraded, Message: "at least 200000 client errors reported in the last hour", LastHour: 200_000, WarnAt: 200_000}},
+		{900_000, health.Result{Status: health.Degraded, Message: "at least 200000 client errors reported in the last hour", Capped: true, LastHour: 200_000, WarnAt: 200_000}},
 	} {
 		if got := monitor(&table{rows: c.rows}, c.want.WarnAt, new(time.Now())).Current(); got != c.want {
 			t.Errorf("%d rows: got %+v, want %+v", c.rows, got, c.want)

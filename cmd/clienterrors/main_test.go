@@ -137,6 +137,10 @@ func TestSweepOnAnExternalDatabaseLeavesTheDataDirAlone(t *testing.T) {
 	wantIn(t, sh.output("", "sweep"), "Deleted 0 reports")
 	wantIn(t, sh.output("", "sweep", "--retention-days", "7", "--dry-run"), "Would delete 2 reports")
 	wantIn(t, sh.output("", "sweep", "--retention-days", "7"), "Deleted 2 reports")
+	_, err = db.Exec(t.Context(), `DROP TABLE clienterrors_sourcemaps, clienterrors_sourcemap_versions CASCADE`)
+	apptest.Must(t, err)
+	failed, _ := sh.command("sweep", "--dry-run").CombinedOutput()
+	wantIn(t, string(failed), "nothing was deleted")
 	if _, err := os.Stat(dataDir); !os.IsNotExist(err) {
 		t.Errorf("the data directory was touched: %v", err)
 	}
@@ -168,7 +172,7 @@ func TestAWrongSettingIsNamedAndNotQuoted(t *testing.T) {
 		"JWT_SECRET=hush", "JWKS_URL=http://127.0.0.1/keys", "SESSION_URL=hush", "COOKIE=a b",
 		"ALLOWED_ORIGINS=*", "ALLOWED_ORIGINS=https://a.example/app", "ALLOW_ANONYMOUS=maybe", "TRUSTED_PROXIES=10.0.0.0/33",
 		"PER_USER_PER_MINUTE=0", "PER_USER_PER_MINUTE=many", "WARN_PER_HOUR=-1", "RETENTION_DAYS=0", "SWEEP_EVERY=-1h", "SWEEP_EVERY=5",
-		"REDIS_URL=http://u:hush@h", "WEBHOOK_URL=hush",
+		"REDIS_URL=http://u:hush@h", "WEBHOOK_URL=hush", "WEBHOOK_BODY=hush",
 	} {
 		name, _, _ := strings.Cut(setting, "=")
 		output, err := shell{t, []string{

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
-	"net/netip"
-	"net/url"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -14,7 +11,6 @@ import (
 
 	"github.com/go-playground/validator/v10"
 
-	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/webhook"
 	"github.com/clienterrors/clienterrors/ratelimit"
 )
@@ -29,10 +25,8 @@ var settingRules = map[string]func(string) bool{
 		return err == nil
 	},
 	"path":    pathPattern.MatchString,
-	"secret":  func(text string) bool { return len(text) >= auth.MinSecretBytes },
-	"cookie":  func(text string) bool { return (&http.Cookie{Name: text}).Valid() == nil },
-	"origin":  func(text string) bool { return isSpace(text) || parseOrigin(text) != "" },
-	"network": func(text string) bool { return isSpace(text) || parseNetwork(text).IsValid() },
+	"origin":  func(text string) bool { return isBlank(text) || parseOrigin(text) != "" },
+	"network": func(text string) bool { return isBlank(text) || parseNetwork(text).IsValid() },
 }
 
 // check returns an error that names each wrong setting of command. It quotes no
@@ -70,38 +64,3 @@ func (s *Settings) checkPeers() error {
 	}
 	return err
 }
-
-// parseOrigin returns text as a browser would send it in Origin, or "".
-func parseOrigin(text string) string {
-	u, err := url.Parse(strings.ToLower(strings.TrimSuffix(strings.TrimSpace(text), "/")))
-	if err != nil || u.Scheme == "" || u.Host == "" || strings.Contains(u.Host, "*") || u.String() != u.Scheme+"://"+u.Host {
-		return ""
-	}
-	if u.Scheme == "http" && u.Port() == "80" || u.Scheme == "https" && u.Port() == "443" {
-		return strings.TrimSuffix(u.String(), ":"+u.Port())
-	}
-	return u.String()
-}
-
-// parseNetwork reads a CIDR, or an address as a network of one.
-func parseNetwork(text string) netip.Prefix {
-	text = strings.TrimSpace(text)
-	if address, err := netip.ParseAddr(text); err == nil {
-		return netip.PrefixFrom(address, address.BitLen())
-	}
-	network, _ := netip.ParsePrefix(text)
-	return network
-}
-
-// parseList parses each item of a list as people type one: with spaces after
-// the commas, or a comma at the end.
-func parseList[T any](items []string, parse func(string) T) (parsed []T) {
-	for _, item := range items {
-		if !isSpace(item) {
-			parsed = append(parsed, parse(item))
-		}
-	}
-	return parsed
-}
-
-func isSpace(text string) bool { return strings.TrimSpace(text) == "" }

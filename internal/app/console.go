@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
@@ -14,28 +15,32 @@ import (
 
 // Console is the command that prints a sign-in link.
 type Console struct {
-	URL string `name:"url" env:"CLIENTERRORS_URL" placeholder:"URL" help:"The address at which your browser reaches the service, with or without its path. Default: that of CLIENTERRORS_LISTEN." validate:"omitempty,http_url" want:"an http or https URL"`
+	URL string `name:"url" env:"CLIENTERRORS_URL" placeholder:"URL" help:"The address at which your browser reaches the service. A path in it replaces --path. Default: that of CLIENTERRORS_LISTEN." validate:"omitempty,http_url" want:"an http or https URL"`
 	AddressSettings
-	SignInSettings
+	TokenSettings
 	DatabaseSettings
 }
 
 // Run prints the link and nothing else. It opens the database only where there is no JWT secret.
 func (c *Console) Run(ctx context.Context, p *Process) error {
-	signIn, err := c.authConfig(c.DataDirSetting)
+	signIn, err := SignInSettings{TokenSettings: c.TokenSettings}.authConfig(c.DataDirSetting)
 	if err != nil {
 		return err
 	}
+	address, err := url.Parse(cmp.Or(c.URL, localURL(c.Listen)))
+	if err != nil {
+		return err
+	}
+	endpoint := url.URL{Scheme: address.Scheme, Host: address.Host, Path: cmp.Or(strings.TrimRight(address.Path, "/"), c.path())}
 	printLink := func(db *store.Store) error {
 		tickets, err := consoleTickets(ctx, p, signIn, db)
 		if err != nil {
 			return err
 		}
-		address := strings.TrimSuffix(strings.TrimRight(cmp.Or(c.URL, localURL(c.Listen)), "/"), c.path())
-		_, err = fmt.Fprintln(p.Stdout, tickets.Link(address+c.path()))
+		_, err = fmt.Fprintln(p.Stdout, tickets.Link(endpoint.String()))
 		return err
 	}
-	if signIn.Secret != nil {
+	if len(signIn.Secret) > 0 {
 		return printLink(nil)
 	}
 	return c.withStore(ctx, p.Log, printLink)
@@ -44,7 +49,7 @@ func (c *Console) Run(ctx context.Context, p *Process) error {
 // consoleTickets keys the console's sign-in by the JWT secret or, without one,
 // by a random key that all replicas find in db.
 func consoleTickets(ctx context.Context, p *Process, signIn auth.Config, db *store.Store) (console.Tickets, error) {
-	if signIn.Secret != nil {
+	if len(signIn.Secret) > 0 {
 		return console.NewTickets(signIn.Secret, p.Now), nil
 	}
 	key, err := db.StateOrSet(ctx, "console_key", rand.Text()+rand.Text())

@@ -107,3 +107,12 @@ func TestConsoleLinkNeedsNoSecret(t *testing.T) {
 		wantPage(t, s.Do(http.MethodGet, "/console", "", nil, "Cookie", cookie), 200, "1 group<", "it broke")
 	}
 }
+
+func TestAPathInTheConsolesURLIsTheServicesPath(t *testing.T) {
+	for address, want := range map[string]string{"https://shop.example/": "/p", "https://shop.example/errors/": "/errors"} {
+		link := consoleLink(t, &apptest.Service{Origin: "http://127.0.0.1:1"}, append(withSecret, "--url", address, "--path", "/p")...)
+		if !strings.HasPrefix(link, "https://shop.example"+want+"/console/") {
+			t.Errorf("%s: got %s", address, link)
+		}
+	}
+}

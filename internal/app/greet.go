@@ -17,7 +17,7 @@ func (c *Serve) greet(p *Process, signIn auth.Config, tickets console.Tickets, p
 		database = "built in, under " + c.dataDir()
 	}
 	token := "$(clienterrors token demo)"
-	if signIn.Secret == nil {
+	if len(signIn.Secret) == 0 {
 		token = "$TOKEN"
 	} else if signed, err := auth.Sign(signIn, "demo", false, time.Hour); p.Terminal && err == nil {
 		token = signed

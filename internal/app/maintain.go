@@ -36,6 +36,8 @@ func (c *Sweep) Run(ctx context.Context, p *Process) error {
 		}
 		result, err := sweep(ctx)
 		switch {
+		case err != nil && c.DryRun:
+			return fmt.Errorf("could not count; nothing was deleted: %w", err)
 		case err != nil:
 			return fmt.Errorf("stopped after deleting %s; the next sweep carries on: %w", counted(result.Reports, "report"), err)
 		case result.Busy:

@@ -31,7 +31,7 @@ func (c *DB) Run(ctx context.Context, p *Process) (err error) {
 	}
 	server, err := localpg.Open(ctx, c.dataDir(), p.Log)
 	if err != nil {
-		return fmt.Errorf("CLIENTERRORS_DATA_DIR: %w", err)
+		return err
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
 

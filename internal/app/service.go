@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"net/http"
-	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -48,20 +47,21 @@ func newService(ctx context.Context, p *Process, settings *Settings, signIn auth
 	s.metrics.MustRegister(monitor)
 	s.ops = opsRoutes(monitor, s.metrics)
 
-	s.start(writer.Run, monitor.Run, func(ctx context.Context) { keepLinked(ctx, db, p.Log) })
+	s.addWorkers(writer.Run, monitor.Run, func(ctx context.Context) { keepLinked(ctx, db, p.Log) })
 	if every := settings.SweepEvery; every > 0 {
-		s.start(func(ctx context.Context) { settings.sweeper(db).Run(ctx, every, p.Log) })
+		s.addWorkers(func(ctx context.Context) { settings.sweeper(db).Run(ctx, every, p.Log) })
 	}
 
 	// The sender opens the outbox, so it comes before the grouping that fills it.
 	sender, err := webhook.New(ctx, webhook.Config{
-		URL: settings.WebhookURL, Secret: settings.WebhookSecret, Store: db, Health: monitor.Current, Log: p.Log, Metrics: s.metrics,
+		URL: settings.WebhookURL, Secret: settings.WebhookSecret, TextOnly: settings.WebhookBody == "text",
+		Store: db, Health: monitor.Current, Log: p.Log, Metrics: s.metrics,
 	})
 	if err != nil {
 		return nil, err
 	}
 	maps := sourcemap.NewResolver(db)
-	s.start(sender.Run, grouping.New(db, maps, p.Log, s.metrics).Run)
+	s.addWorkers(sender.Run, grouping.New(db, maps, p.Log, s.metrics).Run)
 
 	server, err := s.newIntake(ctx, signIn, writer)
 	if err != nil {
@@ -80,7 +80,9 @@ func newService(ctx context.Context, p *Process, settings *Settings, signIn auth
 	return s, nil
 }
 
-func (s *service) start(workers ...func(context.Context)) { s.workers = append(s.workers, workers...) }
+func (s *service) addWorkers(workers ...func(context.Context)) {
+	s.workers = append(s.workers, workers...)
+}
 
 func (s *service) newIntake(ctx context.Context, signIn auth.Config, writer *ingest.Writer) (*intake.Server, error) {
 	perCaller, err := s.newLimiter(ctx, "caller", s.settings.PerUserPerMinute)
@@ -116,7 +118,7 @@ func (s *service) newIntake(ctx context.Context, signIn auth.Config, writer *ing
 func (s *service) newLimiter(ctx context.Context, bucket string, perMinute int) (ratelimit.Limiter, error) {
 	local := ratelimit.NewMemory(perMinute, s.Now)
 	if s.settings.RedisURL == "" {
-		s.start(local.Run)
+		s.addWorkers(local.Run)
 		return local, nil
 	}
 	shared, err := ratelimit.NewRedis(ctx, s.settings.RedisURL, local, s.Log.With("bucket", bucket),
@@ -124,7 +126,7 @@ func (s *service) newLimiter(ctx context.Context, bucket string, perMinute int) 
 	if err != nil {
 		return nil, err
 	}
-	s.start(shared.Run)
+	s.addWorkers(shared.Run)
 	return shared, nil
 }
 
@@ -148,5 +150,3 @@ func newRegistry(version string) *prometheus.Registry {
 	}).Set(1)
 	return registry
 }
-
-func (s PathSetting) path() string { return strings.TrimSuffix(s.Path, "/") }

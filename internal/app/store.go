@@ -20,7 +20,7 @@ func (s DatabaseSettings) withStore(ctx context.Context, log *slog.Logger, work 
 		setting = "the built-in database in CLIENTERRORS_DATA_DIR"
 		server, err := localpg.Open(ctx, s.dataDir(), log)
 		if err != nil {
-			return fmt.Errorf("%s: %w", setting, err)
+			return err
 		}
 		defer func() {
 			if err := server.Close(); err != nil {

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -11,20 +10,17 @@ import (
 // Token is the command that signs a token.
 type Token struct {
 	User  string        `arg:"" help:"The user id."`
-	Admin bool          `help:"Make it an admin's."`
+	Admin bool          `help:"Give the token admin rights."`
 	TTL   time.Duration `name:"ttl" default:"1h" help:"How long it lasts."`
-	SignInSettings
+	TokenSettings
 	DataDirSetting
 }
 
 // Run prints the token and nothing else.
 func (c *Token) Run(p *Process) error {
-	config, err := c.authConfig(c.DataDirSetting)
+	config, err := SignInSettings{TokenSettings: c.TokenSettings}.authConfig(c.DataDirSetting)
 	if err != nil {
 		return err
-	}
-	if config.Secret == nil {
-		return errors.New("tokens come from the app's own sign-in here; to sign them too, set CLIENTERRORS_JWT_SECRET for this command and for serve")
 	}
 	token, err := auth.Sign(config, c.User, c.Admin, c.TTL)
 	if err != nil {

@@ -15,8 +15,8 @@ type SourceMaps struct {
 type Upload struct {
 	Dir        string `arg:"" help:"The folder that the bundler wrote, such as dist."`
 	AppVersion string `required:"" placeholder:"VERSION" help:"The appVersion that this build reports."`
-	URL        string `name:"url" env:"CLIENTERRORS_URL" default:"http://127.0.0.1:8080" help:"The service's address, with or without its path."`
-	Token      string `env:"CLIENTERRORS_TOKEN" placeholder:"TOKEN" help:"An admin's token."`
+	URL        string `name:"url" env:"CLIENTERRORS_URL" default:"http://127.0.0.1:8080" help:"The service's address. A path in it replaces --path."`
+	Token      string `env:"CLIENTERRORS_TOKEN" placeholder:"TOKEN" help:"An admin's token, as from: clienterrors token ci --admin"`
 	PathSetting
 }
 

@@ -93,6 +93,10 @@ func (e *endpoint) post(ctx context.Context, id string, body []byte) (retryAfter
 	if resp.StatusCode/100 == 2 {
 		return 0, nil
 	}
+	err = fmt.Errorf("the receiver answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
+	if resp.StatusCode == http.StatusBadRequest {
+		err = fmt.Errorf("%w; a chat tool may need CLIENTERRORS_WEBHOOK_BODY=text", err)
+	}
 	seconds, _ := strconv.ParseInt(resp.Header.Get("Retry-After"), 10, 32)
-	return time.Duration(seconds) * time.Second, fmt.Errorf("the receiver answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
+	return time.Duration(seconds) * time.Second, err
 }

@@ -47,5 +47,8 @@ func (s *Sender) body(ctx context.Context, event store.Event) ([]byte, error) {
 		}
 		p.Text = fmt.Sprintf("Client error health is %s: %s (warns at %d).", result.Status, result.Message, result.WarnAt)
 	}
+	if s.textOnly {
+		return json.Marshal(map[string]string{"text": p.Text})
+	}
 	return json.Marshal(p)
 }

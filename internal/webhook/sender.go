@@ -35,16 +35,19 @@ type Config struct {
 	// URL is the receiver. Without one, the Sender only keeps the outbox empty.
 	URL string
 	// Secret is whsec_ and a key in base64. Without one, events are not signed.
-	Secret  string
-	Store   *store.Store
-	Health  func() health.Result
-	Log     *slog.Logger
-	Metrics prometheus.Registerer
+	Secret string
+	// TextOnly posts an event's text and no other field.
+	TextOnly bool
+	Store    *store.Store
+	Health   func() health.Result
+	Log      *slog.Logger
+	Metrics  prometheus.Registerer
 }
 
 // Sender is one replica's part in the webhook.
 type Sender struct {
 	endpoint *endpoint // nil without a URL
+	textOnly bool
 	store    *store.Store
 	health   func() health.Result
 	log      *slog.Logger
@@ -68,7 +71,7 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 	}
 	metrics := promauto.With(config.Metrics)
 	s := &Sender{
-		endpoint: endpoint, store: config.Store, health: config.Health, log: config.Log,
+		endpoint: endpoint, textOnly: config.TextOnly, store: config.Store, health: config.Health, log: config.Log,
 		outcomes: metrics.NewCounterVec(prometheus.CounterOpts{
 			Name: "clienterrors_webhook_deliveries_total",
 			Help: "Webhook events delivered, put off for a retry, obsolete as their group is gone, or failed for good.",
