@@ -2,15 +2,11 @@ package ratelimit
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/go-redis/redis_rate/v10"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/redis/go-redis/v9"
@@ -22,8 +18,9 @@ const (
 	patience = 250 * time.Millisecond
 	// A probe has longer, as it opens the first connection.
 	probeEvery, probeTimeout = time.Second, time.Second
-	keyPrefix                = "clienterrors:bucket:"
-	probeKey                 = "clienterrors:probe"
+	// The braces put all keys in one slot, as a script needs in cluster mode.
+	probeKey  = "rate:clienterrors:{bucket}"
+	keyPrefix = probeKey + ":"
 )
 
 // silenceDriver stops a line on stderr for every failed dial; note logs the change.
@@ -37,15 +34,19 @@ var silenceDriver = sync.OnceFunc(logging.Disable)
 type Redis struct {
 	local     *Memory
 	client    *redis.Client
-	shared    *redis_rate.Limiter
+	perToken  time.Duration
 	log       *slog.Logger
 	patience  time.Duration
 	away      atomic.Bool
 	fallbacks prometheus.Counter
+
+	mu       sync.Mutex
+	open     *call // the call that still takes keys, if any
+	lastDone <-chan struct{}
 }
 
 // NewRedis returns a limiter at local's rate, which must then be Run. It fails
-// on a wrong URL or password, but not when Redis is away.
+// on a wrong URL, password or kind of server, but not when Redis is away.
 func NewRedis(ctx context.Context, url string, local *Memory, log *slog.Logger, metrics prometheus.Registerer) (*Redis, error) {
 	options, err := parseURL(url)
 	if err != nil {
@@ -54,14 +55,14 @@ func NewRedis(ctx context.Context, url string, local *Memory, log *slog.Logger, 
 	silenceDriver()
 	// A retried call could take a second token, and the local bucket is quicker.
 	options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries, options.DialTimeout = true, -1, 1, probeTimeout
-	client := redis.NewClient(options)
-	r := &Redis{local: local, client: client, shared: redis_rate.NewLimiter(client), log: log, patience: patience}
-	_, err = r.take(ctx, probeKey, probeTimeout)
-	if redis.IsAuthError(err) || redis.IsPermissionError(err) {
-		_ = client.Close()
-		return nil, fmt.Errorf("Redis refuses the user or password in CLIENTERRORS_REDIS_URL: %w", err)
+	r := &Redis{
+		local: local, client: redis.NewClient(options), log: log, patience: patience,
+		perToken: max(time.Minute/time.Duration(local.perMinute), time.Microsecond).Truncate(time.Microsecond),
 	}
-	r.note(err)
+	if err := r.checkServer(ctx); err != nil {
+		_ = r.client.Close()
+		return nil, err
+	}
 	r.fallbacks = promauto.With(metrics).NewCounter(prometheus.CounterOpts{
 		Name: "clienterrors_ratelimit_fallbacks_total", Help: "Reports let through by the local bucket alone, as Redis was away or slow.",
 	})
@@ -76,35 +77,20 @@ func NewRedis(ctx context.Context, url string, local *Memory, log *slog.Logger, 
 	return r, nil
 }
 
-// CheckRedisURL returns what is wrong with url's form, if anything.
-func CheckRedisURL(url string) error {
-	_, err := parseURL(url)
-	return err
-}
-
-func parseURL(url string) (*redis.Options, error) {
-	options, err := redis.ParseURL(url)
-	// The error may quote the password, and an unescaped one may pass for the host.
-	if err != nil || strings.Contains(url, "@") && options.Username+options.Password == "" {
-		return nil, errors.New("CLIENTERRORS_REDIS_URL is not a URL such as redis://:password@host:6379/0, rediss://… or unix:///path; percent-encode the password")
-	}
-	return options, nil
-}
-
 // Allow implements Limiter.
 func (r *Redis) Allow(ctx context.Context, key string) (ok bool, retryAfter time.Duration) {
 	if ok, retryAfter = r.local.Allow(ctx, key); !ok {
 		return false, retryAfter
 	}
 	if !r.away.Load() {
-		// A caller that hangs up says nothing about Redis.
-		result, err := r.take(context.WithoutCancel(ctx), keyPrefix+key, r.patience)
-		if err == nil {
-			ok = result.Allowed > 0
-			r.local.follow(key, result.ResetAfter, !ok)
-			return ok, max(result.RetryAfter, 0)
+		switch fullIn, answered := r.share(keyPrefix + key); {
+		case answered && fullIn <= time.Minute:
+			r.local.follow(key, fullIn, false)
+			return true, 0
+		case answered:
+			r.local.follow(key, fullIn-r.perToken, true)
+			return false, fullIn - time.Minute
 		}
-		r.note(err)
 	}
 	r.fallbacks.Inc()
 	return true, 0
@@ -127,15 +113,11 @@ func (r *Redis) Run(ctx context.Context) {
 
 // probe takes a token, since a Redis that is full or read-only still answers PING.
 func (r *Redis) probe(ctx context.Context) {
-	if _, err := r.take(ctx, probeKey, probeTimeout); ctx.Err() == nil {
+	attempt, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	if _, err := r.take(attempt, probeKey); ctx.Err() == nil {
 		r.note(err)
 	}
-}
-
-func (r *Redis) take(ctx context.Context, key string, timeout time.Duration) (*redis_rate.Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	return r.shared.Allow(ctx, key, redis_rate.PerMinute(r.local.perMinute))
 }
 
 func (r *Redis) note(failure error) {
