@@ -41,7 +41,7 @@ func addRoutes(s *intake.Server, p string, api *admin.API) {
 func addConsole(s *intake.Server, p string, con *console.Console) {
 	s.Echo.GET("/", con.Home)
 
-	g := s.Echo.Group(p+console.Route, intake.Within(intake.Deadline), con.Frame)
+	g := s.Echo.Group(p+console.Route, intake.Within(intake.Deadline), con.Guard)
 	g.GET("/assets/:file", con.Asset)
 	g.GET(console.SignInRoute, con.SignIn)
 	g.POST("/sign-out", con.SignOut)
