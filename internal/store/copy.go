@@ -36,16 +36,16 @@ func (s *Store) copyRows(ctx context.Context, conn *pgconn.PgConn, prelude strin
 	buffer := copyBuffers.Get().(*[]byte)
 	defer copyBuffers.Put(buffer)
 	data, _ := (&pgproto3.Query{String: prelude + copySQL}).Encode((*buffer)[:0])
-	lengthAt := len(data) + 1
+	queryEnd := len(data)
 	data = append(data, "d...."+copyHeader...) // a CopyData message, with room for its length
 	for i := range rows {
 		data = s.appendRow(data, &rows[i])
 	}
 	data = append(data, copyTrailer...)
-	binary.BigEndian.PutUint32(data[lengthAt:], uint32(len(data)-lengthAt))
+	binary.BigEndian.PutUint32(data[queryEnd+1:], uint32(len(data)-queryEnd-1))
 	*buffer, _ = (&pgproto3.CopyDone{}).Encode(data)
 
-	return exchange(ctx, conn, *buffer)
+	return exchange(ctx, conn, *buffer, queryEnd)
 }
 
 // appendRow appends v in COPY's binary format, in the order of copySQL.

@@ -12,11 +12,15 @@ import (
 func (s *Store) Exclusively(ctx context.Context, name string, work func() error) (ran bool, err error) {
 	err = pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		// The simple protocol leaves no portal open, and so no snapshot that
-		// would hold back vacuum.
+		// would hold back vacuum. No timeout may end the wait, but a holder whose
+		// machine has vanished is noticed within a minute.
 		err := tx.QueryRow(ctx, `
 			SELECT pg_try_advisory_xact_lock(hashtext('clienterrors.' || coalesce(current_schema(), '')), hashtext($1)),
-			       set_config('idle_in_transaction_session_timeout', '0', true)`,
-			pgx.QueryExecModeSimpleProtocol, name).Scan(&ran, nil)
+			       set_config('idle_in_transaction_session_timeout', '0', true),
+			       CASE WHEN current_setting('transaction_timeout', true) <> '0' THEN set_config('transaction_timeout', '0', true) END,
+			       set_config('tcp_keepalives_idle', '30', true), set_config('tcp_keepalives_interval', '10', true),
+			       set_config('tcp_keepalives_count', '3', true)`,
+			pgx.QueryExecModeSimpleProtocol, name).Scan(&ran, nil, nil, nil, nil, nil)
 		if err != nil || !ran {
 			return err
 		}

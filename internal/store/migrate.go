@@ -12,6 +12,8 @@ import (
 	"github.com/clienterrors/clienterrors"
 )
 
+const insufficientPrivilege, noSchema = "42501", "3F000"
+
 // Migrate applies the migrations that the database lacks. When replicas start
 // together, one applies them and the others wait.
 func (s *Store) Migrate(ctx context.Context) error {
@@ -33,7 +35,9 @@ func (s *Store) Migrate(ctx context.Context) error {
 			_, err := provider.Up(ctx)
 			return err
 		})
-		if err != nil {
+		if state := sqlState(err); state == insufficientPrivilege || state == noSchema {
+			return fmt.Errorf("applying migrations: %w; the role needs USAGE and CREATE on its schema, and must own the service's tables: see Privileges in docs/database.md", err)
+		} else if err != nil {
 			return fmt.Errorf("applying migrations: %w", err)
 		}
 		if ran {

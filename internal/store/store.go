@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ const (
 	// One connection each for the writer, the health check and the link check.
 	writePoolSize  = 3
 	connectTimeout = 4 * time.Second
+	// pingTimeout gives up an idle connection to a server that has vanished, as in a failover.
+	pingTimeout = time.Second
 	// closeTimeout is for a server that does not answer, which pgx gives 15 s a connection.
 	closeTimeout = time.Second
 )
@@ -80,7 +83,9 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		config.MaxConns = defaultPoolSize
 	}
 	config.MaxConns = max(config.MaxConns, minPoolSize)
+	config.PingTimeout = cmp.Or(config.PingTimeout, pingTimeout)
 	writeConfig := config.Copy()
+	writeConfig.AfterConnect = notePooler
 	writeConfig.MinConns, writeConfig.MaxConns = 0, writePoolSize
 
 	s := &Store{}
