@@ -194,3 +194,18 @@ func TestDatabaseThatPublishesAllTables(t *testing.T) {
 	r.catchUp()
 	r.equal("count", r.groupOf(id).Count, int64(1))
 }
+
+func TestDeletesAcrossMoreBlocksThanOnePassTakes(t *testing.T) {
+	r := newRig(t)
+	r.sql(`INSERT INTO assistant_client_error (id, create_date, scope, message, user_id, app_version)
+		SELECT n * 128, now() - (2400 - n) * interval '1 minute', 'test', word(n / 200 * (n %% 2)), 'u' || n %% 9, n / 700
+		FROM generate_series(1, 2400) n`)
+	r.catchUp()
+	r.sql(`DELETE FROM assistant_client_error WHERE user_id = 'u1'`)
+	r.must(r.store.ForgetDeleted(t.Context()))
+	r.audit()
+	r.sql(`DELETE FROM assistant_client_error WHERE id < 2300 * 128`)
+	r.catchUp()
+	r.audit()
+	r.auditBreakdowns()
+}

@@ -53,7 +53,7 @@ func (w *Worker) identify(ctx context.Context, tx *store.GroupTx, signatures []*
 		if s.Print, err = fingerprint(ctx, release, trace); store.Away(err) || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		} else if err != nil {
-			w.log.Warn("a report is grouped without its source maps", "report", s.SampleID, "error", err)
+			w.log.Warn("a report is grouped without its source maps", "report", s.SampleID, "cause", err)
 			s.Print = plainPrint(trace)
 		}
 		found, prints, keys = append(found, s), append(prints, s.Print), append(keys, s.Keys...)
@@ -66,7 +66,7 @@ func (w *Worker) identify(ctx context.Context, tx *store.GroupTx, signatures []*
 	}
 	identities, err := identities(known, prints)
 	if err != nil {
-		w.log.Error("new errors could not be compared, and get a group each", "error", err)
+		w.log.Error("new errors could not be compared, and get a group each", "cause", err)
 	}
 	for i, s := range found {
 		if s.Identity = s.Signature; err == nil {

@@ -2,6 +2,7 @@ package grouping
 
 import (
 	"testing"
+	"time"
 
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -105,11 +106,13 @@ func TestGroupIsFoundWhileItsReportsAreOnTheirWay(t *testing.T) {
 	one, two := r.report("ann", "1.0", "broke"), r.report("ann", "1.1", "broke")
 	r.catchUp()
 	before := r.groupOf(one)
-	// More blocks than a pass takes come before theirs.
-	r.sql(`INSERT INTO assistant_client_error (id, scope, message) SELECT n << 8, 'test', 'noise' FROM generate_series(1, 600) n;
-		UPDATE assistant_client_error SET message = 'another' WHERE id = %d;
+	r.sql(`UPDATE assistant_client_error SET message = 'another' WHERE id = %d;
 		INSERT INTO clienterrors_sourcemap_versions (app_version, changed_at) VALUES ('1.1', 'epoch')`, two)
-	_, err := r.worker.pass(t.Context(), 0)
+	// A pass with too many blocks to count ends like this.
+	_, err := r.store.GroupPass(t.Context(), func(tx *store.GroupTx) (time.Duration, error) {
+		_, err := r.worker.regroup(t.Context(), tx)
+		return 0, err
+	})
 	r.must(err)
 	r.equal("the report that has yet to move", r.groupOf(two).ID, before.ID)
 	split, err := r.store.Group(t.Context(), r.number(`SELECT group_id FROM clienterrors_group_signature WHERE app_version = '1.1'`))

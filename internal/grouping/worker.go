@@ -64,7 +64,7 @@ func (w *Worker) Run(ctx context.Context) {
 			w.failures.Inc()
 			wait = retryAfter
 			if !failing {
-				w.log.Error("grouping failed, and is being retried", "error", err)
+				w.log.Error("grouping failed, and is being retried", "cause", err)
 			}
 		} else if failing {
 			w.log.Info("grouping works again")

@@ -15,31 +15,42 @@ import (
 type summaries map[int32]*tally.Summary
 
 // apply changes all that is derived from reports, once their blocks are saved.
-func (t *GroupTx) apply(ctx context.Context, diff tally.Diff) error {
+func (t *counting) apply(ctx context.Context, diff tally.Diff) error {
+	if len(diff.Groups) == 0 {
+		return nil
+	}
 	if err := t.applyHours(ctx, diff.Hours()); err != nil {
 		return err
 	}
 	if err := t.applyUsers(ctx, diff); err != nil {
 		return err
 	}
-	groups, resolved, err := t.summaries(ctx, diff)
-	if err != nil {
+	if err := t.loadSummaries(ctx, diff); err != nil {
 		return err
 	}
-	spanLost, emptied := summaries{}, false
-	for id, g := range groups {
-		if g.Apply(diff.Groups[id]) {
-			spanLost[id] = g
+	for id, change := range diff.Groups {
+		if g := t.groups[id]; g != nil && g.Apply(change) {
+			t.spanLost[id] = g
 		}
-		emptied = emptied || g.Reports == 0
+		if latest, ok := t.resolved[id]; ok {
+			t.resolved[id] = max(latest, change.LatestWithoutVersion())
+		}
 	}
-	if err := t.replaceLost(ctx, spanLost, diff.Gone); err != nil {
+	return t.findOrphans(ctx, diff.Gone)
+}
+
+// settle saves the groups' figures, deletes the empty ones and reopens those that are back.
+func (t *counting) settle(ctx context.Context) error {
+	if len(t.groups) == 0 {
+		return nil
+	}
+	if err := t.replaceLost(ctx); err != nil {
 		return err
 	}
-	if err := t.saveSummaries(ctx, groups); err != nil {
+	if err := t.saveSummaries(ctx, t.groups); err != nil {
 		return err
 	}
-	if emptied || len(diff.Gone) > 0 {
+	if len(t.orphans) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(t.groups)), func(g *tally.Summary) bool { return g.Reports == 0 }) {
 		_, err := t.tx.Exec(ctx, `
 			DELETE FROM clienterrors_group g
 			WHERE reports = 0 AND NOT EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = g.id)`)
@@ -47,7 +58,7 @@ func (t *GroupTx) apply(ctx context.Context, diff tally.Diff) error {
 			return err
 		}
 	}
-	return t.reopen(ctx, diff, resolved)
+	return t.reopen(ctx, t.resolved)
 }
 
 func (t *GroupTx) applyHours(ctx context.Context, h tally.Hours) error {
@@ -89,9 +100,9 @@ func (t *GroupTx) applyUsers(ctx context.Context, diff tally.Diff) error {
 	return err
 }
 
-// summaries reads the groups that diff changes, and lists the resolved ones.
-func (t *GroupTx) summaries(ctx context.Context, diff tally.Diff) (groups summaries, resolved []int32, err error) {
-	groups = make(summaries, len(diff.Groups))
+// loadSummaries reads the groups that diff is the first to change.
+func (t *counting) loadSummaries(ctx context.Context, diff tally.Diff) error {
+	wanted := slices.DeleteFunc(slices.Collect(maps.Keys(diff.Groups)), func(id int32) bool { return t.groups[id] != nil })
 	var id int32
 	var g tally.Summary
 	var first, last time.Time
@@ -99,16 +110,16 @@ func (t *GroupTx) summaries(ctx context.Context, diff tally.Diff) (groups summar
 	var breakdown []byte
 	rows, _ := t.tx.Query(ctx, `
 		SELECT id, reports, users, first_seen, first_report_id, last_seen, last_report_id, breakdown, status
-		FROM clienterrors_group WHERE id = ANY ((SELECT $1::int[])::int[])`, slices.Collect(maps.Keys(diff.Groups)))
-	_, err = pgx.ForEachRow(rows, []any{&id, &g.Reports, &g.Users, &first, &g.First.ID, &last, &g.Last.ID, &breakdown, &status}, func() error {
+		FROM clienterrors_group WHERE id = ANY ((SELECT $1::int[])::int[])`, wanted)
+	_, err := pgx.ForEachRow(rows, []any{&id, &g.Reports, &g.Users, &first, &g.First.ID, &last, &g.Last.ID, &breakdown, &status}, func() error {
 		g.First.Time, g.Last.Time, g.Breakdown = first.UnixMicro(), last.UnixMicro(), tally.UnpackBreakdown(breakdown)
 		if status == GroupResolved {
-			resolved = append(resolved, id)
+			t.resolved[id] = 0
 		}
-		groups[id] = new(g)
+		t.groups[id] = new(g)
 		return nil
 	})
-	return groups, resolved, err
+	return err
 }
 
 func (t *GroupTx) saveSummaries(ctx context.Context, groups summaries) error {

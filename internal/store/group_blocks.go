@@ -39,26 +39,20 @@ func (t *GroupTx) scanCounted(ctx context.Context, visit func(*tally.Fact), tail
 	return err
 }
 
-// saveBlocks replaces the changed blocks with their part of facts.
-func (t *GroupTx) saveBlocks(ctx context.Context, changed map[int64]bool, facts []tally.Fact) error {
-	_, err := t.tx.Exec(ctx, `DELETE FROM clienterrors_group_block WHERE block = ANY ($1)`, slices.Collect(maps.Keys(changed)))
-	if err != nil {
-		return err
+// saveBlocks replaces the blocks of sieves with their part of facts.
+func (t *GroupTx) saveBlocks(ctx context.Context, sieves map[int64]*tally.Sieve, facts []tally.Fact) error {
+	var batch pgx.Batch
+	batch.Queue(`DELETE FROM clienterrors_group_block WHERE block = ANY ($1)`, slices.Collect(maps.Keys(sieves)))
+	for len(facts) > 0 {
+		number, size := facts[0].ID>>tally.BlockBits, 1
+		for size < len(facts) && facts[size].ID>>tally.BlockBits == number {
+			size++
+		}
+		b := tally.Pack(number, facts[:size])
+		batch.Queue(`
+			INSERT INTO clienterrors_group_block (block, first_time, last_time, group_ids, keys, details, sieve)
+			VALUES ($1, $2, $3, $4, $5, $6, $7)`, b.Number, b.First, b.Last, b.Groups, b.Keys, b.Details, bitsOf(sieves[number]))
+		facts = facts[size:]
 	}
-	_, err = t.tx.CopyFrom(ctx, pgx.Identifier{"clienterrors_group_block"}, []string{"block", "first_time", "last_time", "group_ids", "keys", "details"},
-		pgx.CopyFromFunc(func() ([]any, error) {
-			for len(facts) > 0 {
-				number, size := facts[0].ID>>tally.BlockBits, 1
-				for size < len(facts) && facts[size].ID>>tally.BlockBits == number {
-					size++
-				}
-				own := facts[:size]
-				if facts = facts[size:]; changed[number] {
-					b := tally.Pack(number, own)
-					return []any{b.Number, b.First, b.Last, b.Groups, b.Keys, b.Details}, nil
-				}
-			}
-			return nil, nil
-		}))
-	return err
+	return t.tx.SendBatch(ctx, &batch).Close()
 }

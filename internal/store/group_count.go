@@ -14,10 +14,26 @@ import (
 // it leaves at 0 comes again in the next pass.
 type Placer func(reports []*tally.Fact) error
 
+// counting is one or more calls of count, and then settle. What costs by the number
+// of groups or the size of the table is left to settle, and so is paid once.
+type counting struct {
+	*GroupTx
+	// groups are the figures that have changed, and spanLost those of them whose first or last report went.
+	groups, spanLost summaries
+	// orphans are the signatures whose sample went.
+	orphans map[int64]*tally.Span
+	// resolved gives each changed group of that status the time of its latest new report without a version.
+	resolved map[int32]int64
+}
+
+func (t *GroupTx) newCounting() *counting {
+	return &counting{t, summaries{}, summaries{}, map[int64]*tally.Span{}, map[int32]int64{}}
+}
+
 // count compares blocks with the reports table and applies the difference, so
 // to count a block twice does no harm. It reports whether some report is left
 // without a group, as all of an unknown signature are if place is nil.
-func (t *GroupTx) count(ctx context.Context, blocks []int64, place Placer) (unplaced bool, err error) {
+func (t *counting) count(ctx context.Context, blocks []int64, place Placer) (unplaced bool, err error) {
 	// The notes go before the reports are read: a change that commits in between
 	// is then counted now and looked at again, never missed.
 	slices.Sort(blocks)
@@ -28,7 +44,7 @@ func (t *GroupTx) count(ctx context.Context, blocks []int64, place Placer) (unpl
 	if err != nil {
 		return false, err
 	}
-	current, err := t.currentFacts(ctx, blocks, counted)
+	current, sieves, err := t.currentFacts(ctx, blocks, counted)
 	if err != nil {
 		return false, err
 	}
@@ -52,13 +68,10 @@ func (t *GroupTx) count(ctx context.Context, blocks []int64, place Placer) (unpl
 		return false, err
 	}
 
-	diff := tally.Compare(counted, current)
-	if len(diff.Blocks) > 0 {
-		if err = t.saveBlocks(ctx, diff.Blocks, current); err == nil {
-			err = t.apply(ctx, diff)
-		}
+	if err := t.saveBlocks(ctx, sieves, current); err != nil {
+		return false, err
 	}
-	return len(waiting) > 0, err
+	return len(waiting) > 0, t.apply(ctx, tally.Compare(counted, current))
 }
 
 // assign gives each current fact the group of its signature, and returns the

@@ -22,9 +22,13 @@ const (
 )
 
 // currentFacts reads the reports in blocks, which are sorted, in the order of ids.
-func (t *GroupTx) currentFacts(ctx context.Context, blocks []int64, counted []tally.Fact) ([]tally.Fact, error) {
-	facts := make([]tally.Fact, 0, len(blocks)*tally.BlockSize)
-	query := `SELECT id::bigint, signature, create_date::timestamptz, ` + t.texts("user_id", "app_version", "browser", "os", "route") + `
+func (t *GroupTx) currentFacts(ctx context.Context, blocks []int64, counted []tally.Fact) ([]tally.Fact, map[int64]*tally.Sieve, error) {
+	facts, sieves := make([]tally.Fact, 0, len(blocks)*tally.BlockSize), map[int64]*tally.Sieve{}
+	for _, block := range blocks {
+		sieves[block] = new(tally.Sieve)
+	}
+	query := `SELECT id::bigint, signature, create_date::timestamptz, ` +
+		t.texts("user_id", "app_version", "browser", "os", "route", "scope", "error_name", "message") + `
 		FROM assistant_client_error WHERE id BETWEEN $1::bigint AND $2::bigint ORDER BY id`
 	// Every report passes through here, so its fields are taken as they come.
 	read := func(rows pgx.Rows) error {
@@ -36,6 +40,7 @@ func (t *GroupTx) currentFacts(ctx context.Context, blocks []int64, counted []ta
 				f.Values[facet] = validText(raw[4+facet], maxLabelBytes)
 			}
 			facts = append(facts, f)
+			sift(sieves[f.ID>>tally.BlockBits], raw[10], raw[4], raw[7], raw[8], raw[9])
 		}
 		return rows.Err()
 	}
@@ -48,9 +53,9 @@ func (t *GroupTx) currentFacts(ctx context.Context, blocks []int64, counted []ta
 		batch.Queue(query, first<<tally.BlockBits, blocks[i]<<tally.BlockBits+tally.BlockSize-1).Query(read)
 	}
 	if err := t.tx.SendBatch(ctx, &batch).Close(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return facts, t.sign(ctx, counted, facts)
+	return facts, sieves, t.sign(ctx, counted, facts)
 }
 
 // sign works out the signatures of the reports that the app inserted itself.

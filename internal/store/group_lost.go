@@ -11,25 +11,29 @@ import (
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
+// findOrphans notes the signatures whose sample is among the reports that are gone.
+func (t *counting) findOrphans(ctx context.Context, gone map[int64]bool) error {
+	if len(gone) == 0 {
+		return nil
+	}
+	var signature, sample int64
+	ids := slices.Collect(maps.Keys(gone))
+	rows, _ := t.tx.Query(ctx, `SELECT signature, sample_id FROM clienterrors_group_signature WHERE sample_id BETWEEN $1 AND $2`,
+		slices.Min(ids), slices.Max(ids))
+	_, err := pgx.ForEachRow(rows, []any{&signature, &sample}, func() error {
+		if gone[sample] {
+			t.orphans[signature] = &tally.Span{}
+		}
+		return nil
+	})
+	return err
+}
+
 // replaceLost finds again what cannot be had by subtraction: the first and last
 // reports of groups, and a sample for each signature whose own is gone. One scan
 // of the blocks serves them all.
-func (t *GroupTx) replaceLost(ctx context.Context, groups summaries, gone map[int64]bool) error {
-	orphans := map[int64]*tally.Span{}
-	if len(gone) > 0 {
-		var signature, sample int64
-		rows, _ := t.tx.Query(ctx, `SELECT signature, sample_id FROM clienterrors_group_signature WHERE sample_id BETWEEN $1 AND $2`,
-			slices.Min(slices.Collect(maps.Keys(gone))), slices.Max(slices.Collect(maps.Keys(gone))))
-		_, err := pgx.ForEachRow(rows, []any{&signature, &sample}, func() error {
-			if gone[sample] {
-				orphans[signature] = &tally.Span{}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
+func (t *counting) replaceLost(ctx context.Context) error {
+	groups, orphans := t.spanLost, t.orphans
 	if len(groups) == 0 && len(orphans) == 0 {
 		return nil
 	}

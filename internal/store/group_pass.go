@@ -8,8 +8,12 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// passBlocks bounds the blocks that one transaction counts, and so its memory.
-const passBlocks = 128
+const (
+	// passBlocks bounds the blocks that are counted at once, and so the memory.
+	passBlocks = 128
+	// recountBlocks bounds those that one transaction counts again, and so its time.
+	recountBlocks = 8 * passBlocks
+)
 
 // GroupTx is a transaction that is alone in changing groups.
 type GroupTx struct{ tx pgx.Tx }
@@ -62,8 +66,35 @@ func (t *GroupTx) CountChanges(ctx context.Context, place Placer) (more bool, er
 	if err != nil || len(blocks) == 0 {
 		return false, err
 	}
-	unplaced, err := t.count(ctx, blocks[:min(len(blocks), passBlocks)], place)
-	return len(blocks) > passBlocks || unplaced, err
+	c := t.newCounting()
+	unplaced, err := c.count(ctx, blocks[:min(len(blocks), passBlocks)], place)
+	if err != nil {
+		return false, err
+	}
+	if len(blocks) <= passBlocks {
+		return unplaced, c.settle(ctx)
+	}
+	// So many come from a sweep or a regrouping, or are a backlog of new reports.
+	if blocks, err = t.changedAndCounted(ctx); err != nil {
+		return false, err
+	}
+	return true, c.recount(ctx, blocks[:min(len(blocks), recountBlocks)])
+}
+
+func (t *GroupTx) changedAndCounted(ctx context.Context) ([]int64, error) {
+	rows, _ := t.tx.Query(ctx, `
+		SELECT block FROM clienterrors_group_block WHERE block IN (SELECT block FROM clienterrors_group_change) ORDER BY block`)
+	return pgx.CollectRows(rows, pgx.RowTo[int64])
+}
+
+// recount counts blocks without placing any report, and settles.
+func (t *counting) recount(ctx context.Context, blocks []int64) error {
+	for some := range slices.Chunk(blocks, passBlocks) {
+		if _, err := t.count(ctx, some, nil); err != nil {
+			return err
+		}
+	}
+	return t.settle(ctx)
 }
 
 // ForgetDeleted removes from the groups all that came from deleted reports. The
@@ -72,19 +103,14 @@ func (s *Store) ForgetDeleted(ctx context.Context) error {
 	// The lock waits out a pass that read some of them before they were deleted.
 	var blocks []int64
 	err := s.withGroupLock(ctx, func(t *GroupTx) (err error) {
-		rows, _ := t.tx.Query(ctx, `
-			SELECT block FROM clienterrors_group_block WHERE block IN (SELECT block FROM clienterrors_group_change) ORDER BY block`)
-		blocks, err = pgx.CollectRows(rows, pgx.RowTo[int64])
+		blocks, err = t.changedAndCounted(ctx)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	for some := range slices.Chunk(blocks, passBlocks) {
-		err := s.withGroupLock(ctx, func(t *GroupTx) error {
-			_, err := t.count(ctx, some, nil)
-			return err
-		})
+	for some := range slices.Chunk(blocks, recountBlocks) {
+		err := s.withGroupLock(ctx, func(t *GroupTx) error { return t.newCounting().recount(ctx, some) })
 		if err != nil {
 			return err
 		}

@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"github.com/clienterrors/clienterrors/internal/grouping/tally"
 )
 
 // GroupStatus is what a person has decided about a group.
@@ -39,17 +37,18 @@ func (s *Store) SetGroupStatus(ctx context.Context, id int64, status GroupStatus
 // versionHash stands for a signature's version in past_versions, which outlive erasure.
 const versionHash = `hashtextextended(app_version, 0)`
 
-// reopen finds the regressions among the resolved groups that diff has changed:
+// reopen finds the regressions among the resolved groups that have changed:
 // those with a version that was first seen after they were resolved. Tabs left
 // open on an earlier version are no regression. A report without a version, or
 // one of a flood, cannot be told to be from such a tab.
-func (t *GroupTx) reopen(ctx context.Context, diff tally.Diff, resolved []int32) error {
+func (t *GroupTx) reopen(ctx context.Context, resolved map[int32]int64) error {
 	if len(resolved) == 0 {
 		return nil
 	}
-	withoutVersion := make([]time.Time, len(resolved))
-	for i, id := range resolved {
-		withoutVersion[i] = time.UnixMicro(diff.Groups[id].LatestWithoutVersion())
+	var ids []int32
+	var withoutVersion []time.Time
+	for id, latest := range resolved {
+		ids, withoutVersion = append(ids, id), append(withoutVersion, time.UnixMicro(latest))
 	}
 	rows, _ := t.tx.Query(ctx, `
 		UPDATE clienterrors_group g SET status = 'open', status_date = now(), regressed = true
@@ -57,7 +56,7 @@ func (t *GroupTx) reopen(ctx context.Context, diff tally.Diff, resolved []int32)
 		WHERE g.id = changed.id AND g.last_seen > g.status_date AND (g.overflow OR without_version > g.status_date OR EXISTS (
 			SELECT FROM clienterrors_group_signature WHERE group_id = g.id AND `+versionHash+` <> ALL (g.past_versions)
 			GROUP BY app_version HAVING min(first_seen) > g.status_date))
-		RETURNING g.id`, resolved, withoutVersion)
+		RETURNING g.id`, ids, withoutVersion)
 	regressed, err := pgx.CollectRows(rows, pgx.RowTo[int64])
 	if err != nil {
 		return err

@@ -33,6 +33,9 @@ type Report struct {
 	Fault error `json:"-" db:"-"`
 }
 
+// reportGroupID is the group of the report r, or null until it has one.
+const reportGroupID = `(SELECT nullif(group_ids[(r.id & 255) + 1], 0)::bigint FROM clienterrors_group_block WHERE block = r.id >> 8)`
+
 // reportColumns are in the order of Report's fields.
 const reportColumns = `r.id, r.user_id, r.create_date, ` + reportGroupID + `, r.scope, r.message, r.error_name, r.stack,
 	r.component_stack, r.request_id, r.route, r.part_type, r.render_type, r.app_version,
@@ -83,13 +86,11 @@ func (s *Store) Reports(ctx context.Context, f ReportFilter, limit int) ([]Repor
 	where.add(!f.Until.IsZero(), "r.create_date < $%d", f.Until)
 	where.add(f.After != Position{}, "(r.create_date, r.id) < ($%d, $%d::bigint)", f.After.CreateDate, f.After.ID)
 
-	if f.GroupID != 0 {
-		ids, err := s.newestOfGroup(ctx, f, where, limit)
-		if err != nil {
-			return nil, err
-		}
-		where.add(true, "r.id = ANY ($%d::bigint[])", ids)
+	ids, err := s.shortlist(ctx, f, where, limit)
+	if err != nil {
+		return nil, err
 	}
+	where.add(ids != nil, "r.id = ANY ($%d::bigint[])", ids)
 	rows, _ := s.pool.Query(ctx, fmt.Sprintf(
 		`SELECT %s FROM assistant_client_error r WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
 		reportColumns, where.sql(), limit), where.args...)

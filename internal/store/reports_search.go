@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -11,18 +12,54 @@ import (
 	"github.com/clienterrors/clienterrors/internal/grouping/tally"
 )
 
-// reportGroupID is the group of the report r, or null until it has one.
-const reportGroupID = `(SELECT nullif(group_ids[(r.id & 255) + 1], 0)::bigint FROM clienterrors_group_block WHERE block = r.id >> 8)`
-
-// newestOfGroup returns the ids of the newest limit reports of f.GroupID that meet
-// where, which stands for the rest of f. Reports have no index by group, so it
-// goes back through the group's blocks until no other can hold a newer one.
-func (s *Store) newestOfGroup(ctx context.Context, f ReportFilter, where conditions, limit int) ([]int64, error) {
-	var group int32
-	if err := s.pool.QueryRow(ctx, `SELECT coalesce(`+groupByID+`, 0)`, f.GroupID).Scan(&group); err != nil || group == 0 {
-		return []int64{}, err
+// sift adds to a sieve what reports are searched by: part of the message, or the whole
+// of the version, route, scope or error name.
+func sift(sieve *tally.Sieve, message []byte, values ...[]byte) {
+	sieve.AddText(message)
+	for _, value := range values {
+		sieve.AddValue(value)
 	}
-	walk := newBlockWalk(group, f)
+}
+
+func bitsOf(sieve *tally.Sieve) pgtype.Bits {
+	return pgtype.Bits{Bytes: sieve[:], Len: tally.SieveBits, Valid: true}
+}
+
+// shortlist returns the ids of some reports, among them the newest limit that meet
+// f, for which where stands but for the group. It returns nil if the table is better
+// asked directly.
+func (s *Store) shortlist(ctx context.Context, f ReportFilter, where conditions, limit int) ([]int64, error) {
+	walk := newBlockWalk(f)
+	if f.GroupID != 0 {
+		if err := s.pool.QueryRow(ctx, `SELECT coalesce(`+groupByID+`, 0)`, f.GroupID).Scan(&walk.group); err != nil || walk.group == 0 {
+			return []int64{}, err
+		}
+		return s.newest(ctx, walk, where, limit)
+	}
+	if indexed := f.ID != 0 || f.UserID != "" || f.RequestID != ""; indexed || walk.sieve == (tally.Sieve{}) {
+		return nil, nil
+	}
+
+	// Blocks that have changed since they were counted are read from the table.
+	rows, _ := s.pool.Query(ctx, `SELECT DISTINCT block FROM clienterrors_group_change LIMIT $1`, recountBlocks)
+	var err error
+	if walk.skipped, err = pgx.CollectRows(rows, pgx.RowTo[int64]); err != nil || len(walk.skipped) == recountBlocks {
+		return nil, err
+	}
+	counted, err := s.newest(ctx, walk, where, limit)
+	if err != nil {
+		return nil, err
+	}
+	rows, _ = s.pool.Query(ctx, fmt.Sprintf(`
+		SELECT r.id::bigint FROM unnest($%d::bigint[]) block, LATERAL (
+			SELECT id, create_date, scope, route, app_version, error_name, message FROM assistant_client_error
+			WHERE id BETWEEN block << 8 AND (block << 8) + 255 OFFSET 0
+		) r WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`, len(where.args)+1, where.sql(), limit), append(where.args, walk.skipped)...)
+	return pgx.AppendRows(counted, rows, pgx.RowTo[int64])
+}
+
+// newest goes back through the blocks until no other can hold a newer report.
+func (s *Store) newest(ctx context.Context, walk *blockWalk, where conditions, limit int) ([]int64, error) {
 	var best []tally.Mark
 	for blocks := 4; !walk.done; blocks = min(blocks*4, passBlocks) {
 		found, err := walk.next(ctx, s, blocks)
@@ -43,7 +80,11 @@ func (s *Store) newestOfGroup(ctx context.Context, f ReportFilter, where conditi
 
 // blockWalk goes through the blocks that may hold wanted reports, by their newest.
 type blockWalk struct {
+	// group is 0 for any.
 	group int32
+	sieve tally.Sieve
+	// skipped blocks are not looked at.
+	skipped []int64
 	// since and until are inclusive. Their ids matter when many reports share a time.
 	since, until tally.Mark
 	// texts are in the details of every block with a wanted report.
@@ -53,14 +94,15 @@ type blockWalk struct {
 	done bool
 }
 
-func newBlockWalk(group int32, f ReportFilter) *blockWalk {
+func newBlockWalk(f ReportFilter) *blockWalk {
 	end := tally.Mark{Time: math.MaxInt64, ID: math.MaxInt64}
-	w := &blockWalk{group: group, since: tally.Mark{Time: f.Since.UnixMicro(), ID: math.MinInt64}, until: end, at: end}
+	w := &blockWalk{since: tally.Mark{Time: f.Since.UnixMicro(), ID: math.MinInt64}, until: end, at: end}
 	if f.After != (Position{}) {
 		w.until = tally.Mark{Time: max(0, f.After.CreateDate.UnixMicro()), ID: f.After.ID}
 	} else if !f.Until.IsZero() {
 		w.until.Time = max(0, f.Until.UnixMicro())
 	}
+	sift(&w.sieve, []byte(f.Text), []byte(f.AppVersion), []byte(f.Route), []byte(f.Scope), []byte(f.ErrorName))
 	for _, text := range []string{f.UserID, f.AppVersion, f.Route} {
 		if text != "" {
 			w.texts = append(w.texts, tally.AppendText(nil, text))
@@ -69,7 +111,7 @@ func newBlockWalk(group int32, f ReportFilter) *blockWalk {
 	return w
 }
 
-// next returns the group's reports, within the time wanted, of some more blocks.
+// next returns the reports of the group, within the time wanted, of some more blocks.
 func (w *blockWalk) next(ctx context.Context, s *Store, blocks int) (found []tally.Mark, err error) {
 	var b tally.Block
 	var facts []tally.Fact
@@ -77,15 +119,16 @@ func (w *blockWalk) next(ctx context.Context, s *Store, blocks int) (found []tal
 		SELECT block, last_time, group_ids, keys FROM (
 			SELECT * FROM clienterrors_group_block
 			WHERE (last_time, block) < ($1, $2) AND (last_time, block) >= ($3, $4) AND (first_time, block) <= ($5, $6)
-			  AND $7 = ANY (group_ids)
+			  AND sieve & $10 = $10 AND ($7 = 0 OR $7 = ANY (group_ids)) AND block <> ALL (coalesce($11::bigint[], '{}'))
 			ORDER BY last_time DESC, block DESC OFFSET 0
 		) b WHERE NOT EXISTS (SELECT FROM unnest($8::bytea[]) text WHERE position(text IN details) = 0)
 		ORDER BY last_time DESC, block DESC LIMIT $9`,
-		w.at.Time, w.at.ID, w.since.Time, w.since.ID>>tally.BlockBits, w.until.Time, w.until.ID>>tally.BlockBits, w.group, w.texts, blocks)
+		w.at.Time, w.at.ID, w.since.Time, w.since.ID>>tally.BlockBits, w.until.Time, w.until.ID>>tally.BlockBits,
+		w.group, w.texts, blocks, bitsOf(&w.sieve), w.skipped)
 	tag, err := pgx.ForEachRow(rows, []any{&b.Number, &b.Last, &b.Groups, (*pgtype.DriverBytes)(&b.Keys)}, func() error {
 		w.at, facts = tally.Mark{Time: b.Last, ID: b.Number}, b.AppendFacts(facts[:0])
 		for i := range facts {
-			if m := facts[i].Mark(); facts[i].Group == w.group && m.Compare(w.since) >= 0 && m.Compare(w.until) <= 0 {
+			if m := facts[i].Mark(); (w.group == 0 || facts[i].Group == w.group) && m.Compare(w.since) >= 0 && m.Compare(w.until) <= 0 {
 				found = append(found, m)
 			}
 		}

@@ -4,8 +4,6 @@ package tally
 type Diff struct {
 	// Groups has an entry for each group that gains or loses a report.
 	Groups map[int32]*Change
-	// Blocks are the numbers of the blocks that differ.
-	Blocks map[int64]bool
 	// Gone holds the reports that were deleted or rewritten, not merely regrouped.
 	Gone map[int64]bool
 }
@@ -19,7 +17,7 @@ type Change struct {
 // Compare finds the way from the facts that were counted to the current ones.
 // Both are in the order of their ids.
 func Compare(counted, current []Fact) Diff {
-	d := Diff{map[int32]*Change{}, map[int64]bool{}, map[int64]bool{}}
+	d := Diff{map[int32]*Change{}, map[int64]bool{}}
 	for before, after := range Pairs(counted, current) {
 		if before != nil && after != nil && *before == *after {
 			continue
@@ -44,7 +42,6 @@ func Compare(counted, current []Fact) Diff {
 }
 
 func (d Diff) changeOf(f *Fact) *Change {
-	d.Blocks[f.ID>>BlockBits] = true
 	c := d.Groups[f.Group]
 	if c == nil {
 		c = &Change{}
