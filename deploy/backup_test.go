@@ -29,7 +29,7 @@ func (o operator) shell(script string, env ...string) *exec.Cmd {
 	return cmd
 }
 
-// follow runs the commands under a heading of docs/operations.md.
+// follow runs the commands under a heading of docs/database.md.
 func (o operator) follow(heading string, env ...string) string {
 	o.t.Helper()
 	return run(o.t, o.shell(strings.Join(steps(o.t, heading), ""), env...))

@@ -28,7 +28,7 @@ const appTables = `
 	CREATE TABLE assistant_turn (LIKE assistant_conversation INCLUDING ALL);
 	INSERT INTO assistant_conversation VALUES (1, 'ada', 'private'), (2, 'bob', 'private');`
 
-// documentedRole makes a role as docs/operations.md says, in a database that
+// documentedRole makes a role as docs/database.md says, in a database that
 // grants nothing else, and returns the URL by which it connects.
 func documentedRole(t *testing.T, adminURL string, withAppTables bool) string {
 	t.Helper()
@@ -181,5 +181,27 @@ func useEveryFeature(t *testing.T, adminURL, serviceURL string) {
 	awaitValue("SELECT count(*) FROM clienterrors_group_signature", "0")
 	if log := a.Log.String() + b.Log.String(); strings.Contains(log, "level=ERROR") || strings.Contains(log, "SQLSTATE") {
 		t.Error("the service logged a failure")
+	}
+}
+
+func TestWhatKeepsIDsFromBeingProvedIsLogged(t *testing.T) {
+	t.Parallel()
+	adminURL := testkit.Database(t)
+	roleURL := documentedRole(t, adminURL, true)
+	role := testkit.SQL(t, roleURL, "SELECT current_user")[0][0]
+	testkit.SQL(t, adminURL, "ALTER TABLE assistant_conversation ENABLE ROW LEVEL SECURITY; REVOKE SELECT (user_id) ON assistant_turn FROM "+role)
+	log := apptest.StartOn(t, roleURL).Log.String()
+	for _, want := range []string{"row-level security may hide the rows of assistant_conversation", "assistant_turn cannot be read"} {
+		if !strings.Contains(log, want) {
+			t.Errorf("the log lacks %q", want)
+		}
+	}
+
+	grants := steps(t, "Privileges")
+	testkit.SQL(t, adminURL, strings.ReplaceAll(grants[1]+grants[2], "clienterrors", role))
+	s := apptest.StartOn(t, roleURL)
+	s.Report("ada", `{"scope":"chat","message":"own","conversationId":1}`)
+	if s.Count("conversation_id = 1") != 1 || strings.Contains(s.Log.String(), "level=WARN") {
+		t.Error("with the documented grants and policy, the id is not kept or there is a warning")
 	}
 }

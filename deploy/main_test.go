@@ -1,5 +1,5 @@
 // These tests run the files of this directory, and the steps of
-// docs/operations.md, against the real service and real programs.
+// docs/database.md, against the real service and real programs.
 package deploy_test
 
 import (
@@ -50,12 +50,12 @@ func run(t *testing.T, cmd *exec.Cmd) string {
 	return string(out)
 }
 
-// section returns the text under a heading of docs/operations.md, up to the next heading.
+// section returns the text under a heading of docs/database.md, up to the next heading.
 func section(t *testing.T, heading string) string {
 	t.Helper()
-	_, text, found := strings.Cut(read(t, "../docs/operations.md"), "# "+heading+"\n")
+	_, text, found := strings.Cut(read(t, "../docs/database.md"), "# "+heading+"\n")
 	if !found {
-		t.Fatalf("docs/operations.md has no heading %q", heading)
+		t.Fatalf("docs/database.md has no heading %q", heading)
 	}
 	text, _, _ = strings.Cut(text, "\n#")
 	return text

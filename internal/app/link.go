@@ -10,7 +10,7 @@ import (
 
 const (
 	linkEvery   = 5 * time.Second
-	linkWarning = "a foreign key to the app's tables could not be added; it is tried again while serve runs"
+	linkWarning = "reports may not be linked to the app's tables; this is looked at again while serve runs"
 )
 
 // keepLinked adds the foreign keys to the app's tables as they appear.

@@ -85,3 +85,15 @@ func TestChangedOrDroppedAppTablesFailNoReport(t *testing.T) {
 		t.Errorf("%d null ids, want 2", n)
 	}
 }
+
+func TestATableThatIsRefusedCostsOnlyItsOwnIDs(t *testing.T) {
+	s := apptest.Start(t)
+	s.Exec(appTables + `; INSERT INTO assistant_turn VALUES (2, 7); UPDATE assistant_conversation SET user_id = '7'`)
+	all := object{"scope": "s", "message": "m", "conversationId": 1, "messageId": 1, "turnId": 2}
+	s.Report("7", all)
+	s.Exec(`ALTER TABLE assistant_message DROP COLUMN user_id`)
+	s.Report("7", all)
+	if n := s.Count("conversation_id = 1 AND message_id IS NULL AND turn_id = 2"); n != 2 {
+		t.Errorf("%d of 2 reports kept the other two ids", n)
+	}
+}

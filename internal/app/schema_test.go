@@ -63,3 +63,14 @@ func TestASweepFinishesOnTheSmallestPool(t *testing.T) {
 	s := apptest.StartOn(t, testkit.Database(t)+"&pool_max_conns=1", "--sweep-every=1h")
 	apptest.Eventually(t, "a sweep", func() bool { return s.Metric("clienterrors_last_sweep_timestamp_seconds") > 0 })
 }
+
+func TestNoTableIsOpenToAHostsPublicRoles(t *testing.T) {
+	url := testkit.Database(t)
+	testkit.SQL(t, url, `CREATE ROLE anon; ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO anon; CREATE TABLE apps_own ()`)
+	apptest.StartOn(t, url)
+	open := testkit.SQL(t, url, `SELECT string_agg(tablename, ' ') FROM pg_tables
+		WHERE schemaname = 'public' AND has_table_privilege('anon', schemaname || '.' || tablename, 'SELECT, INSERT')`)
+	if open[0][0] != "apps_own" {
+		t.Errorf("anon may use %s", open)
+	}
+}

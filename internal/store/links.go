@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
@@ -34,92 +32,51 @@ type links struct {
 	present [len(linkTargets)]atomic.Bool
 }
 
-// Link adds the foreign key to each of the app's tables that has appeared.
+// Link adds the foreign key to each of the app's tables that has appeared. Its error
+// says what keeps ids from being proved, or the key from being added.
 func (s *Store) Link(ctx context.Context) error {
-	return s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
-		var errs []error
-		for i := range linkTargets {
-			errs = append(errs, s.links.refresh(ctx, conn.Conn(), i))
-		}
-		return errors.Join(errs...)
-	})
+	return s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return s.links.refresh(ctx, conn.Conn()) })
 }
 
-func (l *links) refresh(ctx context.Context, conn *pgx.Conn, i int) error {
-	t := linkTargets[i]
-	var present, keyed bool
-	err := conn.QueryRow(ctx, `
-		SELECT to_regclass($1) IS NOT NULL,
-		       EXISTS (SELECT FROM pg_constraint WHERE conrelid = 'assistant_client_error'::regclass
-		               AND contype = 'f' AND confrelid = to_regclass($1))`, t.table).Scan(&present, &keyed)
-	if err != nil {
-		return err
+func (l *links) refresh(ctx context.Context, conn *pgx.Conn) error {
+	var names []string
+	for _, t := range linkTargets {
+		names = append(names, t.table)
 	}
-	l.present[i].Store(present)
-	if !present || keyed {
-		return nil
+	rows, _ := conn.Query(ctx, `
+		SELECT t IS NOT NULL,
+		       EXISTS (SELECT FROM pg_constraint WHERE conrelid = 'assistant_client_error'::regclass AND contype = 'f' AND confrelid = t),
+		       EXISTS (SELECT FROM pg_attribute WHERE attrelid = t AND attname IN ('id', 'user_id') AND NOT has_column_privilege(t, attnum, 'SELECT')),
+		       row_security_active(t) IS TRUE AND NOT EXISTS (SELECT FROM pg_policy WHERE polrelid = t AND pg_get_expr(polqual, t) = 'true')
+		FROM unnest($1::text[]) WITH ORDINALITY AS names (name, place), to_regclass(name) t ORDER BY place`, names)
+	tables, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct{ Present, Keyed, Forbidden, Hidden bool }])
+	faults := []error{err}
+	for i, found := range tables {
+		t := linkTargets[i]
+		l.present[i].Store(found.Present)
+		if found.Forbidden {
+			faults = append(faults, fmt.Errorf("%s cannot be read; grant the service's role SELECT (id, user_id) on it", t.table))
+		} else if found.Hidden {
+			faults = append(faults, fmt.Errorf("row-level security may hide the rows of %s; give the service's role a policy FOR SELECT USING (true)", t.table))
+		}
+		if found.Present && !found.Keyed {
+			faults = append(faults, t.addKey(ctx, conn))
+		}
 	}
+	return errors.Join(faults...)
+}
+
+func (t linkTarget) addKey(ctx context.Context, conn *pgx.Conn) error {
 	// NOT VALID spares a scan of the table under lock. New rows are checked,
 	// and deletes set null, all the same.
-	_, err = conn.Exec(ctx, shortLockWait+fmt.Sprintf(`
+	_, err := conn.Exec(ctx, shortLockWait+fmt.Sprintf(`
 		ALTER TABLE assistant_client_error ADD CONSTRAINT assistant_client_error_%[1]s_fkey
 		FOREIGN KEY (%[1]s) REFERENCES %[2]s (id) ON DELETE SET NULL NOT VALID`, t.column, t.table))
-	if err != nil && sqlState(err) != "42710" { // another replica was first
-		return fmt.Errorf("adding the foreign key to %s: %w", t.table, err)
+	switch state := sqlState(err); {
+	case err == nil || state == "42710": // another replica was first
+		return nil
+	case state == insufficientPrivilege:
+		return fmt.Errorf("adding the foreign key to %s: %w; grant the service's role REFERENCES (id) on it", t.table, err)
 	}
-	return nil
-}
-
-// keepOwn zeroes every id in rows that cannot be proved to be its reporter's,
-// and reports whether any is left. With skipLocked it also zeroes those whose
-// row the app holds locked, as it does while deleting it.
-func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Values, skipLocked bool) (linked bool, err error) {
-	for i, t := range linkTargets {
-		var ids []string
-		for r := range rows {
-			if id := *t.id(&rows[r]); id != 0 {
-				ids = append(ids, strconv.Itoa(int(id)))
-			}
-		}
-		if len(ids) == 0 {
-			continue
-		}
-		if !l.present[i].Load() {
-			// Link, which runs on a timer, tries again and reports any failure.
-			_ = l.refresh(ctx, conn, i)
-		}
-		var owners map[string]string
-		if l.present[i].Load() {
-			// If the server refuses (the table is locked, dropped or not ours
-			// to read), nothing is proved and the report still counts.
-			if owners, err = t.owners(ctx, conn, ids, skipLocked); err != nil && sqlState(err) == "" {
-				return false, err
-			}
-		}
-		for r := range rows {
-			if id := t.id(&rows[r]); rows[r].UserID == "" || owners[strconv.Itoa(int(*id))] != rows[r].UserID {
-				*id = 0
-			} else {
-				linked = true
-			}
-		}
-	}
-	return linked, nil
-}
-
-// owners asks in one round trip, which only the simple protocol allows for two statements.
-func (t linkTarget) owners(ctx context.Context, conn *pgx.Conn, ids []string, skipLocked bool) (map[string]string, error) {
-	query := `SELECT id, user_id::text FROM ` + t.table + ` WHERE id IN (` + strings.Join(ids, ",") + `)`
-	if skipLocked {
-		query += ` FOR KEY SHARE SKIP LOCKED`
-	}
-	results, err := conn.PgConn().Exec(ctx, shortLockWait+query).ReadAll()
-	if err != nil {
-		return nil, err
-	}
-	owners := map[string]string{}
-	for _, row := range results[len(results)-1].Rows {
-		owners[string(row[0])] = string(row[1])
-	}
-	return owners, nil
+	return fmt.Errorf("adding the foreign key to %s: %w", t.table, err)
 }
