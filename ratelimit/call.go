@@ -3,6 +3,7 @@ package ratelimit
 import (
 	"context"
 	_ "embed"
+	"runtime"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -58,6 +59,7 @@ func (r *Redis) send(c *call, previous <-chan struct{}) {
 	if previous != nil {
 		<-previous
 	}
+	runtime.Gosched() // lets requests that are ready to run join this call
 	r.mu.Lock()
 	if r.open == c {
 		r.open = nil
