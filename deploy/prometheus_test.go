@@ -71,7 +71,7 @@ func TestRealScrape(t *testing.T) {
 			Targets []struct{ Expr string }
 		}
 	}
-	text := read(t, "grafana/dashboard.json", "$job", "clienterrors", "$__rate_interval", "1m")
+	text := read(t, "grafana/dashboard.json", "$job", "clienterrors", "$namespace", ".*", "$__rate_interval", "1m")
 	apptest.Must(t, json.Unmarshal([]byte(text), &dashboard))
 	awaitData(captures(t, `label_values\((\w+), job\)`, text)[0], crash)
 	for _, panel := range dashboard.Panels {

@@ -7,6 +7,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -30,6 +32,7 @@ var proxies = map[string]func(t *testing.T, listen, service string){
 				include upstream.conf;
 				server {
 					listen %s;
+					server_name app.example.com;
 					proxy_intercept_errors on;
 					error_page 401 403 413 /qqq/error;
 					location /qqq/ { return 200 "the app"; }
@@ -68,6 +71,9 @@ func TestBehindAProxy(t *testing.T) {
 			"client addresses": proxied.clientAddresses, "closing tabs": proxied.closingTabs, "console": proxied.console,
 		} {
 			t.Run(proxy+"/"+name, func(t *testing.T) {
+				if proxy == "caddy" && name == "closing tabs" && caddyCancels(t) {
+					t.Skip("from 2.9 on, Caddy cancels a request whose client has gone")
+				}
 				s := apptest.Start(t, "--trusted-proxies", "127.0.0.1", "--allow-anonymous", "--per-user-per-minute", "2")
 				listen := testkit.FreeAddr(t)
 				start(t, listen, hostOf(s.Origin))
@@ -75,6 +81,27 @@ func TestBehindAProxy(t *testing.T) {
 				check(proxied{s}, t)
 			})
 		}
+	}
+}
+
+func caddyCancels(t *testing.T) bool {
+	version, err := exec.Command(testkit.Program(t, "caddy"), "version").Output()
+	apptest.Must(t, err)
+	return !regexp.MustCompile(`^v?2\.[0-8]\.`).Match(version)
+}
+
+// HTTP/1.0 stands in for HTTP/3: nginx sees no Host header in either.
+func TestNginxWithNoHostHeader(t *testing.T) {
+	t.Parallel()
+	s, listen := apptest.Start(t), testkit.FreeAddr(t)
+	proxies["nginx"](t, listen, hostOf(s.Origin))
+	conn, err := net.Dial("tcp", listen)
+	apptest.Must(t, err)
+	defer conn.Close()
+	_, err = fmt.Fprintf(conn, "GET %s/sdk.js HTTP/1.0\r\n\r\n", strings.TrimPrefix(s.URL, s.Origin))
+	apptest.Must(t, err)
+	if answer, _ := io.ReadAll(conn); !strings.HasPrefix(string(answer), "HTTP/1.1 200") {
+		t.Errorf("%.300s", answer)
 	}
 }
 

@@ -1,11 +1,12 @@
-# docs/operations.md says what to do about each alert. They work under any job name.
+# docs/operations.md says what to do about each alert. They work under any job name,
+# also one that other apps share, and keep Kubernetes namespaces apart.
 groups:
   - name: clienterrors
     rules:
       - alert: ClientErrorsDegraded
         # The count spans an hour already, so it fires at once. It is held for
         # five minutes, so a count that hovers at the threshold is one alert.
-        expr: max by (job) (max_over_time(clienterrors_health_status{status="DEGRADED"}[5m])) == 1
+        expr: max by (job, namespace) (max_over_time(clienterrors_health_status{status="DEGRADED"}[5m])) == 1
         labels: { severity: warning }
         annotations:
           summary: The app's front end is crashing more often than CLIENTERRORS_WARN_PER_HOUR allows.
@@ -19,8 +20,8 @@ groups:
 
       - alert: ClientErrorsReportsFailing
         expr: |
-          sum by (job) (rate(clienterrors_reports_total{outcome="failed"}[5m]))
-            / sum by (job) (rate(clienterrors_reports_total{outcome=~"accepted|failed"}[5m])) > 0.05
+          sum by (job, namespace) (rate(clienterrors_reports_total{outcome="failed"}[5m]))
+            / sum by (job, namespace) (rate(clienterrors_reports_total{outcome=~"accepted|failed"}[5m])) > 0.05
         for: 10m
         labels: { severity: critical }
         annotations:
@@ -34,7 +35,11 @@ groups:
           summary: No replica of clienterrors answers Prometheus.
 
       - alert: ClientErrorsReplicaDown
-        expr: up == 0 and on (job) clienterrors_build_info
+        # A target is ours if it said so within the last day.
+        expr: |
+          up == 0
+            and on (job, namespace, instance) last_over_time(clienterrors_build_info[1d])
+            and on (job, namespace) clienterrors_build_info
         for: 10m
         labels: { severity: warning }
         annotations:
@@ -43,7 +48,7 @@ groups:
       - alert: ClientErrorsSweepStale
         # 26 hours allow for a daily cron job, and the wait for a new
         # installation's first hourly one.
-        expr: time() - max by (job) (max_over_time(clienterrors_last_sweep_timestamp_seconds[15m])) > 26 * 3600
+        expr: time() - max by (job, namespace) (max_over_time(clienterrors_last_sweep_timestamp_seconds[15m])) > 26 * 3600
         for: 90m
         labels: { severity: warning }
         annotations:
@@ -51,17 +56,17 @@ groups:
 
       - alert: ClientErrorsSignInsRefused
         expr: |
-          sum by (job) (increase(clienterrors_reports_total{outcome="unauthenticated"}[15m])) > 20
+          sum by (job, namespace) (increase(clienterrors_reports_total{outcome="unauthenticated"}[15m])) > 20
           and
-          sum by (job) (increase(clienterrors_reports_total{outcome="unauthenticated"}[15m]))
-            > sum by (job) (increase(clienterrors_reports_total{outcome=~"accepted|rate_limited"}[15m]))
+          sum by (job, namespace) (increase(clienterrors_reports_total{outcome="unauthenticated"}[15m]))
+            > sum by (job, namespace) (increase(clienterrors_reports_total{outcome=~"accepted|rate_limited"}[15m]))
         for: 5m
         labels: { severity: warning }
         annotations:
           summary: Most reports are being refused for their sign-in or their origin.
 
       - alert: ClientErrorsRedisAway
-        expr: min by (job, instance) (clienterrors_ratelimit_redis_up) == 0
+        expr: min by (job, namespace, instance) (clienterrors_ratelimit_redis_up) == 0
         for: 10m
         labels: { severity: warning }
         annotations:
@@ -69,16 +74,16 @@ groups:
 
       - alert: ClientErrorsWebhookFailing
         expr: |
-          max by (job) (clienterrors_webhook_pending_events) > 0
+          max by (job, namespace) (clienterrors_webhook_pending_events) > 0
           unless
-          sum by (job) (increase(clienterrors_webhook_deliveries_total{outcome="delivered"}[15m])) > 0
+          sum by (job, namespace) (increase(clienterrors_webhook_deliveries_total{outcome="delivered"}[15m])) > 0
         for: 15m
         labels: { severity: warning }
         annotations:
           summary: Webhook events are waiting, and none is being delivered.
 
       - alert: ClientErrorsGroupingFailing
-        expr: sum by (job) (increase(clienterrors_grouping_failures_total[5m])) > 0
+        expr: sum by (job, namespace) (increase(clienterrors_grouping_failures_total[5m])) > 0
         for: 15m
         labels: { severity: warning }
         annotations:

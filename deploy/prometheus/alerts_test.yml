@@ -45,6 +45,7 @@ tests:
       - { series: 'up{job="j", instance="a"}', values: 1x4 0x60 }
       - { series: 'up{job="j", instance="b"}', values: 1x29 0x30 }
       - { series: 'up{job="other", instance="c"}', values: 0x60 }
+      - { series: 'up{job="j", instance="another app"}', values: 0x60 }
       - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x4 stale }
       - { series: 'clienterrors_build_info{job="j", instance="b"}', values: 1x29 stale }
     promql_expr_test:
@@ -61,6 +62,15 @@ tests:
       - { <<: *none, eval_time: 25h }
       - { <<: *none, eval_time: 28h, exp_samples: [{ labels: '{alertname="ClientErrorsSweepStale"}', value: 1 }] }
       - { <<: *none, eval_time: 29h5m }
+
+  - name: a sweep in one namespace does not hide a stale one in another
+    interval: 5m
+    input_series:
+      - { series: 'clienterrors_build_info{job="j", namespace="live", instance="a"}', values: 1x360 }
+      - { series: 'clienterrors_last_sweep_timestamp_seconds{job="j", namespace="live", instance="a"}', values: 60x360 }
+      - { series: 'clienterrors_last_sweep_timestamp_seconds{job="j", namespace="staging", instance="b"}', values: 0+300x360 }
+    promql_expr_test:
+      - { <<: *none, eval_time: 28h, exp_samples: [{ labels: '{alertname="ClientErrorsSweepStale"}', value: 1 }] }
 
   - name: a few refused sign-ins pass, so do many among more accepted reports, and a surge fires
     interval: 1m
