@@ -539,9 +539,8 @@ components:
         turnId: *ownId
         occurredAt:
           description: ISO 8601 with `Z` or an offset, or epoch milliseconds. A future time becomes now.
-          nullable: true
           oneOf:
-            - { type: string, format: date-time }
+            - { type: string, format: date-time, nullable: true }
             - { type: number }
         reportId:
           type: string

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -28,6 +29,31 @@ func loadSpec(t *testing.T) *openapi3.T {
 	apptest.Must(t, err)
 	apptest.Must(t, spec.Validate(t.Context()))
 	return spec
+}
+
+// In OpenAPI 3.0 nullable does nothing without a type beside it, which kin-openapi lets pass.
+func TestEveryNullableSchemaHasAType(t *testing.T) {
+	var walk func(path string, node any)
+	walk = func(path string, node any) {
+		switch node := node.(type) {
+		case []any:
+			for _, item := range node {
+				walk(path, item)
+			}
+		case map[string]any:
+			if node["nullable"] == true && node["type"] == nil {
+				t.Errorf("%s has no type", path)
+			}
+			for name, member := range node {
+				walk(path+"/"+name, member)
+			}
+		}
+	}
+	data, err := loadSpec(t).MarshalJSON()
+	apptest.Must(t, err)
+	var spec any
+	apptest.Must(t, json.Unmarshal(data, &spec))
+	walk("", spec)
 }
 
 func TestTheSpecListsExactlyThePublicRoutes(t *testing.T) {
