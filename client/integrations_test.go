@@ -79,6 +79,18 @@ func TestSlogHandlerReportsErrorsAndPassesAllOn(t *testing.T) {
 	}
 }
 
+func TestSlogHandlerLooksInsideGroups(t *testing.T) {
+	f := &fake{}
+	c := f.client(t)
+	logger := slog.New(c.SlogHandler(nil, nil))
+	logger.Error("charge failed", slog.Group("payment", "error", io.EOF, "scope", "card"), slog.Group("", "request_id", "req-7"))
+	logger.WithGroup("oauth").With(slog.Group("", "scope", "openid")).Error("refused", "error", io.EOF)
+
+	bodies := f.sent(t, c, 2)
+	wantFields(t, bodies[0], map[string]any{"message": "charge failed: EOF", "errorName": "error", "scope": "slog", "requestId": "req-7"})
+	wantFields(t, bodies[1], map[string]any{"message": "refused: EOF", "scope": "slog"})
+}
+
 func TestSlogHandlerWithNilsReportsErrors(t *testing.T) {
 	f := &fake{}
 	c := f.client(t)

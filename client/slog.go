@@ -29,7 +29,7 @@ func (c *Client) SlogHandler(next slog.Handler, level slog.Leveler) slog.Handler
 type logHandler struct {
 	queue *queue
 	level slog.Leveler
-	// attrs come from WithAttrs; those added inside a group have lost their keys.
+	// attrs come from WithAttrs.
 	attrs   []slog.Attr
 	inGroup bool
 }
@@ -56,7 +56,7 @@ func (h *logHandler) WithGroup(name string) slog.Handler {
 // scoped keeps a key inside a group from being taken for a field's name.
 func (h *logHandler) scoped(attr slog.Attr) slog.Attr {
 	if h.inGroup {
-		attr.Key = ""
+		return slog.GroupAttrs("group", attr)
 	}
 	return attr
 }
@@ -65,10 +65,10 @@ func (h *logHandler) Handle(_ context.Context, record slog.Record) error {
 	h.queue.addBuilt(func() Report {
 		report := Report{Scope: "slog", OccurredAt: record.Time, Stack: stackFrom(record.PC)}
 		for _, attr := range h.attrs {
-			report.take(attr)
+			report.take(attr, false)
 		}
 		for attr := range record.Attrs {
-			report.take(h.scoped(attr))
+			report.take(h.scoped(attr), false)
 		}
 		if record.Message != "" && report.Message != "" {
 			report.Message = ": " + report.Message
@@ -90,7 +90,7 @@ func stackFrom(call uintptr) string {
 }
 
 // take fills in what attr gives of a report, if anything.
-func (r *Report) take(attr slog.Attr) {
+func (r *Report) take(attr slog.Attr, inGroup bool) {
 	// An error that is also a LogValuer has chosen what may be logged of it.
 	err, isError := attr.Value.Any().(error)
 	value := attr.Value.Resolve()
@@ -98,6 +98,15 @@ func (r *Report) take(attr slog.Attr) {
 		if r.ErrorName == "" {
 			r.ErrorName, r.Message = errorName(err), value.String()
 		}
+		return
+	}
+	if value.Kind() == slog.KindGroup {
+		for _, member := range value.Group() {
+			r.take(member, inGroup || attr.Key != "") // a group with no key is inlined
+		}
+		return
+	}
+	if inGroup {
 		return
 	}
 	switch strings.ToLower(strings.ReplaceAll(attr.Key, "_", "")) {
