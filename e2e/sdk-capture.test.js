@@ -143,7 +143,7 @@ test('code wins over attributes, and a hook changes or drops', async (t) => {
 
 test('a wrong attribute fails at once, by name', async (t) => {
   const { uncaught } = await suite.open(t, { attributes: 'data-retries="many"' })
-  assert.deepEqual(uncaught, ['clienterrors: wrong setting retries'])
+  assert.deepEqual(uncaught, ['clienterrors: wrong value for retries; see docs/browser-sdk.md'])
 })
 
 test('a second tag replaces the first', async (t) => {

@@ -12,7 +12,7 @@ const dist = join(import.meta.dirname, '../sdk/browser/dist')
 /** Opens a page that has the script tag, and then runs JSX with the helpers in scope. */
 async function app(t, code) {
   const script = await bundle(
-    `import { useState } from 'react'
+    `import { Component, useState } from 'react'
      import { createRoot, hydrateRoot } from 'react-dom/client'
      import { guardStream } from '@clienterrors/browser'
      import { ErrorBoundary, rootHandlers } from '@clienterrors/browser/react'
@@ -53,6 +53,24 @@ test("a part's boundary sends its types and none of its content, and resets with
   assert.doesNotMatch(site.posts[0].body, /secret row/)
   await page.getByText('next').click()
   await page.getByText('second turn').waitFor()
+})
+
+test("Next.js's redirects and 404s pass the boundary, and are not reported", async (t) => {
+  const { page, settled } = await app(t, `
+    class Router extends Component {
+      state = {}
+      static getDerivedStateFromError = ({ digest }) => ({ digest })
+      render() { return this.state.digest ? <p>routed {this.state.digest}</p> : this.props.children }
+    }
+    for (const digest of ['NEXT_REDIRECT;replace;/x;307;', 'NEXT_NOT_FOUND', 'NEXT_HTTP_ERROR_FALLBACK;404']) {
+      const signal = () => Object.assign(new Error(digest.split(';replace')[0]), { digest })
+      const Page = () => { throw signal() }
+      createRoot(mount(), rootHandlers()).render(<Router><ErrorBoundary><Page /></ErrorBoundary></Router>)
+      Promise.reject(signal())
+    }
+    Promise.reject(new Error('NEXT_PUBLIC_API_URL is not set'))`)
+  await page.getByText('routed NEXT_').nth(2).waitFor()
+  assert.equal((await settled(1))[0].message, 'NEXT_PUBLIC_API_URL is not set')
 })
 
 test('the root handlers report once, and the error still surfaces', async (t) => {

@@ -2,6 +2,8 @@
 
 import { Component, type ReactNode } from 'react'
 import { capture, log, NOTICE, withoutContent, type Reporting } from './failure.js'
+import { navigation } from './noise.js'
+import { safely } from './util.js'
 
 /** What React tells of an error. */
 interface Info {
@@ -31,6 +33,8 @@ export class ErrorBoundary extends Component<ErrorBoundaryProps, State> {
   override state: State = { failure: null }
 
   static getDerivedStateFromError(error: unknown): State {
+    // Next.js acts on these in a boundary of its own, further up.
+    if (safely(() => navigation.test((error as { digest: string }).digest))) throw error
     return { failure: { error } }
   }
 

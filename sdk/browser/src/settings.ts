@@ -32,7 +32,10 @@ export const merge = (base: Settings, options: Options): Settings => {
   for (const [name, value] of Object.entries<unknown>(options)) {
     if (value === undefined) continue
     const rule = rules[name] ?? (() => typeof value === typeof settings[name])
-    if (!safely(() => rule(value as never))) throw new TypeError(`clienterrors: wrong setting ${name}`)
+    if (!safely(() => rule(value as never))) {
+      const fault = name in defaults ? 'wrong value for' : 'no setting'
+      throw new TypeError(`clienterrors: ${fault} ${name}; see docs/browser-sdk.md`)
+    }
     settings[name] = value
   }
   return settings as unknown as Settings
