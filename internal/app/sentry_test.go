@@ -60,6 +60,42 @@ func TestADSNKeySignsNobodyIn(t *testing.T) {
 	}
 }
 
+func TestARefusalCountsOnlyIfItBroughtAReport(t *testing.T) {
+	s := apptest.Start(t)
+	large := func(kind string) string {
+		return `{"type":"` + kind + `","length":50000}` + "\n" + strings.Repeat("x", 50000)
+	}
+	var refused float64
+	for _, c := range []struct {
+		route, body string
+		reports     float64
+	}{
+		{"/sentry", sentrySession, 0},
+		{"/sentry/api/1/envelope/", sentrySession + "\n", 0},
+		{"/sentry", "{}\n" + large("transaction"), 0},
+		{"/reporting", `[{"type":"deprecation"}]`, 0},
+		{"/sentry", sentryEvent, 1},
+		{"/sentry", sentrySession + sentryEvent[2:], 1},
+		{"/sentry", sentryEvent + "\n" + large("attachment"), 1},
+		{"/sentry", "no envelope", 1},
+		{"/reporting", `[{"type":"deprecation"},{"type":"crash"}]`, 1},
+		{"", sentrySession, 1},
+	} {
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		_, _ = io.WriteString(w, c.body)
+		apptest.Must(t, w.Close())
+		for encoding, body := range map[string]string{"identity": c.body, "gzip": packed.String()} {
+			answer := s.Do(http.MethodPost, c.route, "", body, "Content-Encoding", encoding)
+			before := refused
+			refused = s.Metric(`clienterrors_reports_total{outcome="unauthenticated"}`)
+			if answer.Status != http.StatusUnauthorized || refused-before != c.reports {
+				t.Errorf("%s %.80q, %s: %s, counted as %v", c.route, c.body, encoding, answer, refused-before)
+			}
+		}
+	}
+}
+
 func TestOnlySentryEventsTakeTokens(t *testing.T) {
 	s := apptest.Start(t, "--per-user-per-minute", "1")
 	var answer apptest.Answer

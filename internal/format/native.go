@@ -25,7 +25,9 @@ var (
 	errNativeSeveral  = problem.New(problem.Validation, "The body holds more than one JSON value.", nativeHint)
 )
 
-// nativeDecoder holds what can be reused from one body to the next.
+// nativeDecoder holds what can be reused from one body to the next. It stands apart
+// from reader because it tells where the syntax is wrong, and because this is the hot
+// path: with its buffer for unquoting, a report allocates half as much.
 type nativeDecoder struct {
 	input  bytes.Buffer
 	tokens jsontext.Decoder

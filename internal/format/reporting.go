@@ -62,6 +62,12 @@ func Reporting(body []byte, now time.Time) (Batch, error) {
 	}
 }
 
+// ReportingHasNoReport reports whether body is valid, and has nothing that would be stored.
+func ReportingHasNoReport(body []byte) bool {
+	batch, err := Reporting(body, time.Now())
+	return err == nil && len(batch.Reports) == 0
+}
+
 // browserReport is all that is read of a report. A script's sample, the policy
 // (which holds nonces) and the referrer are stepped over.
 type browserReport struct {

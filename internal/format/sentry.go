@@ -58,6 +58,18 @@ func Sentry(body []byte) (Envelope, error) {
 	}
 }
 
+// SentryHasNoEvent reports whether head starts an envelope that has items, and no
+// event as far as head goes. SDKs put an event before its attachments.
+func SentryHasNoEvent(head []byte) bool {
+	_, rest := cutLine(head)
+	for first := true; ; first = false {
+		var kind string
+		if kind, _, rest, _ = cutItem(bytes.TrimLeft(rest, " \t\r\n")); kind == "" || kind == "event" {
+			return kind == "" && !first
+		}
+	}
+}
+
 func (e *Envelope) readHeader(r *reader) {
 	for name := range r.members() {
 		if string(name) == "event_id" {
@@ -91,7 +103,7 @@ func (e *Envelope) add(kind string, payload []byte) error {
 	return nil
 }
 
-// cutItem splits the first item off data.
+// cutItem splits the first item off data. Its kind is known even if its length is wrong.
 func cutItem(data []byte) (kind string, payload, rest []byte, err error) {
 	var length float64
 	var sized bool
@@ -115,11 +127,11 @@ func cutItem(data []byte) (kind string, payload, rest []byte, err error) {
 	}
 	end := wholeNumber(length)
 	if float64(end) != length || end < 0 || end > int64(len(rest)) {
-		return "", nil, nil, errItemLength
+		return kind, nil, nil, errItemLength
 	}
 	payload, rest = rest[:end], rest[end:]
 	if len(rest) > 0 && rest[0] != '\n' && rest[0] != '\r' {
-		return "", nil, nil, errItemLength
+		return kind, nil, nil, errItemLength
 	}
 	return kind, payload, rest, nil
 }

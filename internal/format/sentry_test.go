@@ -87,6 +87,9 @@ func FuzzSentry(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		got, err := format.Sentry(body)
 		checkBatch(t, body, got.Batch, err, format.SentrySkips)
+		if format.SentryHasNoEvent(body) && len(got.Reports) > 0 {
+			t.Error("SentryHasNoEvent missed an event")
+		}
 	})
 }
 

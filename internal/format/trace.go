@@ -8,8 +8,11 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
-// stackRoom is how much of a stack is stored.
-var stackRoom = ingest.TextFieldNamed("stack").Max
+// How much of a stack and of a message is stored.
+var (
+	stackRoom   = ingest.TextFieldNamed("stack").Max
+	messageRoom = ingest.TextFieldNamed("message").Max
+)
 
 // callSite is one frame of a stack that came as data.
 type callSite struct {
@@ -107,9 +110,8 @@ func heading(name, message string) string {
 // lines from passing for frames. The text is not scrubbed yet, so it is cut only
 // where no part of an address, a token or a spaced number is left behind.
 func oneLine(text string) string {
-	const longest = 500
-	if len(text) > longest {
-		words := text[:max(0, strings.LastIndexAny(text[:longest], " \n"))]
+	if len(text) > messageRoom {
+		words := text[:max(0, strings.LastIndexAny(text[:messageRoom], " \n"))]
 		text = strings.TrimRight(words, "0123456789 ()+-.") + "…"
 	}
 	return strings.ReplaceAll(text, "\n", " ")

@@ -1,16 +1,12 @@
 package intake
 
 import (
-	"context"
 	"errors"
-	"net/netip"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/problem"
-	"github.com/clienterrors/clienterrors/internal/socket"
 )
 
 var (
@@ -22,9 +18,6 @@ var (
 
 // UserHandler handles a request of a signed-in user.
 type UserHandler = func(c echo.Context, who auth.Identity) error
-
-// ReportHandler handles a request that brings reports.
-type ReportHandler = func(ctx context.Context, c echo.Context, caller ingest.Caller) error
 
 // SignedIn lets any user through to handler.
 func (s *Server) SignedIn(handler UserHandler) echo.HandlerFunc {
@@ -47,32 +40,6 @@ func (s *Server) Admin(handler UserHandler) echo.HandlerFunc {
 		}
 		return handler(c, who)
 	})
-}
-
-// Reporter lets those who may report through to handler, and counts a request
-// that it or handler refuses. The context outlives the connection: a tab that
-// reports as it closes does not wait for the answer.
-func (s *Server) Reporter(handler ReportHandler) echo.HandlerFunc {
-	handle := func(c echo.Context) error {
-		socket.IgnoreHangUp(c.Request())
-		ctx := s.deadline.context()
-		who, err := s.identify(c, s.config.AllowAnonymous)
-		if err != nil {
-			return err
-		}
-		caller := ingest.Caller{UserID: who.UserID}
-		if caller.UserID == "" {
-			caller.Address, _ = netip.ParseAddr(c.RealIP())
-		}
-		return handler(ctx, c, caller)
-	}
-	return func(c echo.Context) error {
-		err := safely(handle, c)
-		if err != nil {
-			s.metrics.countFailure(s.classify(err).Code)
-		}
-		return err
-	}
 }
 
 // identify finds who is calling. With anonymous, a caller who is signed out, or

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -85,6 +84,24 @@ func (s *Server) withBody(ctx context.Context, c echo.Context, caller ingest.Cal
 	return use(data)
 }
 
+// headIs reports whether test holds for the start of a plain or gzipped body. It
+// takes no room, so it is fit for a caller who was refused.
+func headIs(r *http.Request, test func(head []byte) bool) bool {
+	sent, unpacked := newBuffer(), newBuffer()
+	defer sent.free()
+	defer unpacked.free()
+	encoding, err := plainOrGzip.of(r.Header)
+	switch {
+	case err != nil || sent.fill(r.Body, smallBody) != nil:
+		return false
+	case encoding == nil:
+		return test(sent.data)
+	default:
+		_ = encoding.read(sent.data, unpacked, smallBody) // a stream that is cut still has a start
+		return test(unpacked.data)
+	}
+}
+
 // receiveRest reads a large body on to its end, or to a byte over MaxBody.
 func receiveRest(ctx context.Context, c echo.Context, stay *stay, sent *buffer) error {
 	size := MaxBody + 1
@@ -118,35 +135,4 @@ func cutIfInTheWay(conn *http.ResponseController, room *room, received <-chan st
 			}
 		}
 	}
-}
-
-// buffer is used again while it is small.
-type buffer struct{ data []byte }
-
-var buffers = sync.Pool{New: func() any { return &buffer{make([]byte, 0, 4<<10)} }}
-
-func newBuffer() *buffer { return buffers.Get().(*buffer) }
-
-func (b *buffer) free() {
-	if cap(b.data) <= smallBody {
-		b.data = b.data[:0]
-		buffers.Put(b)
-	}
-}
-
-// fill reads from source until it ends or b has limit bytes. Unlike a
-// bytes.Buffer, b does not grow past that.
-func (b *buffer) fill(source io.Reader, limit int) error {
-	for len(b.data) < limit {
-		if have := len(b.data); have == cap(b.data) {
-			b.data = append(make([]byte, 0, min(8*have, limit)), b.data...)
-		}
-		n, err := source.Read(b.data[len(b.data):min(cap(b.data), limit)])
-		if b.data = b.data[:len(b.data)+n]; errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -17,7 +17,10 @@ var (
 
 // Native takes one report in the service's own format. The content type is not
 // looked at: a beacon sends text/plain, and curl a form's type.
-func (s *Server) Native(ctx context.Context, c echo.Context, caller ingest.Caller) error {
+func (s *Server) Native(c echo.Context) error { return s.admit(c, nil, s.NativeFrom) }
+
+// NativeFrom is Native for a caller who has signed in some other way.
+func (s *Server) NativeFrom(ctx context.Context, c echo.Context, caller ingest.Caller) error {
 	result, err := s.take(ctx, c, caller, plainOrGzip, func(body []byte) ([]ingest.Report, error) {
 		reports := make([]ingest.Report, 1)
 		return reports, format.Native(body, &reports[0])

@@ -50,6 +50,7 @@ func requestID(given string) string {
 	if (len(given) == 32 || len(given) == 36) && uuid.Validate(given) == nil {
 		return given
 	}
+	// This takes about half the time and memory of uuid.NewString, and an id is no secret.
 	var id [16]byte
 	binary.LittleEndian.PutUint64(id[:], rand.Uint64())
 	binary.LittleEndian.PutUint64(id[8:], rand.Uint64())

@@ -13,9 +13,9 @@ import (
 
 // Reporting returns the handler of the browser's own reports. They name no
 // version of the app, so the endpoint's URL may. Call it once.
-func (s *Server) Reporting() ReportHandler {
+func (s *Server) Reporting() echo.HandlerFunc {
 	countSkipped := s.skipCounter("reporting", format.ReportingSkips)
-	return func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
+	handle := func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
 		result, err := s.take(ctx, c, caller, anyEncoding, func(body []byte) ([]ingest.Report, error) {
 			batch, err := format.Reporting(body, time.Now())
 			countSkipped(batch.Skipped)
@@ -30,4 +30,5 @@ func (s *Server) Reporting() ReportHandler {
 		// Over the limit is still a 202: on a failure the browser would send the whole batch again.
 		return answerAccepted(c, result)
 	}
+	return func(c echo.Context) error { return s.admit(c, format.ReportingHasNoReport, handle) }
 }

@@ -21,9 +21,9 @@ var errSentryLimit = problem.New(problem.RateLimited, "The caller is over the li
 
 // Sentry returns the handler of Sentry envelopes, by tunnel or by DSN. A DSN's
 // key and project are public, so they are not looked at. Call it once.
-func (s *Server) Sentry() ReportHandler {
+func (s *Server) Sentry() echo.HandlerFunc {
 	countSkipped := s.skipCounter("sentry", format.SentrySkips)
-	return func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
+	handle := func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
 		var envelope format.Envelope
 		result, err := s.take(ctx, c, caller, anyEncoding, func(body []byte) (_ []ingest.Report, err error) {
 			envelope, err = format.Sentry(body)
@@ -42,4 +42,5 @@ func (s *Server) Sentry() ReportHandler {
 			return c.JSONBlob(http.StatusOK, []byte(`{"id":"`+envelope.ID+`"}`))
 		}
 	}
+	return func(c echo.Context) error { return s.admit(c, format.SentryHasNoEvent, handle) }
 }

@@ -1,0 +1,56 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/socket"
+)
+
+// reportHandler handles a request that brings reports.
+type reportHandler = func(ctx context.Context, c echo.Context, caller ingest.Caller) error
+
+// uncounted is the refusal of a request that brought no report.
+type uncounted struct{ error }
+
+func (u uncounted) Unwrap() error { return u.error }
+
+// Reporter wraps the handler of a way in, and counts a report that it refuses.
+func (s *Server) Reporter(handler echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		err := safely(handler, c)
+		if err == nil {
+			return nil
+		}
+		if _, ok := errors.AsType[uncounted](err); !ok {
+			s.metrics.countFailure(s.classify(err).Code)
+		}
+		return err
+	}
+}
+
+// admit lets those who may report through to handler. The context outlives the
+// connection: a tab that reports as it closes does not wait for the answer.
+//
+// Each view of a signed-out page may send a session or a deprecation, whose refusal
+// loses no report. noReport, if set, tells such a body by its start.
+func (s *Server) admit(c echo.Context, noReport func(head []byte) bool, handler reportHandler) error {
+	socket.IgnoreHangUp(c.Request())
+	ctx := s.deadline.context()
+	who, err := s.identify(c, s.config.AllowAnonymous)
+	if err != nil {
+		if noReport != nil && headIs(c.Request(), noReport) {
+			return uncounted{err}
+		}
+		return err
+	}
+	caller := ingest.Caller{UserID: who.UserID}
+	if caller.UserID == "" {
+		caller.Address, _ = netip.ParseAddr(c.RealIP())
+	}
+	return handler(ctx, c, caller)
+}
