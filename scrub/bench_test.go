@@ -24,6 +24,7 @@ func shopReports(t testing.TB) (reports []shopReport) {
 	return reports
 }
 
+// basicRules are the rules of the plain design in bench/plain.go. Keep the two alike.
 var basicRules = []struct {
 	pattern     *regexp.Regexp
 	placeholder string

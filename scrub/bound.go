@@ -42,7 +42,7 @@ func cut(text string, maxChars int) string {
 			maxChars--
 			continue
 		}
-		if open := strings.LastIndexByte(text[:end], '['); open >= 0 && open+placeholderLen(text[open:]) > end {
+		if open := strings.LastIndexByte(text[:end], '['); open >= 0 && open+PlaceholderLen(text[open:]) > end {
 			end = open
 		}
 		return text[:end]

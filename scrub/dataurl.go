@@ -19,7 +19,7 @@ func (s *scanner) dataURL(colon int) int {
 		return s.remove(start, line.file.end, Secret)
 	}
 	switch {
-	case placeholderLen(s.text[start:]) > 0:
+	case PlaceholderLen(s.text[start:]) > 0:
 		return 0
 	case s.precedes(comma, "base64"):
 		end := s.base64End(start)

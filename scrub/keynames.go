@@ -3,6 +3,7 @@ package scrub
 // keyKind says what a key's value is, which decides how it is told from prose.
 type keyKind uint8
 
+// Their order matters: rules compare kinds, and a later one is surer to name a secret.
 const (
 	notKey keyKind = iota
 	// qualifier may follow a name and leave it secret: password_confirmation.

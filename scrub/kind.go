@@ -26,8 +26,8 @@ func (k Kind) String() string {
 	return placeholder[1 : len(placeholder)-1]
 }
 
-// placeholderLen is the length of the placeholder that starts text, or 0.
-func placeholderLen(text string) int {
+// PlaceholderLen is the length of the placeholder that starts text, or 0.
+func PlaceholderLen(text string) int {
 	if !strings.HasPrefix(text, "[") {
 		return 0
 	}

@@ -20,7 +20,7 @@ func (s *scanner) namedSecret(end int) int {
 
 // isPlaceholder tells [token] and [secret] from the keys in user[token]=… and [secret]=….
 func (s *scanner) isPlaceholder(k key) bool {
-	return k.start > 0 && placeholderLen(s.text[k.start-1:]) > 0 && s.at(k.end+1) != '='
+	return k.start > 0 && PlaceholderLen(s.text[k.start-1:]) > 0 && s.at(k.end+1) != '='
 }
 
 // isQuantity reports keys such as max_tokens, and the "Unexpected token" of a parser.

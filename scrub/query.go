@@ -47,7 +47,7 @@ func (s *scanner) isBareQuery(i int) bool {
 // removeQuery removes what follows the ? or # at i, but for a script's position.
 func (s *scanner) removeQuery(i int) int {
 	start := i + 1
-	if n := placeholderLen(s.text[start:]); n > 0 && !s.is(start+n, alnum) && !oneOf(s.at(start+n), "&=") {
+	if n := PlaceholderLen(s.text[start:]); n > 0 && !s.is(start+n, alnum) && !oneOf(s.at(start+n), "&=") {
 		return start + n
 	}
 	if line := s.lineAt(i); line.file.holds(i, start) && s.at(line.file.end) != ')' && line.file.end < line.end {

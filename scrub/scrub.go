@@ -14,7 +14,8 @@ import "hash/maphash"
 // Field says what a text is, and so which rules apply to it.
 type Field int
 
-// Their order matters: a rule applies to every Field up to some one.
+// Their order matters: a rule applies to every Field up to some one, so the place
+// of a new Field decides which rules it gets.
 const (
 	// Message is free text. It gets every rule, and keeps newlines and tabs.
 	Message Field = iota

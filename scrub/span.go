@@ -13,7 +13,7 @@ type span struct {
 
 // remove marks a span for replacement, joins it with those that it overlaps, and returns its end.
 func (s *scanner) remove(start, end int, kind Kind) int {
-	if start >= end || placeholderLen(s.text[start:end]) == end-start {
+	if start >= end || PlaceholderLen(s.text[start:end]) == end-start {
 		return end
 	}
 	found, after := span{start, end, kind}, len(s.spans)

@@ -7,7 +7,7 @@ func (s *scanner) value(k key, start int, mayBeProse bool) int {
 	if start >= len(s.text) {
 		return 0
 	}
-	if n := placeholderLen(s.text[start:]); n > 0 && !s.is(start+n, alnum) && k.kind != cookieKey {
+	if n := PlaceholderLen(s.text[start:]); n > 0 && !s.is(start+n, alnum) && k.kind != cookieKey {
 		return start + n
 	}
 	if typed := s.span(start, letter, ""); typed > start && s.at(typed) == '(' && s.is(typed+1, quote) {

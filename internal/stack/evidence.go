@@ -100,7 +100,8 @@ func newEvidence(t Trace, f fault) evidence {
 		e.Depth = 3
 	}
 	switch t.Scope {
-	case "window.error", "unhandledrejection", "error-boundary", "sentry":
+	case "window.error", "unhandledrejection", "error-boundary", "sentry", "manual", "react.uncaught", "react.recoverable":
+		// These say only how the error was caught.
 	default:
 		e.Scope = hash(t.Scope)
 	}

@@ -140,8 +140,9 @@ func TestIdentify(t *testing.T) {
 		"components":       {"ab", []Trace{in("100"), in("900")}},
 		"React's own error, also without its component": {"aa", []Trace{
 			in("100"), trace("1", "Chrome", "Error: Minified React error #31", "a@vendor.js:1:9")}},
-		"scopes": {"aab", []Trace{scoped("cart", "Failed"), scoped("window.error", "Failed"), scoped("search", "Failed")}},
-		"CSP":    {"ab", []Trace{scoped(cspScope, "img-src blocked https://a.test"), scoped(cspScope, "img-src blocked https://b.test")}},
+		"scopes":           {"aab", []Trace{scoped("cart", "Failed"), scoped("window.error", "Failed"), scoped("search", "Failed")}},
+		"ways of catching": {"aaaa", []Trace{scoped("cart", "Failed"), scoped("manual", "Failed"), scoped("react.uncaught", "Failed"), scoped("react.recoverable", "Failed")}},
+		"CSP":              {"ab", []Trace{scoped(cspScope, "img-src blocked https://a.test"), scoped(cspScope, "img-src blocked https://b.test")}},
 	} {
 		if got := letters(c.traces...); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)

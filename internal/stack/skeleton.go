@@ -3,6 +3,8 @@ package stack
 import (
 	"bytes"
 	"strings"
+
+	"github.com/clienterrors/clienterrors/scrub"
 )
 
 const (
@@ -79,16 +81,12 @@ func addressEnd(text string, i int) int {
 // enclosedEnd returns the end of the quoted text or placeholder that opens at text[i], or i.
 // JSON within a sentence takes the rest of the text.
 func enclosedEnd(text string, i int, quotesCode bool) int {
-	open, rest := text[i], text[i+1:]
+	open := text[i]
 	switch {
 	case open == '{' && text[0] != '{':
 		return len(text)
 	case open == '[':
-		for _, placeholder := range [...]string{"email]", "number]", "token]", "secret]", "ip]", "query]"} {
-			if strings.HasPrefix(rest, placeholder) {
-				return i + 1 + len(placeholder)
-			}
-		}
+		return i + scrub.PlaceholderLen(text[i:])
 	case isQuote(open) && !quotesCode && (i == 0 || classes[text[i-1]] == 0):
 		for j := i + 1; j < len(text); j++ {
 			if text[j] == open && (j+1 == len(text) || classes[text[j+1]] == 0) {

@@ -15,8 +15,6 @@ type Frame struct {
 	// Line and Column count from 1, and are 0 when unknown. For evaluated code they
 	// place the call to eval. For WebAssembly they are 0.
 	Line, Column int
-	// Eval reports that the code came from eval or new Function.
-	Eval bool
 	// FunctionAt and FileAt are the byte offsets of Function and File in the line.
 	FunctionAt, FileAt int
 }

@@ -18,7 +18,7 @@ func parseGecko(p part) (Frame, bool) {
 		p = p.from(at + 1)
 	}
 	if file, line, ok := cutEval(p.text); ok {
-		f.File, f.FileAt, f.Line, f.Eval = file, p.at, line, true
+		f.File, f.FileAt, f.Line = file, p.at, line
 		return f, isFile(file)
 	}
 	placed := f.locate(p)

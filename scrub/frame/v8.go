@@ -13,14 +13,12 @@ func parseV8(p part) (Frame, bool) {
 		location := p.upTo(len(p.text) - 1).from(open + 2)
 		location.trim("address at ") // Hermes bytecode
 		if strings.HasPrefix(location.text, "eval at ") {
-			f.Eval = true
 			location = evalOrigin(location)
 		}
 		placed := f.locate(location)
 		return f, f.File == "" || isFile(f.File) && (placed || strings.ContainsAny(f.File, `./\`))
 	}
 	if strings.HasPrefix(p.text, "eval at ") {
-		f.Eval = true
 		p = evalOrigin(p)
 	}
 	if f.locate(p) {
