@@ -3,7 +3,6 @@ package sourcemap
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 )
@@ -19,7 +18,10 @@ const (
 )
 
 // addMappings decodes doc's mappings. It runs before doc's sources are added.
-func (m *Map) addMappings(doc *document, origin position) error {
+//
+// Bundlers do write segments that make no sense, mostly for a library that was
+// minified already. Such a one maps to nothing, and the rest of the map is of use.
+func (m *parser) addMappings(doc *document, origin position) error {
 	var fields [fieldCount]int64
 	limits := [fieldCount]int64{1 << 31, int64(len(doc.Sources)), 1 << 31, 1 << 31, int64(len(doc.Names))}
 	first, line := len(m.segments), int64(-1)
@@ -29,20 +31,30 @@ func (m *Map) addMappings(doc *document, origin position) error {
 		}
 		fields[generatedColumn] = 0
 		for text := range strings.SplitSeq(group, ",") {
-			n, err := readSegment(text, &fields, &limits)
-			generated, inRange := origin.plus(line, fields[generatedColumn])
-			if err == nil && !inRange {
-				err = fieldErrors[generatedColumn]
-			}
+			n, err := readSegment(text, &fields)
 			if err != nil {
-				return fmt.Errorf("the mappings of generated line %d have %w", line+1, err)
+				return inLine(line, err)
 			}
-			s := segment{generated: generated, source: none}
-			if n > sourceIndex {
+			s := segment{source: none}
+			var placed bool
+			s.generated, placed = origin.plus(line, fields[generatedColumn])
+			flaw := flawOf(n, &fields, &limits)
+			if !placed {
+				flaw = fieldErrors[generatedColumn]
+			}
+			if flaw == nil {
+				m.sound++
+			} else if m.flawed++; m.flawed == 1 {
+				m.firstFlaw = inLine(line, flaw)
+			}
+			// Names are never read, so a wrong one costs no position.
+			if n > sourceIndex && (flaw == nil || errors.Is(flaw, fieldErrors[nameIndex])) {
 				s.source = int32(len(m.sources)) + int32(fields[sourceIndex])
 				s.original = position{int32(fields[originalLine]), int32(fields[originalColumn])}
 			}
-			m.segments = append(m.segments, s)
+			if placed && n > 0 {
+				m.segments = append(m.segments, s)
+			}
 		}
 	}
 	inOrder := func(a, b segment) int { return a.generated.compare(b.generated) }
@@ -54,7 +66,7 @@ func (m *Map) addMappings(doc *document, origin position) error {
 
 var (
 	errCharacter  = errors.New("a character that is not base64")
-	errNumber     = errors.New("a number that is cut short or over 32 bits")
+	errNumber     = errors.New("a number that is cut short or over 36 bits")
 	errFieldCount = errors.New("a segment without 1, 4 or 5 fields")
 	fieldErrors   = [fieldCount]error{
 		errors.New("a generated column out of range"),
@@ -65,9 +77,29 @@ var (
 	}
 )
 
-// readSegment adds a segment's base64 VLQ numbers to fields, and returns how many it has.
-func readSegment(text string, fields, limits *[fieldCount]int64) (n int, err error) {
+func inLine(line int64, err error) error {
+	return fmt.Errorf("the mappings of generated line %d have %w", line+1, err)
+}
+
+// flawOf says what is wrong with a segment of n fields, if anything.
+func flawOf(n int, fields, limits *[fieldCount]int64) error {
+	if n != 1 && n != 4 && n != 5 {
+		return errFieldCount
+	}
+	for i := range n {
+		if fields[i] < 0 || fields[i] >= limits[i] {
+			return fieldErrors[i]
+		}
+	}
+	return nil
+}
+
+// readSegment adds a segment's base64 VLQ numbers to fields, and returns how many it
+// has. After an error no later position can be known, as each builds on the last.
+func readSegment(text string, fields *[fieldCount]int64) (n int, err error) {
 	const more, bits = 32, 31
+	// The numbers of a map of MaxSize add up within an int64.
+	const numberBits = 36
 	var number int64
 	var shift uint
 	for i := range len(text) {
@@ -75,26 +107,20 @@ func readSegment(text string, fields, limits *[fieldCount]int64) (n int, err err
 		if digit < 0 {
 			return 0, errCharacter
 		}
-		if number |= (digit & bits) << min(shift, 32); number > math.MaxUint32 {
+		if number |= (digit & bits) << min(shift, numberBits); number >= 1<<numberBits {
 			return 0, errNumber
 		}
 		if shift += 5; digit&more != 0 {
 			continue
 		}
-		if n == fieldCount {
-			return 0, errFieldCount
-		}
-		sign := 1 - number&1*2
-		if fields[n] += sign * (number >> 1); fields[n] < 0 || fields[n] >= limits[n] {
-			return 0, fieldErrors[n]
+		if n < fieldCount {
+			sign := 1 - number&1*2
+			fields[n] += sign * (number >> 1)
 		}
 		n, number, shift = n+1, 0, 0
 	}
-	switch {
-	case shift != 0:
+	if shift != 0 {
 		return 0, errNumber
-	case n != 1 && n < 4:
-		return 0, errFieldCount
 	}
 	return n, nil
 }

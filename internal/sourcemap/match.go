@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/scrub"
 )
 
 // script is a file that has a stored map.
@@ -70,7 +71,14 @@ func (c catalog) named(base string) []script {
 }
 
 // placeholder spans all that scrubbing replaced in one part of a path.
-var placeholder = regexp.MustCompile(`\[(?:email|number|token|secret|ip)\](?:.*\[(?:email|number|token|secret|ip)\])?`)
+var placeholder = func() *regexp.Regexp {
+	var words []string
+	for _, kind := range scrub.Kinds() {
+		words = append(words, kind.String())
+	}
+	one := `\[(?:` + strings.Join(words, "|") + `)\]`
+	return regexp.MustCompile(one + `(?:.*` + one + `)?`)
+}()
 
 // isPart reports whether part of a reported path, scrubbed or not, can be the stored one.
 func isPart(reported, stored string) bool {

@@ -37,17 +37,28 @@ type section struct {
 	Map *document `json:"map"`
 }
 
+// parser builds a Map, and counts its segments.
+type parser struct {
+	*Map
+	sound, flawed int
+	firstFlaw     error
+}
+
 // Parse reads a source map. Its error says what is wrong, and quotes no source text.
+// It bears with flawed segments while they are fewer than half.
 func Parse(data []byte) (*Map, error) {
 	doc, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
-	m := &Map{segments: make([]segment, 0, doc.maxSegments())}
+	m := parser{Map: &Map{segments: make([]segment, 0, doc.maxSegments())}}
 	if err := m.add(doc, position{}); err != nil {
 		return nil, err
 	}
-	return m, nil
+	if m.flawed > 0 && m.flawed >= m.sound {
+		return nil, m.firstFlaw
+	}
+	return m.Map, nil
 }
 
 func decode(data []byte) (*document, error) {
@@ -84,7 +95,7 @@ func (doc *document) maxSegments() int {
 }
 
 // add appends a map whose generated code starts at origin.
-func (m *Map) add(doc *document, origin position) error {
+func (m *parser) add(doc *document, origin position) error {
 	switch {
 	case doc.Version != 3:
 		return errors.New("its version is not 3")
@@ -105,7 +116,7 @@ func (m *Map) add(doc *document, origin position) error {
 	return m.addSources(doc)
 }
 
-func (m *Map) addSources(doc *document) error {
+func (m *parser) addSources(doc *document) error {
 	first := len(m.sources)
 	m.sources = slices.Grow(m.sources, len(doc.Sources))
 	for i, url := range doc.Sources {
@@ -131,7 +142,7 @@ func (m *Map) addSources(doc *document) error {
 	return nil
 }
 
-func (m *Map) addSections(sections []section, origin position) error {
+func (m *parser) addSections(sections []section, origin position) error {
 	previous := position{line: -1}
 	for i, s := range sections {
 		line, column := s.Offset.Line, s.Offset.Column

@@ -44,6 +44,29 @@ func TestLookup(t *testing.T) {
 	}
 }
 
+func TestAFlawedSegmentCostsOnlyItsOwnPosition(t *testing.T) {
+	// Each stands at column 2, and the last segment brings the original back to 0:3.
+	for flawed, want := range map[string]string{
+		"CAA+/////H,CAA7/////H": "",  // the column goes up by 2^32-1
+		"CEAA,CFAE":             "",  // no such source
+		"CADA,CACE":             "",  // a line below 0
+		"CAACAA,CAAC":           "",  // six fields
+		"CAACK,CAAC":            "2", // no such name
+		"CAAC,,CAAC":            "2", // an empty segment
+		"CAAC,PAAA,QAAC":        "2", // a generated column below 0
+	} {
+		m, err := Parse([]byte(`{"version":3,"sources":["a"],"mappings":"AAAA,CAAC,` + flawed + `"}`))
+		testkit.Must(t, err)
+		got := make([]string, 4)
+		for column := range got {
+			if found, ok := m.Lookup(0, column); ok {
+				got[column] = fmt.Sprint(found.Column)
+			}
+		}
+		equal(t, fmt.Sprint(flawed, got), fmt.Sprint(flawed, []string{"0", "1", want, "3"}))
+	}
+}
+
 func TestBrokenMapsNameTheirCause(t *testing.T) {
 	with := func(mappings string) string { return `{"version":3,"sources":["a"],"mappings":"` + mappings + `"}` }
 	for text, want := range map[string]string{
@@ -57,7 +80,7 @@ func TestBrokenMapsNameTheirCause(t *testing.T) {
 		with("AAAAA"):                   "not in names",
 		with("AADA"):                    "original line out of range",
 		with("g"):                       "cut short",
-		with("ggggggggC"):               "over 32 bits",
+		with("ggggggggC"):               "over 36 bits",
 		strings.Replace(indexMap, `"line":5`, `"line":1`, 1):                "section 1 overlaps",
 		strings.Replace(plainMap, `"names"`, `"ignoreList":[2],"names"`, 1): "ignoreList names source 2",
 	} {

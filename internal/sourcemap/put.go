@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/scrub"
 )
@@ -20,9 +21,7 @@ import (
 const (
 	// MaxSize bounds the JSON of one map.
 	MaxSize = 64 << 20
-	// maxVersion is where a report's appVersion is cut.
-	maxVersion = 64
-	maxFile    = 1024
+	maxFile = 1024
 )
 
 var (
@@ -54,10 +53,10 @@ func (r *Resolver) Put(ctx context.Context, appVersion, file string, body io.Rea
 		return Stored{}, errFile
 	}
 
-	if err := r.uploads.take(ctx); err != nil {
+	if err := r.uploads.Acquire(ctx, 1); err != nil {
 		return Stored{}, err
 	}
-	defer r.uploads.release()
+	defer r.uploads.Release(1)
 	data, err := readBody(body)
 	if err != nil {
 		return Stored{}, err
@@ -83,7 +82,7 @@ func storedVersion(appVersion string) (string, error) {
 	if appVersion == "" || scrubber.Clean(scrub.AppVersion, appVersion, 0) != appVersion {
 		return "", errVersion
 	}
-	return scrubber.Clean(scrub.AppVersion, appVersion, maxVersion), nil
+	return scrubber.Clean(scrub.AppVersion, appVersion, ingest.TextFieldNamed("appVersion").Max), nil
 }
 
 func readBody(body io.Reader) ([]byte, error) {

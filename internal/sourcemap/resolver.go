@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/maypok86/otter/v2"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
@@ -31,10 +32,11 @@ type Store interface {
 // Resolver stores source maps and applies them. Its caches are keyed by revision
 // and by digest, so they are never stale, whichever replica took an upload.
 type Resolver struct {
-	store          Store
-	catalogs       *otter.Cache[revision, catalog]
-	maps           *otter.Cache[string, *Map]
-	uploads, loads slots
+	store    Store
+	catalogs *otter.Cache[revision, catalog]
+	maps     *otter.Cache[string, *Map]
+	// These bound how many maps are being read, and so the memory that they take.
+	uploads, loads *semaphore.Weighted
 }
 
 type revision struct {
@@ -47,7 +49,7 @@ func NewResolver(store Store) *Resolver { return newResolver(store, cacheBytes) 
 
 func newResolver(store Store, cacheBytes uint64) *Resolver {
 	return &Resolver{
-		store: store, uploads: make(slots, parsers), loads: make(slots, parsers),
+		store: store, uploads: semaphore.NewWeighted(parsers), loads: semaphore.NewWeighted(parsers),
 		catalogs: otter.Must(&otter.Options[revision, catalog]{
 			MaximumWeight: catalogScripts,
 			Weigher:       func(_ revision, c catalog) uint32 { return uint32(len(c)) + 1 },
