@@ -13,7 +13,8 @@ import (
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// TestGroupingQuality logs the pairwise F1 of each test app; run it with -v.
+// TestGroupingQuality logs the pairwise F1 of each test app; run it with -v. The
+// floors are the least that round to the figures in docs/groups.md.
 func TestGroupingQuality(t *testing.T) {
 	for _, app := range []string{"shop", "desk/webpack", "desk/esbuild"} {
 		t.Run(app, func(t *testing.T) {
@@ -25,14 +26,14 @@ func TestGroupingQuality(t *testing.T) {
 				s.Report(fmt.Sprint("user", i%7), c.Report, "User-Agent", c.UserAgent)
 				bugs = append(bugs, c.Bug)
 			}
-			checkF1(t, "without maps", bugs, settledGroups(t, s), 0.85)
+			checkF1(t, "without maps", bugs, settledGroups(t, s), 0.995)
 
 			builds, _ := filepath.Glob(filepath.Join("../../testdata", app, "?.?.?"))
 			for _, dir := range builds {
 				_, err := upload(t, s, filepath.Base(dir), dir)
 				apptest.Must(t, err)
 			}
-			checkF1(t, "after a late upload", bugs, settledGroups(t, s), 0.95)
+			checkF1(t, "after a late upload", bugs, settledGroups(t, s), 0.995)
 
 			checkTopFrames(t, s, captured)
 			checkAnyOrder(t, s, captured, bugs)

@@ -21,10 +21,10 @@ test('a wrong setting fails at construction, by name', () => {
     { redactKeys: [' '] },
     { failOpen: 'false' },
     { beforeSend: true },
-    { retry: 1 },
   ]) {
-    assert.throws(() => createClient(options), { name: 'TypeError', message: RegExp(`setting ${Object.keys(options)}`) })
+    assert.throws(() => createClient(options), { name: 'TypeError', message: RegExp(`wrong value for ${Object.keys(options)};`) })
   }
+  assert.throws(() => createClient({ retry: 1 }), { name: 'TypeError', message: /no setting retry;/ })
 })
 
 test('the same error is sent once in 30 s', async (t) => {
