@@ -42,7 +42,7 @@ func (c *Compare) Run(ctx context.Context) error {
 	})
 	return withRig(ctx, func(r *rig) error {
 		var results []result
-		fmt.Printf("| workload | connections | contender | %s |\n|---|--:|---|--:|--:|--:|--:|--:|\n", figuresHeading)
+		fmt.Printf("| workload | connections | contender | %s | lead |\n|---|--:|---|--:|--:|--:|--:|--:|--:|\n", figuresHeading)
 		for _, name := range c.Workloads {
 			body := reportsWith(r.reports, workloads[name])
 			for _, connections := range c.Connections {
@@ -58,7 +58,7 @@ func (c *Compare) Run(ctx context.Context) error {
 				}
 				for _, contender := range contenders {
 					results = append(results, result{name, connections, contender, median(runs[contender])})
-					fmt.Printf("| %s | %d | %s | %s |\n", name, connections, contender, median(runs[contender]))
+					fmt.Printf("| %s | %d | %s | %s | %s |\n", name, connections, contender, median(runs[contender]), lead(runs, contender))
 				}
 			}
 		}
@@ -67,6 +67,20 @@ func (c *Compare) Run(ctx context.Context) error {
 		}
 		return os.WriteFile(c.Chart, chart(results), 0o644)
 	})
+}
+
+// lead is the service's rate over the contender's, in the median round. The two runs
+// of a round are close in time, so it is steadier than a ratio of medians.
+func lead(runs map[string][]figures, contender string) string {
+	if contender == ours || runs[ours] == nil {
+		return ""
+	}
+	var ratios []float64
+	for round, run := range runs[contender] {
+		ratios = append(ratios, runs[ours][round].perSecond/run.perSecond)
+	}
+	slices.Sort(ratios)
+	return fmt.Sprintf("%.2f×", ratios[len(ratios)/2])
 }
 
 func (c *Compare) once(ctx context.Context, r *rig, contender string, body workload, connections int) (figures, error) {

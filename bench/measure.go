@@ -31,7 +31,7 @@ func (f figures) String() string {
 
 // median returns the run with the median rate, and the highest peak of any.
 func median(runs []figures) figures {
-	slices.SortFunc(runs, func(a, b figures) int { return cmp.Compare(a.perSecond, b.perSecond) })
+	runs = slices.SortedFunc(slices.Values(runs), func(a, b figures) int { return cmp.Compare(a.perSecond, b.perSecond) })
 	middle := runs[len(runs)/2]
 	for _, run := range runs {
 		middle.peakMB = max(middle.peakMB, run.peakMB)

@@ -12,7 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// plainRules are the five basic scrubbing rules as a chain of regexes.
+// plainRules are the five basic scrubbing rules as a chain of regexes, as in scrub/bench_test.go.
 var plainRules = []struct {
 	pattern     *regexp.Regexp
 	placeholder string

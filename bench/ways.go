@@ -42,6 +42,7 @@ func (r *rig) ways(peers *peers) []way {
 		return traffic{headers: headers, body: body, status: status}
 	}
 	repeatedID := strings.Repeat("0", 26) + strings.Repeat(anyHex, 6)
+	threeIDs := with(map[string]any{"conversationId": anyID, "messageId": anyID, "turnId": anyID})
 	return []way{
 		{name: "native", traffic: bearer(native)},
 		{name: "with a reportId", traffic: bearer(with(map[string]any{"reportId": strings.Repeat(anyHex, 32)}))},
@@ -55,7 +56,8 @@ func (r *rig) ways(peers *peers) []way {
 		{name: "anonymous", traffic: traffic{headers: []string{"Accept: */*"}, body: native}, flags: []string{"--allow-anonymous", "--anonymous-per-minute=100000000"}},
 		{name: "Redis", traffic: bearer(native), flags: peers.redisFlags},
 		{name: "app's tables present, no ids", traffic: bearer(native), sql: appTablesSQL},
-		{name: "three own ids", traffic: traffic{headers: r.bearers[:1], body: with(map[string]any{"conversationId": anyID, "messageId": anyID, "turnId": anyID})}, sql: appTablesSQL},
+		{name: "three own ids", traffic: traffic{headers: r.bearers[:1], body: threeIDs}, sql: appTablesSQL},
+		{name: "three ids, no app's tables", traffic: bearer(threeIDs)},
 		{name: "a 1 MB stack", traffic: bearer(reportsWith(r.reports[:1], repeatingStack(1e6)))},
 		{name: "over the limit", traffic: traffic{headers: r.bearers[:1], body: native}, flags: []string{"--per-user-per-minute=30"}, unstored: true},
 		{name: "invalid", traffic: refused(http.StatusBadRequest, r.bearers, with(map[string]any{"scope": ""})), unstored: true},
