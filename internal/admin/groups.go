@@ -3,7 +3,6 @@ package admin
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -19,8 +18,6 @@ const (
 	statusChoices = "open, resolved or ignored"
 	// maxPatchBytes leaves room for a whole group, sent back with one field changed.
 	maxPatchBytes = 1 << 20
-	// groupCursorFormat holds the last group's sort key, and its id.
-	groupCursorFormat = "%d_%d"
 )
 
 var errBadStatus = problem.New(problem.Validation, "The status is missing or unknown.",
@@ -107,7 +104,7 @@ func (a *API) Groups(ctx context.Context, params url.Values) (page GroupPage, er
 		return page, err
 	}
 	if page.Total = found.Total; found.Next != (store.GroupPosition{}) {
-		page.NextCursor = new(fmt.Sprintf(groupCursorFormat, found.Next.Key, found.Next.ID))
+		page.NextCursor = cursorAt(found.Next.Key, found.Next.ID)
 	}
 	page.Items, err = a.withTrends(ctx, period, found.Groups...)
 	return page, err
@@ -148,11 +145,6 @@ func readGroupFilter(q *Query) store.GroupFilter {
 	if !f.Sort.Valid() {
 		q.Refuse("sort", "lastSeen, firstSeen, count or users")
 	}
-	if text := q.Text("cursor"); text != "" {
-		_, err := fmt.Sscanf(text, groupCursorFormat, &f.After.Key, &f.After.ID)
-		if err != nil || text != fmt.Sprintf(groupCursorFormat, f.After.Key, f.After.ID) {
-			q.Refuse("cursor", "the nextCursor of the page before, unchanged")
-		}
-	}
+	f.After.Key, f.After.ID, _ = q.Cursor()
 	return f
 }

@@ -77,6 +77,21 @@ func (q *Query) Time(name string) time.Time {
 	return time.Time{}
 }
 
+const wantCursor = "the nextCursor of the page before, unchanged"
+
+// cursorAt names the last item of a page, by its sort key and its id.
+func cursorAt(key, id int64) *string { return new(fmt.Sprintf("%d_%d", key, id)) }
+
+// Cursor reads what cursorAt wrote.
+func (q *Query) Cursor() (key, id int64, given bool) {
+	text := q.Text("cursor")
+	_, _ = fmt.Sscanf(text, "%d_%d", &key, &id)
+	if text != "" && text != *cursorAt(key, id) {
+		q.Refuse("cursor", wantCursor)
+	}
+	return key, id, text != ""
+}
+
 // PathID reads the id in the path. What is not an id names nothing.
 func PathID(c echo.Context) (int64, error) {
 	id, err := strconv.ParseInt(c.Param("id"), 10, 64)

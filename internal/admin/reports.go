@@ -2,7 +2,6 @@ package admin
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"time"
@@ -61,7 +60,12 @@ func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values)
 		UserID: q.Text("userId"), GroupID: q.Number("groupId"),
 		Scope: q.Text("scope"), Route: q.Text("route"), AppVersion: q.Text("appVersion"),
 		ErrorName: q.Text("errorName"), RequestID: q.Text("requestId"), Text: q.Text("q"),
-		Since: q.Time("since"), Until: q.Time("until"), After: readCursor(&q),
+		Since: q.Time("since"), Until: q.Time("until"),
+	}
+	if micros, id, given := q.Cursor(); given {
+		if filter.After = (store.Position{CreateDate: time.UnixMicro(micros), ID: id}); filter.After.CreateDate.Year() < 1 {
+			q.Refuse("cursor", wantCursor)
+		}
 	}
 	page := Page[store.Report]{Items: []store.Report{}}
 	if q.Err != nil {
@@ -78,7 +82,7 @@ func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values)
 	page.Items = append(page.Items, reports[:min(limit, len(reports))]...)
 	if len(reports) > limit {
 		last := reports[limit-1]
-		page.NextCursor = new(fmt.Sprintf(cursorFormat, last.CreateDate.UnixMicro(), last.ID))
+		page.NextCursor = cursorAt(last.CreateDate.UnixMicro(), last.ID)
 	}
 	return page, err
 }
@@ -97,23 +101,6 @@ func (a *API) Frames(ctx context.Context, who auth.Identity, appVersion, stackTe
 		return a.Maps.FramesWithSource(ctx, appVersion, stackText)
 	}
 	return a.Maps.Frames(ctx, appVersion, stackText)
-}
-
-// cursorFormat holds the last report's time in microseconds, and its id.
-const cursorFormat = "%d_%d"
-
-func readCursor(q *Query) store.Position {
-	text := q.Text("cursor")
-	if text == "" {
-		return store.Position{}
-	}
-	var micros, id int64
-	_, err := fmt.Sscanf(text, cursorFormat, &micros, &id)
-	at := time.UnixMicro(micros)
-	if err != nil || text != fmt.Sprintf(cursorFormat, micros, id) || at.Year() < 1 {
-		q.Refuse("cursor", "the nextCursor of the page before, unchanged")
-	}
-	return store.Position{CreateDate: at, ID: id}
 }
 
 func orEmpty(text *string) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,6 +61,10 @@ func BenchmarkLargeTable(b *testing.B) {
 		{"reports of a group in an old version", fmt.Sprint("/console/reports?appVersion=1.0&groupId=", largest.ID)},
 		{"reports by request id", "/console/reports?requestId=absent"},
 		{"reports by absent text", "/console/reports?q=absent"},
+		{"reports by common text", "/console/reports?q=could+not"},
+		{"reports by rare text", "/console/reports?q=" + url.QueryEscape(small.Title)},
+		{"reports of a group by absent text", fmt.Sprint("/console/reports?q=absent&groupId=", largest.ID)},
+		{"reports in an old version", "/console/reports?appVersion=1.0"},
 		{"help", "/console/help"},
 		{"GET reports", ""},
 		{"GET reports, one day", "?" + oneDay},

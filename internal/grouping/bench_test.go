@@ -122,9 +122,9 @@ func BenchmarkTriggers(b *testing.B) {
 	}
 }
 
-// BenchmarkLarge reads and changes a month of reports in 5,000 groups: a million,
+// BenchmarkBulk groups, regroups and sweeps a month of reports in 5,000 groups: a million,
 // or CLIENTERRORS_BENCH_REPORTS.
-func BenchmarkLarge(b *testing.B) {
+func BenchmarkBulk(b *testing.B) {
 	size, err := strconv.Atoi(cmp.Or(os.Getenv("CLIENTERRORS_BENCH_REPORTS"), "1000000"))
 	apptest.Must(b, err)
 	r, ctx := newBench(b), b.Context()
@@ -141,7 +141,6 @@ func BenchmarkLarge(b *testing.B) {
 	testkit.SQL(b, r.url, `ANALYZE`)
 	fmt.Printf("%d groups; grouping's tables take %d bytes a report\n", r.number(b, `SELECT count(*) FROM clienterrors_group`),
 		r.number(b, `SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relname LIKE 'clienterrors_group%'`)/int64(size))
-	r.reads(b)
 
 	// As after an upload of maps that moves every report of one version.
 	testkit.SQL(b, r.url, `
@@ -153,59 +152,4 @@ func BenchmarkLarge(b *testing.B) {
 	}
 	once("sweeping one day", sweep(28))
 	once("sweeping all but one day", sweep(1))
-}
-
-func (r bench) reads(b *testing.B) {
-	ctx, now := b.Context(), time.Now()
-	top, err := r.store.Groups(ctx, store.GroupFilter{Sort: store.ByCount}, 50)
-	apptest.Must(b, err)
-	var ids []int64
-	for _, g := range top.Groups {
-		ids = append(ids, g.ID)
-	}
-	list := func(f store.GroupFilter) func() (any, error) {
-		return func() (any, error) { return r.store.Groups(ctx, f, 50) }
-	}
-	trends := func(ids ...int64) func() (any, error) {
-		return func() (any, error) { return r.store.Trends(ctx, store.WindowUntil(now, 24, 30), ids...) }
-	}
-	reports := func(choice string, f store.ReportFilter) func() (any, error) {
-		f.GroupID = r.number(b, `SELECT id FROM clienterrors_group `+choice+` LIMIT 1`)
-		return func() (any, error) { return r.store.Reports(ctx, f, 50) }
-	}
-	const largest, middling = `ORDER BY reports DESC`, `WHERE reports > 4000 ORDER BY reports`
-	erased := 0
-	for _, c := range []struct {
-		name string
-		read func() (any, error)
-	}{
-		{"list", list(store.GroupFilter{Status: store.GroupOpen})},
-		{"list by users, one day", list(store.GroupFilter{Sort: store.ByUsers, Since: now.AddDate(0, 0, -10), Until: now.AddDate(0, 0, -9)})},
-		{"list by version and text", list(store.GroupFilter{AppVersion: "1.1", Text: "load wh"})},
-		{"sparklines of the 50 largest", trends(ids...)},
-		{"all reports by day", trends(store.AllGroups)},
-		{"versions", func() (any, error) { return r.store.AppVersions(ctx, 50) }},
-		{"group", func() (any, error) { return r.store.Group(ctx, ids[0]) }},
-		{"breakdown", func() (any, error) { return r.store.GroupBreakdown(ctx, ids[0]) }},
-		{"set status", func() (any, error) { return r.store.SetGroupStatus(ctx, ids[0], store.GroupOpen) }},
-		{"reports of the largest", reports(largest, store.ReportFilter{})},
-		{"reports of the largest, one user", reports(largest, store.ReportFilter{UserID: "user-7"})},
-		{"reports of the largest, oldest version", reports(largest, store.ReportFilter{AppVersion: "1.0"})},
-		{"reports of the largest, rare route", reports(largest, store.ReportFilter{Route: "/products/1999"})},
-		{"reports of the largest, absent text", reports(largest, store.ReportFilter{Text: "absent"})},
-		{"reports of a middling one", reports(middling, store.ReportFilter{})},
-		{"reports of a middling one, rare route", reports(middling, store.ReportFilter{Route: "/products/1999"})},
-		{"reports of the smallest", reports(`ORDER BY reports`, store.ReportFilter{})},
-		{"erase a user", func() (any, error) { erased++; return r.store.Erase(ctx, fmt.Sprint("user-", erased)) }},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			own, postgres := r.cpu(b, func() (err error) {
-				for b.Loop() && err == nil {
-					_, err = c.read()
-				}
-				return err
-			})
-			b.ReportMetric((own+postgres)*1e3/float64(b.N), "cpu-ms/op")
-		})
-	}
 }
