@@ -14,7 +14,6 @@ linters:
     - unconvert
     - unparam
   settings:
-    # Imports run one way; docs/architecture.md draws it.
     depguard:
       rules:
         echo:
