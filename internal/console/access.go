@@ -32,9 +32,6 @@ type viewer struct {
 	ByLink bool
 }
 
-// Frame is Guard.
-func (con *Console) Frame(next echo.HandlerFunc) echo.HandlerFunc { return con.Guard(next) }
-
 // Guard wraps every route of the console. It sets the headers that confine a
 // page, refuses changes from other sites, and turns an error into a page.
 func (con *Console) Guard(next echo.HandlerFunc) echo.HandlerFunc {

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -32,9 +31,6 @@ type overview struct {
 	// Ungrouped is set when there are reports, but no groups yet.
 	Ungrouped bool
 }
-
-// Capped reports whether the health check stopped counting.
-func (o overview) Capped() bool { return strings.HasPrefix(o.Health.Message, "at least") }
 
 // Overview shows an admin the health and the groups, and anybody else their reports.
 func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
