@@ -216,7 +216,7 @@ func TestClusterModeWorksWithOneShardAndIsRefusedWithMore(t *testing.T) {
 		} else if strings.Contains(err.Error(), "several shards") {
 			return nil
 		}
-		return fmt.Errorf("got %v", err)
+		return errors.Join(errors.New("not refused for its shards"), err)
 	})
 }
 

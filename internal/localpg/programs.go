@@ -57,7 +57,7 @@ func (s *Server) programs(ctx context.Context, major int) (string, error) {
 			"Install it (apt install postgresql, brew install postgresql), or set CLIENTERRORS_DATABASE_URL", oldestMajor, err)
 	default:
 		return "", fmt.Errorf("the data was written by PostgreSQL %d, which is not installed, and downloading it failed: %w. "+
-			"The data is untouched: install PostgreSQL %[1]d, then see docs/operations.md to move to a newer version", major, err)
+			"The data is untouched: install PostgreSQL %[1]d, then see docs/database.md to move to a newer version", major, err)
 	}
 }
 
