@@ -72,7 +72,7 @@ func TestBehindAProxy(t *testing.T) {
 		} {
 			t.Run(proxy+"/"+name, func(t *testing.T) {
 				if proxy == "caddy" && name == "closing tabs" && caddyCancels(t) {
-					t.Skip("from 2.9 on, Caddy cancels a request whose client has gone")
+					t.Skip("from 2.9 on, Caddy may cancel a request whose client has gone")
 				}
 				s := apptest.Start(t, "--trusted-proxies", "127.0.0.1", "--allow-anonymous", "--per-user-per-minute", "2")
 				listen := testkit.FreeAddr(t)
