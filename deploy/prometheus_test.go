@@ -20,7 +20,9 @@ func TestAlertRules(t *testing.T) {
 
 func TestEveryAlertIsTestedAndExplained(t *testing.T) {
 	for _, alert := range captures(t, `alert: (\w+)`, read(t, "prometheus/alerts.yml")) {
-		section(t, alert)
+		if !strings.Contains(read(t, "../docs/operations.md"), "# "+alert+"\n") {
+			t.Errorf("docs/operations.md has no heading %s", alert)
+		}
 		if !strings.Contains(read(t, "prometheus/alerts_test.yml"), `"`+alert+`"`) {
 			t.Errorf("%s fires in no test", alert)
 		}
@@ -32,7 +34,9 @@ func TestEveryMetricIsExplained(t *testing.T) {
 	s := apptest.Start(t, "--redis-url", testkit.Redis(t).URL)
 	s.Report("ada", report)
 	served := captures(t, `# TYPE clienterrors_(\w+)`, s.Get(s.Ops+"/metrics", "").Body)
-	explained := captures(t, "\n\\| `(\\w+)` \\|", section(t, "Metrics"))
+	_, metrics, _ := strings.Cut(read(t, "../docs/operations.md"), "# Metrics\n")
+	metrics, _, _ = strings.Cut(metrics, "\n#")
+	explained := captures(t, "\n\\| `(\\w+)` \\|", metrics)
 	for _, name := range slices.Concat(served, explained, captures(t, `clienterrors_(\w+)`, read(t, "prometheus/alerts.yml"))) {
 		if !slices.Contains(served, name) || !slices.Contains(explained, name) {
 			t.Errorf("%s: in /metrics %t, in docs/operations.md %t", name, slices.Contains(served, name), slices.Contains(explained, name))
