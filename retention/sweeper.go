@@ -20,7 +20,7 @@ type Store interface {
 	Exclusively(ctx context.Context, name string, work func() error) (ran bool, err error)
 	SweepTimes(ctx context.Context) (now, last time.Time, err error)
 	CountReportsBefore(ctx context.Context, cutoff time.Time) (int64, error)
-	DeleteReportsBefore(ctx context.Context, cutoff time.Time, limit int) (int64, error)
+	DeleteReportsBefore(ctx context.Context, cutoff time.Time, from *time.Time, limit int) (n int64, reached *time.Time, err error)
 	// ForgetDeleted removes all that was derived from reports that are gone.
 	ForgetDeleted(ctx context.Context) error
 	CountUnusedSourceMaps(ctx context.Context) (int64, error)
@@ -84,10 +84,11 @@ func (s Sweeper) sweepIfOlder(ctx context.Context, age time.Duration) (result Re
 }
 
 func (s Sweeper) deleteReports(ctx context.Context, result *Result) error {
+	var from *time.Time
 	for {
 		start := time.Now()
-		deleted, err := s.Store.DeleteReportsBefore(ctx, result.Cutoff, batchSize)
-		result.Reports += deleted
+		deleted, reached, err := s.Store.DeleteReportsBefore(ctx, result.Cutoff, from, batchSize)
+		result.Reports, from = result.Reports+deleted, reached
 		if err != nil || deleted == 0 {
 			return err
 		}

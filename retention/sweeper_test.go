@@ -49,15 +49,25 @@ func TestSweepDeletesWhatADryRunCounts(t *testing.T) {
 	})
 }
 
+func TestSweepTakesReportsOfAnyAge(t *testing.T) {
+	s, db := withOldReports(t)
+	s.Exec(`INSERT INTO assistant_client_error (scope, message, create_date)
+		SELECT 'old', 'm', date + n * interval '1 microsecond' FROM generate_series(1, 2100) n,
+			unnest('{-infinity, 0100-01-01 BC, 1969-12-31, 2001-01-01}'::timestamptz[]) date`)
+	if result, err := (retention.Sweeper{Store: db, Days: 30}).Sweep(t.Context()); err != nil || s.Count("true") != 1 {
+		t.Errorf("%+v, %v; %d rows are left", result, err, s.Count("true"))
+	}
+}
+
 // afterBatch is a store that calls a function after each batch.
 type afterBatch struct {
 	*store.Store
 	then func()
 }
 
-func (s afterBatch) DeleteReportsBefore(ctx context.Context, cutoff time.Time, limit int) (int64, error) {
+func (s afterBatch) DeleteReportsBefore(ctx context.Context, cutoff time.Time, from *time.Time, limit int) (int64, *time.Time, error) {
 	defer s.then()
-	return s.Store.DeleteReportsBefore(ctx, cutoff, limit)
+	return s.Store.DeleteReportsBefore(ctx, cutoff, from, limit)
 }
 
 func TestASweepRunsAloneAndCanBeInterrupted(t *testing.T) {

@@ -29,9 +29,15 @@ func (s *Store) CountReportsBefore(ctx context.Context, cutoff time.Time) (n int
 }
 
 // DeleteReportsBefore deletes the oldest reports created before cutoff, at most limit.
-func (s *Store) DeleteReportsBefore(ctx context.Context, cutoff time.Time, limit int) (int64, error) {
-	tag, err := s.pool.Exec(ctx, `
-		DELETE FROM assistant_client_error WHERE id = ANY (ARRAY(
-			SELECT id FROM assistant_client_error WHERE create_date < $1 ORDER BY create_date LIMIT $2))`, cutoff, limit)
-	return tag.RowsAffected(), err
+// Given as from, reached spares the next call a walk over the index entries of those
+// that are gone. Either may be nil, for the start of time.
+func (s *Store) DeleteReportsBefore(ctx context.Context, cutoff time.Time, from *time.Time, limit int) (n int64, reached *time.Time, err error) {
+	err = s.pool.QueryRow(ctx, `
+		WITH gone AS (
+			DELETE FROM assistant_client_error WHERE id = ANY (ARRAY(
+				SELECT id FROM assistant_client_error WHERE create_date < $1 AND create_date >= coalesce($2::timestamptz, '-infinity')
+				ORDER BY create_date LIMIT $3))
+			RETURNING create_date::timestamptz)
+		SELECT count(*), max(create_date) FILTER (WHERE create_date > 'epoch') FROM gone`, cutoff, from, limit).Scan(&n, &reached)
+	return n, reached, err
 }
