@@ -37,6 +37,9 @@ func TestRecoverReportsWhereThePanicBegan(t *testing.T) {
 		"message": "runtime error: invalid memory address or nil pointer dereference",
 	})
 	wantTopFrame(t, body, "client_test.readNil", "integrations_test.go")
+	if stack, _ := body["stack"].(string); !strings.Contains(stack, "/client/recover.go:") {
+		t.Errorf("the middleware is not named by its own package: %s", stack)
+	}
 }
 
 type hostileError struct{}

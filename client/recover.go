@@ -9,6 +9,10 @@ import (
 // Recover is a middleware that reports a panic in next, under the scope
 // "http.panic", and then lets it go on. So put it inside the middleware, if any,
 // that turns a panic into an error page.
+//
+// It is not inlined, or its frame would pass for one of the caller's package.
+//
+//go:noinline
 func (c *Client) Recover(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer func() {
