@@ -48,6 +48,9 @@ test('a link leads from the empty console to a first group, and leaves no trace'
   await sees(page, 'Copied')
   assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^<script src="\/qqq\/.*\/sdk\.js".*<\/script>$/)
   await click(page, 'button', 'Send a test report')
+  await page.waitForURL('**/console/reports')
+  await sees(page, 'Test report for [email]')
+  await click(page, 'link', 'Groups')
   await page.locator('.groups').getByText('Test report for [email]').waitFor()
   assert.equal(await page.evaluate(() => document.cookie), '')
 

@@ -24,7 +24,7 @@ async function sendTestReport(button) {
     })
     if (!answer.ok) throw new Error(`the service answered ${answer.status}`)
     if (!(await answer.json()).accepted) throw new Error('too many reports, so try again in a minute')
-    location.assign(home)
+    location.assign(`${home}/reports`) // which has it at once, unlike the groups
   } catch (error) {
     button.nextElementSibling.textContent = `Not stored: ${error.message}.`
   }
