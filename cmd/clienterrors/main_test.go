@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -157,6 +158,27 @@ func TestScrubPrintsWhatWouldBeStored(t *testing.T) {
 		if got := sh.output(c.in, "scrub", "--field", c.field); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.field, got, c.want)
 		}
+	}
+}
+
+func TestTheUsualWaysToAskForHelpAndTheVersion(t *testing.T) {
+	sh := shell{t: t}
+	wantIn(t, sh.output("", "help"), "Commands:")
+	wantIn(t, sh.output("", "help", "sourcemaps", "upload"), "--app-version")
+	wantIn(t, sh.output("", "--version"), sh.output("", "version"))
+}
+
+func TestAMistakeIsToldWithItsRemedy(t *testing.T) {
+	other := httptest.NewServer(http.NotFoundHandler())
+	defer other.Close()
+	for _, c := range []struct{ setting, command, want string }{
+		{"DATABASE_URL=postgres://" + testkit.FreeAddr(t) + "/d", "migrate", "Check that PostgreSQL runs there"},
+		{"DATA_DIR=" + os.Args[0], "migrate", "a directory that this user can write"},
+		{"DATA_DIR=" + os.Args[0], "console", "a directory that this user can write"},
+		{"OPS_LISTEN=" + other.Listener.Addr().String(), "probe", "the same CLIENTERRORS_OPS_LISTEN as serve"},
+	} {
+		output, _ := shell{t, []string{"CLIENTERRORS_" + c.setting}}.command(c.command).CombinedOutput()
+		wantIn(t, string(output), c.want)
 	}
 }
 

@@ -22,8 +22,11 @@ func (c *Probe) Run(ctx context.Context) error {
 		return fmt.Errorf("nothing answers at CLIENTERRORS_OPS_LISTEN; is serve running? %w", err)
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	switch response.StatusCode {
+	case http.StatusOK:
+		return nil
+	case http.StatusServiceUnavailable:
 		return fmt.Errorf("the service is not ready (%s); its log says why", response.Status)
 	}
-	return nil
+	return fmt.Errorf("/readyz answered %s; give probe the same CLIENTERRORS_OPS_LISTEN as serve", response.Status)
 }

@@ -87,7 +87,7 @@ func (c *Serve) ServeOn(ctx context.Context, p *Process, public, ops net.Listene
 func listen(ctx context.Context, address, setting string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("%w; set %s to a free address", err, setting)
+		return nil, fmt.Errorf("%w; set %s to a free address that this user may listen on", err, setting)
 	}
 	return listener, nil
 }

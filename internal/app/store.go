@@ -31,6 +31,9 @@ func (s DatabaseSettings) withStore(ctx context.Context, log *slog.Logger, work 
 	}
 
 	db, err := store.Open(ctx, url)
+	if s.DatabaseURL != "" && store.Away(err) {
+		err = fmt.Errorf("%w\nThe last cause above is the one to fix. Check that PostgreSQL runs there, and the URL's user, password, database and sslmode", err)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", setting, err)
 	}

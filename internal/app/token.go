@@ -11,7 +11,7 @@ import (
 type Token struct {
 	User  string        `arg:"" help:"The user id."`
 	Admin bool          `help:"Give the token admin rights."`
-	TTL   time.Duration `name:"ttl" default:"1h" help:"How long it lasts."`
+	TTL   time.Duration `name:"ttl" default:"1h" help:"How long it lasts, such as 15m or 720h."`
 	TokenSettings
 	DataDirSetting
 }

@@ -27,7 +27,7 @@ func LoadSecret(dataDir string) ([]byte, error) {
 		secret, err = os.ReadFile(path)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot keep a secret in CLIENTERRORS_DATA_DIR (or set CLIENTERRORS_JWT_SECRET): %w", err)
+		return nil, fmt.Errorf("cannot keep a secret: %w; set CLIENTERRORS_DATA_DIR to a directory that this user can write, or set CLIENTERRORS_JWT_SECRET", err)
 	}
 	if secret = bytes.TrimSpace(secret); len(secret) < MinSecretBytes {
 		return nil, fmt.Errorf("%s has fewer than %d bytes: delete it for a new one, or set CLIENTERRORS_JWT_SECRET", path, MinSecretBytes)

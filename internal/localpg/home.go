@@ -35,15 +35,19 @@ func openHome(dir string) (h home, err error) {
 		return h, err
 	}
 	if err := os.MkdirAll(h.dir, 0o700); err != nil {
-		return h, fmt.Errorf("%w; choose a directory that this user can write, or set CLIENTERRORS_DATABASE_URL", err)
+		return h, unwritable(err)
 	}
 	if h.owner, err = accountFor(h.cluster(), h.dir); err != nil {
 		return h, err
 	}
 	if err := syscall.Mkfifo(h.path(usersFile), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
-		return h, fmt.Errorf("create %s: %w", h.path(usersFile), err)
+		return h, unwritable(fmt.Errorf("create %s: %w", h.path(usersFile), err))
 	}
 	return h, h.owner.give(h.path(usersFile))
+}
+
+func unwritable(err error) error {
+	return fmt.Errorf("%w; choose a directory that this user can write, or set CLIENTERRORS_DATABASE_URL", err)
 }
 
 func (h home) path(name string) string { return filepath.Join(h.dir, name) }
