@@ -97,3 +97,16 @@ func TestATableThatIsRefusedCostsOnlyItsOwnIDs(t *testing.T) {
 		t.Errorf("%d of 2 reports kept the other two ids", n)
 	}
 }
+
+func TestAKeyThatCannotBeAddedIsNotTriedForEachReport(t *testing.T) {
+	s := apptest.Start(t)
+	s.Exec(`CREATE TABLE assistant_conversation (id integer, user_id text); CREATE SEQUENCE attempts;
+		CREATE FUNCTION note() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN PERFORM nextval(''attempts''); END';
+		CREATE EVENT TRIGGER note ON ddl_command_start EXECUTE FUNCTION note()`)
+	for range 20 {
+		s.Report("ada", object{"scope": "s", "message": "m", "conversationId": 1, "turnId": 1})
+	}
+	if s.Count("(SELECT last_value FROM attempts) < 10") != 20 {
+		t.Error("the app's table was locked again and again")
+	}
+}

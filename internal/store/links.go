@@ -35,10 +35,12 @@ type links struct {
 // Link adds the foreign key to each of the app's tables that has appeared. Its error
 // says what keeps ids from being proved, or the key from being added.
 func (s *Store) Link(ctx context.Context) error {
-	return s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return s.links.refresh(ctx, conn.Conn()) })
+	return s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return s.links.refresh(ctx, conn.Conn(), true) })
 }
 
-func (l *links) refresh(ctx context.Context, conn *pgx.Conn) error {
+// refresh looks for the tables. To add a key locks the app's table, so where that has
+// been tried before it is tried only with again.
+func (l *links) refresh(ctx context.Context, conn *pgx.Conn, again bool) error {
 	var names []string
 	for _, t := range linkTargets {
 		names = append(names, t.table)
@@ -53,13 +55,13 @@ func (l *links) refresh(ctx context.Context, conn *pgx.Conn) error {
 	faults := []error{err}
 	for i, found := range tables {
 		t := linkTargets[i]
-		l.present[i].Store(found.Present)
+		tried := l.present[i].Swap(found.Present)
 		if found.Forbidden {
 			faults = append(faults, fmt.Errorf("%s cannot be read; grant the service's role SELECT (id, user_id) on it", t.table))
 		} else if found.Hidden {
 			faults = append(faults, fmt.Errorf("row-level security may hide the rows of %s; give the service's role a policy FOR SELECT USING (true)", t.table))
 		}
-		if found.Present && !found.Keyed {
+		if found.Present && !found.Keyed && (again || !tried) {
 			faults = append(faults, t.addKey(ctx, conn))
 		}
 	}

@@ -37,7 +37,7 @@ func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Value
 	absent := func(c *claim) bool { return !l.present[c.target].Load() }
 	if slices.ContainsFunc(claims, absent) {
 		// So a table counts as soon as it is there. Link, on its timer, reports any failure.
-		_ = l.refresh(ctx, conn)
+		_ = l.refresh(ctx, conn, false)
 	}
 	if err := findOwners(ctx, conn, slices.DeleteFunc(slices.Clone(claims), absent), skipLocked); err != nil {
 		return false, err
