@@ -69,4 +69,15 @@ func TestBlocksFromBeforeTheSieveAreStillSearched(t *testing.T) {
 	r.sql(`ALTER TABLE clienterrors_group_block DROP COLUMN sieve; DELETE FROM clienterrors_migration WHERE version_id >= 5`)
 	r.must(r.store.Migrate(t.Context()))
 	r.equal("found", r.found(store.ReportFilter{Text: "old", AppVersion: "1"}), [][]string{{fmt.Sprint(id)}})
+	r.catchUp()
+	r.equal("blocks without a sieve", r.number(`SELECT count(*) FROM clienterrors_group_block WHERE bit_count(sieve) > 100`), int64(0))
+	r.audit()
+}
+
+func TestSearchThatNoSieveNarrows(t *testing.T) {
+	r := newRig(t)
+	r.sql(`INSERT INTO assistant_client_error (id, scope, message, route)
+		SELECT n * 128, CASE WHEN n = 3 THEN 0 ELSE n %% 2 END, 'broke', '/' || n %% 2 FROM generate_series(1, 1200) n`)
+	r.catchUp()
+	r.equal("found", r.found(store.ReportFilter{Scope: "0", Route: "/1"}), [][]string{{"384"}})
 }

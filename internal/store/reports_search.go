@@ -47,7 +47,7 @@ func (s *Store) shortlist(ctx context.Context, f ReportFilter, where conditions,
 		return nil, err
 	}
 	counted, err := s.newest(ctx, walk, where, limit)
-	if err != nil {
+	if counted == nil {
 		return nil, err
 	}
 	rows, _ = s.pool.Query(ctx, fmt.Sprintf(`
@@ -58,10 +58,14 @@ func (s *Store) shortlist(ctx context.Context, f ReportFilter, where conditions,
 	return pgx.AppendRows(counted, rows, pgx.RowTo[int64])
 }
 
-// newest goes back through the blocks until no other can hold a newer report.
+// newest goes back through the blocks until no other can hold a newer report. It
+// returns nil if the walk proves slower than a scan of the table.
 func (s *Store) newest(ctx context.Context, walk *blockWalk, where conditions, limit int) ([]int64, error) {
 	var best []tally.Mark
 	for blocks := 4; !walk.done; blocks = min(blocks*4, passBlocks) {
+		if walk.futile() {
+			return nil, nil
+		}
 		found, err := walk.next(ctx, s, blocks)
 		if err == nil {
 			found, err = s.meeting(ctx, found, where)
@@ -92,6 +96,8 @@ type blockWalk struct {
 	// at is the newest time and the number of the last block read.
 	at   tally.Mark
 	done bool
+	// read counts the blocks that passed, the first of which had the number first.
+	read, first int64
 }
 
 func newBlockWalk(f ReportFilter) *blockWalk {
@@ -111,6 +117,11 @@ func newBlockWalk(f ReportFilter) *blockWalk {
 	return w
 }
 
+// futile reports that many blocks were read, and that the sieve spared too few.
+func (w *blockWalk) futile() bool {
+	return w.group == 0 && w.read > passBlocks && w.first-w.at.ID < 4*w.read
+}
+
 // next returns the reports of the group, within the time wanted, of some more blocks.
 func (w *blockWalk) next(ctx context.Context, s *Store, blocks int) (found []tally.Mark, err error) {
 	var b tally.Block
@@ -126,6 +137,9 @@ func (w *blockWalk) next(ctx context.Context, s *Store, blocks int) (found []tal
 		w.at.Time, w.at.ID, w.since.Time, w.since.ID>>tally.BlockBits, w.until.Time, w.until.ID>>tally.BlockBits,
 		w.group, w.texts, blocks, bitsOf(&w.sieve), w.skipped)
 	tag, err := pgx.ForEachRow(rows, []any{&b.Number, &b.Last, &b.Groups, (*pgtype.DriverBytes)(&b.Keys)}, func() error {
+		if w.read++; w.read == 1 {
+			w.first = b.Number
+		}
 		w.at, facts = tally.Mark{Time: b.Last, ID: b.Number}, b.AppendFacts(facts[:0])
 		for i := range facts {
 			if m := facts[i].Mark(); (w.group == 0 || facts[i].Group == w.group) && m.Compare(w.since) >= 0 && m.Compare(w.until) <= 0 {
@@ -143,7 +157,7 @@ func (s *Store) meeting(ctx context.Context, reports []tally.Mark, where conditi
 	if len(reports) == 0 {
 		return nil, nil
 	}
-	where.add(true, "r.id = ANY ($%d::bigint[])", idsOf(reports))
+	where.add(true, "r.id = ANY ((SELECT $%d::bigint[])::bigint[])", idsOf(reports)) // the subquery holds the plan to the index
 	rows, _ := s.pool.Query(ctx, `SELECT r.id::bigint FROM assistant_client_error r WHERE `+where.sql()+` ORDER BY 1`, where.args...)
 	ids, err := pgx.CollectRows(rows, pgx.RowTo[int64])
 	return slices.DeleteFunc(reports, func(m tally.Mark) bool {
