@@ -33,55 +33,55 @@ var (
 		"Send it again after Retry-After, or keep it under 32 KiB.")
 )
 
-// withBody calls use with the request's body, unpacked. The bytes are valid
-// only during the call.
-func (s *Server) withBody(ctx context.Context, c echo.Context, caller ingest.Caller, taken encodings, use func(data []byte) error) error {
+// decoder turns a body into reports that keep no reference to it.
+type decoder func(body []byte) ([]ingest.Report, error)
+
+// readReports reads, unpacks and decodes the request's body, in the room that stay takes for it.
+func readReports(ctx context.Context, c echo.Context, stay *stay, taken encodings, decode decoder) ([]ingest.Report, error) {
 	r := c.Request()
 	if r.ContentLength > MaxBody {
-		return errTooLarge
+		return nil, errTooLarge
 	}
 	encoding, err := taken.of(r.Header)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	stay := stay{room: s.room, caller: caller}
-	defer stay.leave()
 	sent := newBuffer()
 	defer sent.free()
 
 	err = sent.fill(r.Body, smallBody)
 	large := err == nil && len(sent.data) == smallBody
 	if large {
-		err = receiveRest(ctx, c, &stay, sent)
+		err = receiveRest(ctx, c, stay, sent)
 	}
 	switch {
 	case errors.Is(err, errNoRoom):
 		// Many clients look at no answer until they have sent everything.
 		stay.leave()
 		_, _ = io.CopyN(io.Discard, r.Body, MaxBody)
-		return err
+		return nil, err
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		c.Response().Header().Set(echo.HeaderConnection, "close")
-		return errBodySlow
+		return nil, errBodySlow
 	case err != nil:
-		return errBodyCut
+		return nil, errBodyCut
 	case len(sent.data) > MaxBody:
-		return errTooLarge
+		return nil, errTooLarge
 	}
 
 	data := sent.data
 	if encoding != nil {
 		unpacked := newBuffer()
 		defer unpacked.free()
-		err = encoding.unpack(ctx, &stay, data, unpacked)
+		err = encoding.unpack(ctx, stay, data, unpacked)
 		data = unpacked.data
 	} else if large {
 		err = stay.toWork(ctx, len(data))
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return use(data)
+	return decode(data)
 }
 
 // headIs reports whether test holds for the start of a plain or gzipped body. It

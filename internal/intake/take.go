@@ -10,24 +10,22 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
-// decoder turns a body into reports that keep no reference to it.
-type decoder func(body []byte) ([]ingest.Report, error)
-
 // take is all that the ways in share: it reads and decodes the body, runs the
 // pipeline and counts the outcomes.
 func (s *Server) take(ctx context.Context, c echo.Context, caller ingest.Caller, taken encodings, decode decoder) (result ingest.Result, err error) {
 	// A large body's room is held to the end, as the reports are as large as it is.
-	err = s.withBody(ctx, c, caller, taken, func(body []byte) error {
-		reports, err := decode(body)
-		if err != nil {
-			return err
-		}
-		for i := range reports {
-			reports[i].UserAgent = cmp.Or(reports[i].UserAgent, c.Request().UserAgent())
-		}
-		result, err = s.config.Pipeline.Submit(ctx, caller, reports...)
-		return err
-	})
+	stay := stay{room: s.room, caller: caller}
+	defer stay.leave()
+	reports, err := readReports(ctx, c, &stay, taken, decode)
+	if err != nil {
+		return result, err
+	}
+	for i := range reports {
+		reports[i].UserAgent = cmp.Or(reports[i].UserAgent, c.Request().UserAgent())
+	}
+	result, err = s.config.Pipeline.Submit(ctx, caller, reports...)
+	stay.leave()
+
 	s.metrics.accepted.Add(float64(result.Stored))
 	s.metrics.rateLimited.Add(float64(result.Limited))
 	s.giveWay(result)
