@@ -6,19 +6,21 @@ import (
 	"runtime/metrics"
 )
 
-// Between collections the heap may grow by headroom or by leastGrowth percent,
-// whichever is more. No fixed GOGC will do: a low one collects a small heap all
+// Between collections the heap may grow to smallHeap, by headroom, or by a third,
+// whichever is most. No fixed GOGC will do: a low one collects a small heap all
 // the time, and a high one multiplies a large heap.
 const (
-	headroom    = 22 << 20
-	leastGrowth = 33
+	smallHeap = 36 << 20
+	headroom  = 10 << 20
 )
 
 // paceCollector sets the next collection's goal, now and after each one.
 func paceCollector() {
 	const leastHeap = 4 << 20 // the runtime scales its own minimum by GOGC too
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(leastGrowth, int(100*headroom/max(live[0].Value.Uint64(), leastHeap))))
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(sample[0].Value.Uint64(), leastHeap)
+	goal := max(smallHeap, live+headroom, live+live/3)
+	debug.SetGCPercent(int(100 * (goal - live) / live))
 	runtime.AddCleanup(new([32]byte), func(struct{}) { paceCollector() }, struct{}{})
 }
