@@ -11,6 +11,9 @@ import (
 	"github.com/clienterrors/clienterrors/internal/grouping/tally"
 )
 
+// heldUsers bounds the memory of users that have changed and are not yet saved.
+const heldUsers = 64 << 10
+
 // summaries are the figures of some groups.
 type summaries map[int32]*tally.Summary
 
@@ -44,6 +47,9 @@ func (t *counting) settle(ctx context.Context) error {
 	if len(t.groups) == 0 {
 		return nil
 	}
+	if err := t.saveUsers(ctx); err != nil {
+		return err
+	}
 	if err := t.replaceLost(ctx); err != nil {
 		return err
 	}
@@ -62,38 +68,55 @@ func (t *counting) settle(ctx context.Context) error {
 }
 
 func (t *GroupTx) applyHours(ctx context.Context, h tally.Hours) error {
-	_, err := t.tx.Exec(ctx, `
-		INSERT INTO clienterrors_group_hour AS h SELECT * FROM unnest($1::int[], $2::int[], $3::int[])
-		ON CONFLICT (group_id, hour) DO UPDATE SET reports = h.reports + excluded.reports`, h.Groups, h.Hours, h.Reports)
-	if err == nil && slices.ContainsFunc(h.Reports, func(n int32) bool { return n < 0 }) {
-		_, err = t.tx.Exec(ctx, `
-			DELETE FROM clienterrors_group_hour h USING unnest($1::int[], $2::int[]) AS changed (group_id, hour)
-			WHERE (h.group_id, h.hour) = (changed.group_id, changed.hour) AND h.reports = 0`, h.Groups, h.Hours)
+	var emptied *string
+	err := t.tx.QueryRow(ctx, `
+		WITH changed AS (
+			INSERT INTO clienterrors_group_hour AS h SELECT * FROM unnest($1::int[], $2::int[], $3::int[]) ORDER BY 1, 2
+			ON CONFLICT (group_id, hour) DO UPDATE SET reports = h.reports + excluded.reports RETURNING ctid, reports)
+		SELECT array_agg(ctid)::text FROM changed WHERE reports = 0`, h.Groups, h.Hours, h.Reports).Scan(&emptied)
+	if err == nil && emptied != nil {
+		_, err = t.tx.Exec(ctx, `DELETE FROM clienterrors_group_hour WHERE ctid = ANY ($1::text::tid[])`, emptied)
 	}
 	return err
 }
 
-func (t *GroupTx) applyUsers(ctx context.Context, diff tally.Diff) error {
+func (t *counting) applyUsers(ctx context.Context, diff tally.Diff) error {
 	changes := diff.Users()
-	var kept, gone []string
-	var packs [][]byte
+	unread := slices.DeleteFunc(slices.Sorted(maps.Keys(changes)), func(user string) bool {
+		_, read := t.users[user]
+		return read
+	})
 	var user string
 	var packed []byte
-	rows, _ := t.tx.Query(ctx, `
-		SELECT id, (SELECT reports FROM clienterrors_group_user WHERE user_id = id) FROM unnest($1::text[]) id`,
-		slices.Sorted(maps.Keys(changes)))
+	rows, _ := t.tx.Query(ctx, `SELECT id, (SELECT reports FROM clienterrors_group_user WHERE user_id = id) FROM unnest($1::text[]) id`, unread)
 	_, err := pgx.ForEachRow(rows, []any{&user, &packed}, func() error {
-		if after := diff.ApplyUser(packed, *changes[user]); len(after) == 0 {
-			gone = append(gone, user)
-		} else {
-			kept, packs = append(kept, user), append(packs, after)
-		}
+		t.users[user] = packed
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	_, err = t.tx.Exec(ctx, `
+	for user, change := range changes {
+		t.users[user] = diff.ApplyUser(t.users[user], *change)
+	}
+	if len(t.users) > heldUsers {
+		return t.saveUsers(ctx)
+	}
+	return nil
+}
+
+func (t *counting) saveUsers(ctx context.Context) error {
+	var kept, gone []string
+	var packs [][]byte
+	for _, user := range slices.Sorted(maps.Keys(t.users)) {
+		if packed := t.users[user]; len(packed) == 0 {
+			gone = append(gone, user)
+		} else {
+			kept, packs = append(kept, user), append(packs, packed)
+		}
+	}
+	clear(t.users)
+	_, err := t.tx.Exec(ctx, `
 		WITH gone AS (DELETE FROM clienterrors_group_user WHERE user_id = ANY ($3))
 		INSERT INTO clienterrors_group_user SELECT * FROM unnest($1::text[], $2::bytea[])
 		ON CONFLICT (user_id) DO UPDATE SET reports = excluded.reports`, kept, packs, gone)

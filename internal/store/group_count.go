@@ -15,11 +15,13 @@ import (
 type Placer func(reports []*tally.Fact) error
 
 // counting is one or more calls of count, and then settle. What costs by the number
-// of groups or the size of the table is left to settle, and so is paid once.
+// of groups or users or the size of the table is left to settle, and so is paid once.
 type counting struct {
 	*GroupTx
 	// groups are the figures that have changed, and spanLost those of them whose first or last report went.
 	groups, spanLost summaries
+	// users holds the packed reports of each user who has changed.
+	users map[string][]byte
 	// orphans are the signatures whose sample went.
 	orphans map[int64]*tally.Span
 	// resolved gives each changed group of that status the time of its latest new report without a version.
@@ -27,7 +29,7 @@ type counting struct {
 }
 
 func (t *GroupTx) newCounting() *counting {
-	return &counting{t, summaries{}, summaries{}, map[int64]*tally.Span{}, map[int32]int64{}}
+	return &counting{t, summaries{}, summaries{}, map[string][]byte{}, map[int64]*tally.Span{}, map[int32]int64{}}
 }
 
 // count compares blocks with the reports table and applies the difference, so
