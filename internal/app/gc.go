@@ -14,7 +14,7 @@ const (
 	headroom  = 10 << 20
 )
 
-// paceCollector sets the next collection's goal, now and after each one.
+// paceCollector sets the goal of the next collection, now and after each one.
 func paceCollector() {
 	const leastHeap = 4 << 20 // the runtime scales its own minimum by GOGC too
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

@@ -126,13 +126,14 @@ func (w *blockWalk) futile() bool {
 func (w *blockWalk) next(ctx context.Context, s *Store, blocks int) (found []tally.Mark, err error) {
 	var b tally.Block
 	var facts []tally.Fact
+	// Kept out of the inner query, the tests of content cannot lead the planner off the index.
 	rows, _ := s.pool.Query(ctx, `
 		SELECT block, last_time, group_ids, keys FROM (
 			SELECT * FROM clienterrors_group_block
 			WHERE (last_time, block) < ($1, $2) AND (last_time, block) >= ($3, $4) AND (first_time, block) <= ($5, $6)
-			  AND sieve & $10 = $10 AND ($7 = 0 OR $7 = ANY (group_ids)) AND block <> ALL (coalesce($11::bigint[], '{}'))
 			ORDER BY last_time DESC, block DESC OFFSET 0
-		) b WHERE NOT EXISTS (SELECT FROM unnest($8::bytea[]) text WHERE position(text IN details) = 0)
+		) b WHERE sieve & $10 = $10 AND ($7 = 0 OR $7 = ANY (group_ids)) AND block <> ALL (coalesce($11::bigint[], '{}'))
+		  AND NOT EXISTS (SELECT FROM unnest($8::bytea[]) text WHERE position(text IN details) = 0)
 		ORDER BY last_time DESC, block DESC LIMIT $9`,
 		w.at.Time, w.at.ID, w.since.Time, w.since.ID>>tally.BlockBits, w.until.Time, w.until.ID>>tally.BlockBits,
 		w.group, w.texts, blocks, bitsOf(&w.sieve), w.skipped)
