@@ -35,12 +35,11 @@ type links struct {
 // Link adds the foreign key to each of the app's tables that has appeared. Its error
 // says what keeps ids from being proved, or the key from being added.
 func (s *Store) Link(ctx context.Context) error {
-	return s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return s.links.refresh(ctx, conn.Conn(), true) })
+	return s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return s.links.refresh(ctx, conn.Conn()) })
 }
 
-// refresh looks for the tables. To add a key locks the app's table, so where that has
-// been tried before it is tried only with again.
-func (l *links) refresh(ctx context.Context, conn *pgx.Conn, again bool) error {
+// refresh looks at the tables. To add a key locks the app's table, so it is not for every batch.
+func (l *links) refresh(ctx context.Context, conn *pgx.Conn) error {
 	var names []string
 	for _, t := range linkTargets {
 		names = append(names, t.table)
@@ -55,13 +54,13 @@ func (l *links) refresh(ctx context.Context, conn *pgx.Conn, again bool) error {
 	faults := []error{err}
 	for i, found := range tables {
 		t := linkTargets[i]
-		tried := l.present[i].Swap(found.Present)
+		l.present[i].Store(found.Present)
 		if found.Forbidden {
 			faults = append(faults, fmt.Errorf("%s cannot be read; grant the service's role SELECT (id, user_id) on it", t.table))
 		} else if found.Hidden {
 			faults = append(faults, fmt.Errorf("row-level security may hide the rows of %s; give the service's role a policy FOR SELECT USING (true)", t.table))
 		}
-		if found.Present && !found.Keyed && (again || !tried) {
+		if found.Present && !found.Keyed {
 			faults = append(faults, t.addKey(ctx, conn))
 		}
 	}

@@ -34,12 +34,8 @@ func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Value
 			claims = append(claims, &claim{i, ids, map[int32]string{}})
 		}
 	}
-	absent := func(c *claim) bool { return !l.present[c.target].Load() }
-	if slices.ContainsFunc(claims, absent) {
-		// So a table counts as soon as it is there. Link, on its timer, reports any failure.
-		_ = l.refresh(ctx, conn, false)
-	}
-	if err := findOwners(ctx, conn, slices.DeleteFunc(slices.Clone(claims), absent), skipLocked); err != nil {
+	l.noticeNew(ctx, conn, claims)
+	if err := findOwners(ctx, conn, slices.DeleteFunc(slices.Clone(claims), l.absent), skipLocked); err != nil {
 		return false, err
 	}
 	for _, c := range claims {
@@ -52,6 +48,26 @@ func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Value
 		}
 	}
 	return linked, nil
+}
+
+func (l *links) absent(c *claim) bool { return !l.present[c.target].Load() }
+
+// noticeNew lets a table count as soon as it is there. Link, on its timer, reports any failure.
+func (l *links) noticeNew(ctx context.Context, conn *pgx.Conn, claims []*claim) {
+	var names []string
+	for _, c := range claims {
+		if l.absent(c) {
+			names = append(names, linkTargets[c.target].table)
+		}
+	}
+	if len(names) == 0 {
+		return
+	}
+	var appeared bool
+	err := conn.QueryRow(ctx, `SELECT count(to_regclass(name)) > 0 FROM unnest($1::text[]) name`, names).Scan(&appeared)
+	if err == nil && appeared {
+		_ = l.refresh(ctx, conn)
+	}
 }
 
 // findOwners asks in one round trip, which only the simple protocol allows for several
