@@ -88,15 +88,20 @@ func TestReportsOfAGroup(t *testing.T) {
 
 // listed returns the id and group of the reports on all pages.
 func (r *rig) listed(filter store.ReportFilter) (got [][]string) {
+	for _, report := range r.allPages(filter, 200) {
+		got = append(got, []string{fmt.Sprint(report.ID), fmt.Sprint(*report.GroupID)})
+	}
+	return got
+}
+
+func (r *rig) allPages(filter store.ReportFilter, size int) (all []store.Report) {
 	for {
-		page, err := r.store.Reports(r.Context(), filter, 200)
+		page, err := r.store.Reports(r.Context(), filter, size)
 		r.must(err)
 		if len(page) == 0 {
-			return got
+			return all
 		}
-		for _, report := range page {
-			got = append(got, []string{fmt.Sprint(report.ID), fmt.Sprint(*report.GroupID)})
-			filter.After = store.Position{CreateDate: report.CreateDate, ID: report.ID}
-		}
+		last := page[len(page)-1]
+		all, filter.After = append(all, page...), store.Position{CreateDate: last.CreateDate, ID: last.ID}
 	}
 }

@@ -11,17 +11,10 @@ import (
 
 // found returns the ids on all pages.
 func (r *rig) found(filter store.ReportFilter) (ids [][]string) {
-	for {
-		page, err := r.store.Reports(r.Context(), filter, 150)
-		r.must(err)
-		if len(page) == 0 {
-			return ids
-		}
-		for _, report := range page {
-			ids = append(ids, []string{fmt.Sprint(report.ID)})
-			filter.After = store.Position{CreateDate: report.CreateDate, ID: report.ID}
-		}
+	for _, report := range r.allPages(filter, 150) {
+		ids = append(ids, []string{fmt.Sprint(report.ID)})
 	}
+	return ids
 }
 
 func TestSearchFindsWhatTheTableHoldsWhetherCountedOrNot(t *testing.T) {
