@@ -54,12 +54,21 @@ func newClient(config UploadConfig) (*client, error) {
 	return c, nil
 }
 
+var errToken = errors.New("CLIENTERRORS_TOKEN was refused")
+
 // put uploads one map, trying again while the service is away. A *problem.Error is
 // a refusal of this map; any other error would meet the next map too.
 func (c *client) put(ctx context.Context, script string, body []byte) (Stored, error) {
 	for attempt := 1; ; attempt++ {
 		stored, passing, err := c.putOnce(ctx, script, body)
-		if !passing || attempt == attempts {
+		if !passing {
+			return stored, err
+		}
+		// A proxy may lose a refusal that comes while it streams the body. With none, it is heard.
+		if _, _, refusal := c.putOnce(ctx, script, nil); errors.Is(refusal, errToken) {
+			return stored, refusal
+		}
+		if attempt == attempts {
 			return stored, err
 		}
 		select {
@@ -100,7 +109,7 @@ func (c *client) putOnce(ctx context.Context, script string, body []byte) (store
 	case status == http.StatusRequestEntityTooLarge:
 		return stored, false, errProxyLimit
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return stored, false, fmt.Errorf("CLIENTERRORS_TOKEN was refused (%s). %s %s", response.Status, answer.Message, answer.Hint)
+		return stored, false, fmt.Errorf("%w (%s). %s %s", errToken, response.Status, answer.Message, answer.Hint)
 	case status >= http.StatusInternalServerError:
 		return stored, true, fmt.Errorf("the service answered %s. %s", response.Status, answer.Message)
 	}
