@@ -7,7 +7,7 @@ import (
 )
 
 // The settings come in groups, so that each command takes those that it uses.
-// kong reads the env, default and help and group tags; check reads validate and want.
+// kong reads the env, default, help and group tags; check reads validate and want.
 
 // DataDirSetting says where the service keeps files.
 type DataDirSetting struct {

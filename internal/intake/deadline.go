@@ -37,7 +37,7 @@ func (d *sharedDeadline) context() context.Context {
 		}
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), Deadline)
-	context.AfterFunc(ctx, cancel)
+	context.AfterFunc(ctx, cancel) // no one request may cancel it
 	d.latest.Store(&ctx)
 	return ctx
 }

@@ -24,7 +24,7 @@ func (s *Server) take(ctx context.Context, c echo.Context, caller ingest.Caller,
 		reports[i].UserAgent = cmp.Or(reports[i].UserAgent, c.Request().UserAgent())
 	}
 	result, err = s.config.Pipeline.Submit(ctx, caller, reports...)
-	stay.leave()
+	stay.leave() // before giveWay may pause
 
 	s.metrics.accepted.Add(float64(result.Stored))
 	s.metrics.rateLimited.Add(float64(result.Limited))
