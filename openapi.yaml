@@ -690,6 +690,7 @@ components:
             - NOT_FOUND
             - METHOD_NOT_ALLOWED
             - TOO_LARGE
+            - HEADER_TOO_LARGE
             - UNSUPPORTED_ENCODING
             - RATE_LIMITED
             - INTERNAL

@@ -12,11 +12,9 @@ import (
 // PutSourceMap answers PUT P/sourcemaps.
 func (a *API) PutSourceMap(c echo.Context, _ auth.Identity) error {
 	r := c.Request()
-	// The server's own deadlines are sized for a report, not for a map.
+	// The server's own deadline is sized for a report, not for a map.
 	deadline, _ := r.Context().Deadline()
-	connection := http.NewResponseController(c.Response())
-	_ = connection.SetReadDeadline(deadline)
-	_ = connection.SetWriteDeadline(deadline)
+	_ = http.NewResponseController(c.Response()).SetReadDeadline(deadline)
 
 	stored, err := a.Maps.Put(r.Context(), strings.TrimSpace(c.QueryParam("appVersion")), c.QueryParam("file"), r.Body)
 	if err != nil {

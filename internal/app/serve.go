@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -13,8 +12,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/clienterrors/clienterrors/internal/httpd"
 	"github.com/clienterrors/clienterrors/internal/intake"
-	"github.com/clienterrors/clienterrors/internal/socket"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -106,28 +105,9 @@ func runAll(ctx context.Context, workers []func(context.Context)) (stop func()) 
 }
 
 func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 5 * time.Second,
-		ReadTimeout:       intake.Deadline - time.Second,
-		WriteTimeout:      2 * intake.Deadline,
-		// Longer than the 60 s for which proxies usually keep a connection.
-		IdleTimeout:    75 * time.Second,
-		ConnState:      newIdlers().follow,
-		MaxHeaderBytes: 64 << 10,
-		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	server := httpd.Server{
+		Handler: handler, Refuse: intake.Refuse, MaxPost: intake.MaxBody, Log: log,
+		ReadTimeout: intake.Deadline - time.Second, WriteTimeout: intake.Deadline, DrainTimeout: drainTimeout,
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- socket.Serve(server, listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-	defer cancel()
-	if err := server.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	return server.Close()
+	return server.Serve(ctx, listener)
 }

@@ -3,7 +3,6 @@ package intake
 import (
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"os"
 	"time"
@@ -56,9 +55,6 @@ func readReports(ctx context.Context, c echo.Context, stay *stay, taken encoding
 	}
 	switch {
 	case errors.Is(err, errNoRoom):
-		// Many clients look at no answer until they have sent everything.
-		stay.leave()
-		_, _ = io.CopyN(io.Discard, r.Body, MaxBody)
 		return nil, err
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		c.Response().Header().Set(echo.HeaderConnection, "close")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"math"
 	"net/http"
 	"strconv"
@@ -22,6 +21,7 @@ var statuses = map[problem.Code]int{
 	problem.NotFound:            http.StatusNotFound,
 	problem.MethodNotAllowed:    http.StatusMethodNotAllowed,
 	problem.TooLarge:            http.StatusRequestEntityTooLarge,
+	problem.HeaderTooLarge:      http.StatusRequestHeaderFieldsTooLarge,
 	problem.UnsupportedEncoding: http.StatusUnsupportedMediaType,
 	problem.RateLimited:         http.StatusTooManyRequests,
 	problem.Internal:            http.StatusInternalServerError,
@@ -89,26 +89,22 @@ func (s *Server) classify(err error) *problem.Error {
 }
 
 func (s *Server) answerError(c echo.Context, err error) {
-	p, status := s.Explain(c, err)
-	response := c.Response()
-	if response.Committed {
-		return
+	if p, _ := s.Explain(c, err); !c.Response().Committed {
+		writeProblem(c.Response(), p)
 	}
-	body, _ := json.Marshal(envelope{p.Code, p.Message, p.Hint, response.Header().Get(echo.HeaderXRequestID)})
-	response.Header().Set(echo.HeaderContentLength, strconv.Itoa(len(body)))
-	if p.Code == problem.TooLarge {
-		response.Header().Set(echo.HeaderConnection, "close")
-		defer discardBody(c)
-	}
-	_ = c.JSONBlob(status, body)
 }
 
-// discardBody sends the answer and then reads on for a while. Many clients look
-// at no answer until they have sent everything, and would see only a reset.
-func discardBody(c echo.Context) {
-	const most = 32 << 20
-	c.Response().Flush()
-	_, _ = io.CopyN(io.Discard, c.Request().Body, most)
+// Refuse answers a request that has reached no route.
+func Refuse(w http.ResponseWriter, p *problem.Error) {
+	w.Header().Set(echo.HeaderXRequestID, requestID(""))
+	writeProblem(w, p)
+}
+
+func writeProblem(w http.ResponseWriter, p *problem.Error) {
+	body, _ := json.Marshal(envelope{p.Code, p.Message, p.Hint, w.Header().Get(echo.HeaderXRequestID)})
+	w.Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
+	w.WriteHeader(statuses[p.Code])
+	_, _ = w.Write(body)
 }
 
 // setRetryAfter sets Retry-After to wait in whole seconds, at least 1, and returns them.

@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/ingest"
-	"github.com/clienterrors/clienterrors/internal/socket"
 )
 
 // reportHandler handles a request that brings reports.
@@ -39,7 +38,6 @@ func (s *Server) Reporter(handler echo.HandlerFunc) echo.HandlerFunc {
 // Each view of a signed-out page may send a session or a deprecation, whose refusal
 // loses no report. noReport, if set, tells such a body by its start.
 func (s *Server) admit(c echo.Context, noReport func(head []byte) bool, handler reportHandler) error {
-	socket.IgnoreHangUp(c.Request())
 	ctx := s.deadline.context()
 	who, err := s.identify(c, s.config.AllowAnonymous)
 	if err != nil {

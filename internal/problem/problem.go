@@ -18,6 +18,7 @@ const (
 	NotFound            Code = "NOT_FOUND"
 	MethodNotAllowed    Code = "METHOD_NOT_ALLOWED"
 	TooLarge            Code = "TOO_LARGE"
+	HeaderTooLarge      Code = "HEADER_TOO_LARGE"
 	UnsupportedEncoding Code = "UNSUPPORTED_ENCODING"
 	RateLimited         Code = "RATE_LIMITED"
 	Unavailable         Code = "UNAVAILABLE"

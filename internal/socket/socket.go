@@ -11,7 +11,7 @@ import (
 	"syscall"
 )
 
-// stream is a TCP or Unix connection. net/http looks for CloseWrite.
+// stream is a TCP or Unix connection. A server looks for CloseWrite.
 type stream interface {
 	net.Conn
 	syscall.Conn

@@ -1,0 +1,104 @@
+package httpd
+
+import (
+	"container/list"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/clienterrors/clienterrors/internal/socket"
+)
+
+type listener struct {
+	net.Listener
+	server *Server
+	idlers idlers
+}
+
+// Accept outlasts a lack of file descriptors, at which fasthttp would stop serving.
+func (l *listener) Accept() (net.Conn, error) {
+	for wait := 5 * time.Millisecond; ; wait = min(2*wait, time.Second) {
+		accepted, err := l.Listener.Accept()
+		if err == nil {
+			return &conn{Conn: socket.Quick(accepted), remote: accepted.RemoteAddr().String(), from: l}, nil
+		} else if errors.Is(err, net.ErrClosed) {
+			return nil, err
+		}
+		l.server.Log.Warn("a connection cannot be accepted", "cause", err)
+		time.Sleep(wait)
+	}
+}
+
+// conn is a client's connection.
+type conn struct {
+	net.Conn
+	remote string
+	from   *listener
+	// place is among from's idlers, or nil.
+	place *list.Element
+	// ahead is what untilHangUp has read of the next request.
+	ahead []byte
+	// stillSending says that the last request was answered before its end.
+	stillSending atomic.Bool
+}
+
+// follow is fasthttp's ConnState. A connection counts as idle until its request reaches the handler.
+func follow(accepted net.Conn, state fasthttp.ConnState) {
+	if c := accepted.(*conn); state != fasthttp.StateActive {
+		c.stillSending.Store(false)
+		c.setIdle(state != fasthttp.StateClosed)
+	}
+}
+
+func (c *conn) setIdle(idle bool) {
+	if surplus := c.from.idlers.move(c, idle); surplus != nil {
+		_ = surplus.Conn.Close()
+	}
+}
+
+// untilHangUp returns a context that ends when the client goes. The request
+// must have no body, and stop be called before it is answered.
+func (c *conn) untilHangUp() (ctx context.Context, stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	_ = c.SetReadDeadline(time.Time{})
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		var next [1]byte
+		n, err := c.Conn.Read(next[:])
+		if c.ahead = append(c.ahead, next[:n]...); err != nil {
+			cancel()
+		}
+	}()
+	return ctx, func() {
+		cancel()
+		_ = c.SetReadDeadline(time.Now())
+		<-stopped
+	}
+}
+
+func (c *conn) Read(p []byte) (int, error) {
+	if len(c.ahead) == 0 {
+		return c.Conn.Read(p)
+	}
+	n := copy(p, c.ahead)
+	c.ahead = c.ahead[n:]
+	return n, nil
+}
+
+// Close first reads on for a while after an early answer. Many clients look at
+// no answer until they have sent everything, and would see only a reset.
+func (c *conn) Close() error {
+	const most = 32 << 20
+	if tcp, ok := c.Conn.(interface{ CloseWrite() error }); ok && c.stillSending.Load() {
+		_ = tcp.CloseWrite()
+		_ = c.SetReadDeadline(time.Now().Add(c.from.server.ReadTimeout))
+		_, _ = io.CopyN(io.Discard, c.Conn, most)
+	}
+	return c.Conn.Close()
+}

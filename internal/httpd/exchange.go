@@ -1,0 +1,133 @@
+package httpd
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/valyala/fasthttp"
+)
+
+// exchange shows one request of fasthttp's as a Request and its ResponseWriter.
+// fasthttp's own adaptor would read each body whole, before anyone is signed in.
+type exchange struct {
+	fast *fasthttp.RequestCtx
+	conn *conn
+
+	request http.Request
+	body    body
+	in, out http.Header
+	// values holds the header's, so that they need no slice each.
+	values   []string
+	answered bool
+}
+
+var exchanges = sync.Pool{New: func() any { return &exchange{in: http.Header{}, out: http.Header{}} }}
+
+func newExchange(fast *fasthttp.RequestCtx) *exchange {
+	x := exchanges.Get().(*exchange)
+	x.fast, x.conn = fast, fast.Conn().(*conn)
+	return x
+}
+
+func (x *exchange) finish() {
+	x.WriteHeader(http.StatusOK)
+	x.conn.stillSending.Store(!x.body.whole)
+	clear(x.in)
+	clear(x.out)
+	clear(x.values)
+	*x = exchange{in: x.in, out: x.out, values: x.values[:0]}
+	exchanges.Put(x)
+}
+
+func (x *exchange) readRequest() (r *http.Request, err error) {
+	header := &x.fast.Request.Header
+	// fasthttp uses its bytes again, so they are copied, all into one allocation.
+	var copies strings.Builder
+	copies.Grow(len(header.RawHeaders()) + len(header.RequestURI()) + len("OPTIONS"))
+	text := func(b []byte) string {
+		copies.Write(b)
+		return copies.String()[copies.Len()-len(b):]
+	}
+
+	r = &x.request
+	r.Method, r.RequestURI, r.RemoteAddr = text(header.Method()), text(header.RequestURI()), x.conn.remote
+	r.Header, r.Body, r.Host = x.in, &x.body, text(header.Host())
+	// This gives the fields as they were sent, where All would rewrite the cookies.
+	for name, value := range header.AllInOrder() {
+		name := text(name)
+		x.values = append(x.values, text(value))
+		n := len(x.values)
+		if earlier := x.in[name]; earlier != nil {
+			x.in[name] = append(earlier, x.values[n-1])
+		} else {
+			x.in[name] = x.values[n-1 : n : n]
+		}
+	}
+	if header.ContentLength() == chunked {
+		r.ContentLength = chunked
+	} else if declared := x.in[fasthttp.HeaderContentLength]; declared != nil {
+		r.ContentLength, _ = strconv.ParseInt(declared[0], 10, 64) // fasthttp has checked it
+	}
+	x.body = body{stream: x.fast.RequestBodyStream(), left: r.ContentLength, whole: r.ContentLength == 0}
+	r.URL, err = url.ParseRequestURI(r.RequestURI)
+	return r, err
+}
+
+func (x *exchange) Header() http.Header { return x.out }
+
+func (x *exchange) WriteHeader(status int) {
+	if x.answered {
+		return
+	}
+	x.answered = true
+	x.fast.SetStatusCode(status)
+	for name, values := range x.out {
+		for _, value := range values {
+			x.fast.Response.Header.Add(name, value)
+		}
+	}
+}
+
+func (x *exchange) Write(p []byte) (int, error) {
+	x.WriteHeader(http.StatusOK)
+	return x.fast.Write(p)
+}
+
+// SetReadDeadline is for http.ResponseController.
+func (x *exchange) SetReadDeadline(deadline time.Time) error { return x.conn.SetReadDeadline(deadline) }
+
+func (x *exchange) discardAnswer() {
+	x.fast.Response.Reset()
+	clear(x.out)
+	x.answered = false
+}
+
+// chunked is the length of a body that declares none.
+const chunked = -1
+
+// body fails if it ends short of its length, which fasthttp's stream does not.
+type body struct {
+	stream io.Reader
+	left   int64
+	whole  bool
+}
+
+func (b *body) Read(p []byte) (int, error) {
+	if b.whole {
+		return 0, io.EOF
+	}
+	n, err := b.stream.Read(p)
+	if b.left -= int64(n); errors.Is(err, io.EOF) && b.left > 0 {
+		return n, io.ErrUnexpectedEOF
+	}
+	b.whole = errors.Is(err, io.EOF)
+	return n, err
+}
+
+func (*body) Close() error { return nil }
