@@ -13,7 +13,10 @@ type keyName struct {
 }
 
 // keyTable holds names by pairIndex of their last two bytes, longest first.
-type keyTable [pairs][]keyName
+type keyTable struct {
+	names [pairs][]keyName
+	ends  trigrams
+}
 
 func newKeyTable(custom []string) *keyTable {
 	table := new(keyTable)
@@ -26,7 +29,7 @@ func newKeyTable(custom []string) *keyTable {
 	for _, name := range custom {
 		table.add(keyName{spacedName(folded(name)), customKey, true})
 	}
-	for _, names := range table {
+	for _, names := range table.names {
 		slices.SortFunc(names, func(a, b keyName) int {
 			return cmp.Or(len(b.text)-len(a.text), int(b.kind)-int(a.kind))
 		})
@@ -42,7 +45,11 @@ func (t *keyTable) add(name keyName) {
 	for before := range byte(32) {
 		// Any byte may stand before a last word of one character.
 		if n := len(name.text); n == 1 || name.text[n-2] == ' ' || name.text[n-2]&31 == before {
-			t[pairIndex(before, last)] = append(t[pairIndex(before, last)], name)
+			pair, third := pairIndex(before, last), n-3
+			if t.names[pair] = append(t.names[pair], name); n > 1 && name.text[n-2] == ' ' {
+				third = -1
+			}
+			t.ends.add(pair, name.text, third)
 		}
 	}
 }
@@ -70,7 +77,7 @@ type key struct {
 
 // keyBefore finds the secret name that ends at end, with any plural, number and qualifiers.
 func (s *scanner) keyBefore(end int) key {
-	if last := s.at(end - 1); len(s.keys[pairIndex(s.at(end-2), last)]) == 0 && last|0x20 != 's' && classes[last]&(digit|joiner) == 0 {
+	if last := s.at(end - 1); !s.keys.ends.has(pairIndex(s.at(end-2), last), s.at(end-3)) && last|0x20 != 's' && classes[last]&(digit|joiner) == 0 {
 		return key{}
 	}
 	k := s.qualifiedBefore(end, 2)
@@ -100,7 +107,11 @@ func (s *scanner) qualifiedBefore(end, qualifiers int) key {
 
 // nameBefore finds the longest name of the table that ends at end, and is a key or qualifies one.
 func (s *scanner) nameBefore(end, qualifiers int) key {
-	names := s.keys[pairIndex(s.at(end-2), s.at(end-1))]
+	pair := pairIndex(s.at(end-2), s.at(end-1))
+	if !s.keys.ends.has(pair, s.at(end-3)) {
+		return key{}
+	}
+	names := s.keys.names[pair]
 	for n := range names {
 		start := s.nameStart(&names[n], end)
 		switch {

@@ -1,42 +1,68 @@
 package scrub
 
 import (
+	"crypto/sha256"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"sync/atomic"
+	"unsafe"
 )
 
 const (
 	knownSlots = 1024
 	maxKnown   = 4096 // bytes
+	maxSpans   = 64
 )
 
-// known holds texts of one field that came lately and had nothing to remove: a crash
-// that many users meet is the same text each time. No text with a secret gets in.
+// known holds what became of the texts of one field that came lately: a crash that
+// many users meet is the same text each time.
 type known struct {
 	seed  maphash.Seed
 	slots [knownSlots]knownSlot
 }
 
 type knownSlot struct {
-	text atomic.Pointer[string]
+	held atomic.Pointer[outcome]
 	// lastHash admits a text the second time that it comes, so that one-offs are not copied.
 	lastHash atomic.Uint64
 }
 
-// orScrub returns text if it is known, and otherwise what scrub makes of it.
-func (k *known) orScrub(text string, scrub func() string) string {
+// outcome is a text after one round of scrubbing. Of a text that had something to
+// remove, it keeps only a digest.
+type outcome struct {
+	hash    uint64
+	digest  [sha256.Size]byte
+	changed bool
+	cleaned string
+	spans   []span
+}
+
+func (o *outcome) isOf(text string) bool {
+	if o.changed {
+		return o.digest == digest(text)
+	}
+	return o.cleaned == text
+}
+
+func digest(text string) [sha256.Size]byte {
+	return sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text)))
+}
+
+// scrubOrRecall is s.scrub of a whole text.
+func (k *known) scrubOrRecall(s *scanner, text string) string {
 	if k == nil || len(text) > maxKnown {
-		return scrub()
+		return s.scrub(text, false)
 	}
 	hash := maphash.String(k.seed, text)
 	slot := &k.slots[hash%knownSlots]
-	if held := slot.text.Load(); held != nil && *held == text {
-		return text
+	if held := slot.held.Load(); held != nil && held.hash == hash && held.isOf(text) {
+		s.spans = append(s.spans[:0], held.spans...)
+		return held.cleaned
 	}
-	cleaned := scrub()
-	if cleaned == text && slot.lastHash.Swap(hash) == hash {
-		slot.text.Store(new(strings.Clone(text)))
+	cleaned := s.scrub(text, false)
+	if slot.lastHash.Swap(hash) == hash && len(s.spans) <= maxSpans {
+		slot.held.Store(&outcome{hash, digest(text), cleaned != text, strings.Clone(cleaned), slices.Clone(s.spans)})
 	}
 	return cleaned
 }

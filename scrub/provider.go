@@ -36,20 +36,16 @@ type prefix struct {
 }
 
 // prefixes are indexed by pairIndex of their first two bytes.
-var prefixes = func() (table [pairs][]prefix) {
+var prefixes, prefixStarts = func() (table [pairs][]prefix, starts trigrams) {
 	for i, list := range []string{certainPrefixes, likelyPrefixes, possiblePrefixes} {
 		for text := range strings.FieldsSeq(list) {
 			index := pairIndex(text[0], text[1])
 			table[index] = append(table[index], prefix{text, confidence(i)})
+			starts.add(index, text, 2)
 		}
 	}
-	return table
+	return table, starts
 }()
-
-const pairs = 1 << 10
-
-// pairIndex hashes two bytes, whatever their case, so that most words are dismissed with one look-up.
-func pairIndex(a, b byte) int { return int(a&31)<<5 | int(b&31) }
 
 // providerKey removes the provider key or JWT that starts in a run.
 func (s *scanner) providerKey(start, end int, present class) {
@@ -61,7 +57,11 @@ func (s *scanner) providerKey(start, end int, present class) {
 		if i > start && classes[s.text[i-1]]&joiner == 0 && !s.glued {
 			continue
 		}
-		for _, p := range prefixes[pairIndex(s.text[i], s.at(i+1))] {
+		pair := pairIndex(s.text[i], s.at(i+1))
+		if !prefixStarts.has(pair, s.at(i+2)) {
+			continue
+		}
+		for _, p := range prefixes[pair] {
 			if strings.HasPrefix(s.text[i:], p.text) && (p.confidence == certain || i == start || p.text == "secret_") && s.prefixedKey(start, i, p) {
 				return
 			}

@@ -47,7 +47,7 @@ func (s *scanner) scrubWhole(text string) string {
 	if text == "" {
 		return ""
 	}
-	return s.known.orScrub(text, func() string { return s.scrub(text, false) })
+	return s.known.scrubOrRecall(s, text)
 }
 
 // scrub returns text with all that the rules find replaced. Of a partial text it

@@ -41,8 +41,8 @@ type Options struct {
 	Keys []string
 	// OnRemove, if set, is called for each removal, on the goroutine that called Clean.
 	OnRemove func(Kind)
-	// Remember keeps up to 1,024 texts of each Field that had nothing to remove or cut,
-	// so that they are not read again when they repeat. Results are the same.
+	// Remember keeps up to 1,024 scrubbed texts of each Field that needed no cut, so
+	// that they are not scrubbed again when they repeat. Results are the same.
 	Remember bool
 }
 
