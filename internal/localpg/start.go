@@ -107,6 +107,8 @@ func (s *Server) start(ctx context.Context, running *os.File) error {
 	defer log.Close()
 
 	cmd := h.owner.command(context.WithoutCancel(ctx), "/bin/sh", "-c", keeper, "keeper", filepath.Join(bin, "postgres"))
+	// Without this, glibc gives a COPY's memory back to the kernel after each batch, and asks for it again.
+	cmd.Env = append(cmd.Env, "MALLOC_TOP_PAD_=4194304")
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.ExtraFiles = []*os.File{users, running}
 	cmd.Args = append(append(cmd.Args, "-D", h.owner.handDir(cmd, cluster)), fixedSettings...)
