@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/clienterrors/clienterrors/internal/httpd"
 	"github.com/clienterrors/clienterrors/internal/intake"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -75,11 +73,12 @@ func (c *Serve) ServeOn(ctx context.Context, p *Process, public, ops net.Listene
 		}
 		defer runAll(context.WithoutCancel(ctx), s.workers)()
 
-		servers, ctx := errgroup.WithContext(ctx)
-		servers.Go(func() error { return serveHTTP(ctx, public, s.public, p.Log) })
-		servers.Go(func() error { return serveHTTP(ctx, ops, s.ops, p.Log) })
+		var servers sync.WaitGroup
+		servers.Go(func() { serveHTTP(ctx, public, s.public, p.Log) })
+		servers.Go(func() { serveHTTP(ctx, ops, s.ops, p.Log) })
 		c.greet(p, signIn, s.tickets, public.Addr().String(), ops.Addr().String())
-		return servers.Wait()
+		servers.Wait()
+		return nil
 	})
 }
 
@@ -104,10 +103,10 @@ func runAll(ctx context.Context, workers []func(context.Context)) (stop func()) 
 	}
 }
 
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) {
 	server := httpd.Server{
 		Handler: handler, Refuse: intake.Refuse, MaxPost: intake.MaxBody, Log: log,
 		ReadTimeout: intake.Deadline - time.Second, WriteTimeout: intake.Deadline, DrainTimeout: drainTimeout,
 	}
-	return server.Serve(ctx, listener)
+	server.Serve(ctx, listener)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -41,18 +42,26 @@ type conn struct {
 	from   *listener
 	// place is among from's idlers, or nil.
 	place *list.Element
+	// arrival is when the latest request began.
+	arrival time.Time
+	// reuse is how many more bytes of header go into the same memory.
+	reuse int
 	// ahead is what untilHangUp has read of the next request.
 	ahead []byte
+	// timedOut tells of the last read, as some of fasthttp's errors do not.
+	timedOut bool
 	// stillSending says that the last request was answered before its end.
 	stillSending atomic.Bool
 }
 
 // follow is fasthttp's ConnState. A connection counts as idle until its request reaches the handler.
 func follow(accepted net.Conn, state fasthttp.ConnState) {
-	if c := accepted.(*conn); state != fasthttp.StateActive {
-		c.stillSending.Store(false)
-		c.setIdle(state != fasthttp.StateClosed)
+	c := accepted.(*conn)
+	if state == fasthttp.StateActive {
+		c.arrival = time.Now()
 	}
+	c.stillSending.Store(false)
+	c.setIdle(state != fasthttp.StateClosed)
 }
 
 func (c *conn) setIdle(idle bool) {
@@ -82,13 +91,21 @@ func (c *conn) untilHangUp() (ctx context.Context, stop func()) {
 	}
 }
 
-func (c *conn) Read(p []byte) (int, error) {
-	if len(c.ahead) == 0 {
-		return c.Conn.Read(p)
+func (c *conn) Read(p []byte) (n int, err error) {
+	if len(c.ahead) > 0 {
+		n = copy(p, c.ahead)
+		c.ahead = c.ahead[n:]
+		return n, nil
 	}
-	n := copy(p, c.ahead)
-	c.ahead = c.ahead[n:]
-	return n, nil
+	n, err = c.Conn.Read(p)
+	c.timedOut = errors.Is(err, os.ErrDeadlineExceeded)
+	return n, err
+}
+
+// Write sets its own deadline. fasthttp would leave that of the last answer on a refusal or a 100 Continue.
+func (c *conn) Write(p []byte) (int, error) {
+	_ = c.SetWriteDeadline(time.Now().Add(c.from.server.WriteTimeout))
+	return c.Conn.Write(p)
 }
 
 // Close first reads on for a while after an early answer. Many clients look at

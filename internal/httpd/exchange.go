@@ -1,8 +1,6 @@
 package httpd
 
 import (
-	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -38,6 +36,20 @@ func newExchange(fast *fasthttp.RequestCtx) *exchange {
 func (x *exchange) finish() {
 	x.WriteHeader(http.StatusOK)
 	x.conn.stillSending.Store(!x.body.whole)
+	// fasthttp reads past the rest of a body, to keep the connection, if that is known to be short.
+	sized := x.request.URL != nil && x.request.ContentLength != chunked
+	if !x.body.whole && !sized {
+		x.fast.SetConnectionClose()
+	}
+
+	// What holds a header only grows, with each field of each request and of a chunked
+	// body's trailer. So it is used again only for maxHeader bytes of them.
+	const perField = 64
+	header := &x.fast.Request.Header
+	if x.conn.reuse -= len(header.RawHeaders()) + perField*len(x.values); x.conn.reuse < 0 || !sized {
+		*header, x.conn.reuse = fasthttp.RequestHeader{}, maxHeader
+		return
+	}
 	clear(x.in)
 	clear(x.out)
 	clear(x.values)
@@ -49,7 +61,7 @@ func (x *exchange) readRequest() (r *http.Request, err error) {
 	header := &x.fast.Request.Header
 	// fasthttp uses its bytes again, so they are copied, all into one allocation.
 	var copies strings.Builder
-	copies.Grow(len(header.RawHeaders()) + len(header.RequestURI()) + len("OPTIONS"))
+	copies.Grow(len(header.RawHeaders()) + len(header.Method()) + len(header.RequestURI()) + len(header.Host()))
 	text := func(b []byte) string {
 		copies.Write(b)
 		return copies.String()[copies.Len()-len(b):]
@@ -71,10 +83,12 @@ func (x *exchange) readRequest() (r *http.Request, err error) {
 	}
 	if header.ContentLength() == chunked {
 		r.ContentLength = chunked
+	} else if x.in[fasthttp.HeaderTransferEncoding] != nil {
+		return nil, fasthttp.ErrUnsupportedTransferEncoding // it takes "identity" for no body
 	} else if declared := x.in[fasthttp.HeaderContentLength]; declared != nil {
 		r.ContentLength, _ = strconv.ParseInt(declared[0], 10, 64) // fasthttp has checked it
 	}
-	x.body = body{stream: x.fast.RequestBodyStream(), left: r.ContentLength, whole: r.ContentLength == 0}
+	x.body = body{conn: x.conn, stream: x.fast.RequestBodyStream(), left: r.ContentLength, whole: r.ContentLength == 0}
 	r.URL, err = url.ParseRequestURI(r.RequestURI)
 	return r, err
 }
@@ -102,32 +116,11 @@ func (x *exchange) Write(p []byte) (int, error) {
 // SetReadDeadline is for http.ResponseController.
 func (x *exchange) SetReadDeadline(deadline time.Time) error { return x.conn.SetReadDeadline(deadline) }
 
+// Arrival returns when the first byte came of the request that a Server gave w for.
+func Arrival(w http.ResponseWriter) time.Time { return w.(*exchange).conn.arrival }
+
 func (x *exchange) discardAnswer() {
 	x.fast.Response.Reset()
 	clear(x.out)
 	x.answered = false
 }
-
-// chunked is the length of a body that declares none.
-const chunked = -1
-
-// body fails if it ends short of its length, which fasthttp's stream does not.
-type body struct {
-	stream io.Reader
-	left   int64
-	whole  bool
-}
-
-func (b *body) Read(p []byte) (int, error) {
-	if b.whole {
-		return 0, io.EOF
-	}
-	n, err := b.stream.Read(p)
-	if b.left -= int64(n); errors.Is(err, io.EOF) && b.left > 0 {
-		return n, io.ErrUnexpectedEOF
-	}
-	b.whole = errors.Is(err, io.EOF)
-	return n, err
-}
-
-func (*body) Close() error { return nil }

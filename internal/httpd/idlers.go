@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// maxIdle connections hold at most about 150 MiB, nearly all of it buffers for a header.
+// Each of maxIdle connections has a buffer of maxHeader bytes: 128 MiB, if all are filled.
 const maxIdle = 2048
 
 // idlers are the connections with no request under way: new, kept alive, or in
@@ -20,12 +20,14 @@ type idlers struct {
 func (i *idlers) move(c *conn, idle bool) (surplus *conn) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if c.place != nil {
+	switch {
+	case idle && c.place != nil:
+		i.byAge.MoveToBack(c.place)
+	case idle:
+		c.place = i.byAge.PushBack(c)
+	case c.place != nil:
 		i.byAge.Remove(c.place)
 		c.place = nil
-	}
-	if idle {
-		c.place = i.byAge.PushBack(c)
 	}
 	if i.byAge.Len() > maxIdle {
 		surplus = i.byAge.Remove(i.byAge.Front()).(*conn)

@@ -13,7 +13,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -23,8 +22,6 @@ import (
 
 const (
 	maxHeader = 64 << 10
-	// A connection holds on to memory for each header field, so it ends after a request with more.
-	manyFields = 128
 	// idleTimeout is longer than the 60 s for which proxies usually keep a connection.
 	idleTimeout = 75 * time.Second
 )
@@ -34,8 +31,9 @@ var (
 	errCut  = problem.New(problem.Validation, "The request ended early.", "Send it again.")
 
 	errHeaderTooLarge = problem.New(problem.HeaderTooLarge, "The request's URL and header are over 64 KiB.", "Send fewer or smaller cookies.")
-	errMalformed      = problem.New(problem.Validation, "The request is not valid HTTP/1.1.", "This address takes plain http://, not https:// or HTTP/2.")
-	errCrashed        = problem.New(problem.Internal, "The service failed.", "Its log has the cause.")
+	errMalformed      = problem.New(problem.Validation, "The request's URL or header is not valid.",
+		"Send HTTP/1.1, with no TLS, and percent-encode the URL.")
+	errCrashed = problem.New(problem.Internal, "The service failed.", "Its log has the cause.")
 )
 
 // Server is what Serve needs.
@@ -45,17 +43,17 @@ type Server struct {
 	Refuse func(http.ResponseWriter, *problem.Error)
 	// Handler refuses any POST that declares more than MaxPost bytes, so none of its body is waited for.
 	MaxPost int
-	// ReadTimeout is the time for a request to arrive, WriteTimeout for its answer to
-	// leave, and DrainTimeout for those under way to end when the server stops.
+	// ReadTimeout is the time for a request to arrive, WriteTimeout for each part of its
+	// answer to leave, and DrainTimeout for those under way to end when the server stops.
 	ReadTimeout, WriteTimeout, DrainTimeout time.Duration
 	Log                                     *slog.Logger
 }
 
 // Serve serves until ctx ends, then finishes the requests under way.
-func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+func (s *Server) Serve(ctx context.Context, l net.Listener) {
 	fast := &fasthttp.Server{
 		Handler: s.handle, HeaderReceived: s.inspect, ErrorHandler: s.refuseUnread, ConnState: follow,
-		ReadTimeout: s.ReadTimeout, WriteTimeout: s.WriteTimeout, IdleTimeout: idleTimeout, ReadBufferSize: maxHeader,
+		ReadTimeout: s.ReadTimeout, IdleTimeout: idleTimeout, ReadBufferSize: maxHeader,
 		// Handler reads the body. fasthttp takes this much of it first, and that cannot be nothing.
 		StreamRequestBody: true, MaxRequestBodySize: 1, DisablePreParseMultipartForm: true,
 		// With this, a connection that stays silent gets no buffer, and is closed without an answer.
@@ -64,12 +62,11 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		Logger: log.New(io.Discard, "", 0), // it would quote requests
 	}
 	defer context.AfterFunc(ctx, func() { _ = l.Close() })()
-	failure := fast.Serve(&listener{Listener: l, server: s})
+	_ = fast.Serve(&listener{Listener: l, server: s}) // it ends only when l is closed
 
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.DrainTimeout)
 	defer cancel()
 	_ = fast.ShutdownWithContext(drain) // it fails on the closed listener, or leaves the rest to the process's exit
-	return failure
 }
 
 func (s *Server) inspect(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
@@ -89,9 +86,6 @@ func (s *Server) handle(fast *fasthttp.RequestCtx) {
 	if err != nil {
 		s.Refuse(x, errMalformed)
 		return
-	}
-	if len(x.values) > manyFields {
-		fast.SetConnectionClose()
 	}
 	// A request with a body is finished even if its client goes, as a closing tab does.
 	if r.ContentLength == 0 {
@@ -120,9 +114,9 @@ func (s *Server) refuseUnread(fast *fasthttp.RequestCtx, err error) {
 	switch {
 	case tooLarge:
 		s.Refuse(x, errHeaderTooLarge)
-	case errors.Is(err, os.ErrDeadlineExceeded):
+	case x.conn.timedOut:
 		s.Refuse(x, errSlow)
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		s.Refuse(x, errCut)
 	default:
 		s.Refuse(x, errMalformed)

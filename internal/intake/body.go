@@ -2,9 +2,8 @@ package intake
 
 import (
 	"context"
-	"errors"
 	"net/http"
-	"os"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -26,9 +25,7 @@ const (
 var (
 	errTooLarge = problem.New(problem.TooLarge, "The body is over 1 MiB, as sent or unpacked.",
 		"Shorten it before sending: no more than 4,000 characters of a stack are stored.")
-	errBodyCut  = problem.New(problem.Validation, "The body ended early.", "Send the request again.")
-	errBodySlow = problem.New(problem.Timeout, "The body took too long to arrive.", "Send the request again.")
-	errNoRoom   = problem.New(problem.Unavailable, "Too many large bodies are being read.",
+	errNoRoom = problem.New(problem.Unavailable, "Too many large bodies are being read.",
 		"Send it again after Retry-After, or keep it under 32 KiB.")
 )
 
@@ -53,15 +50,9 @@ func readReports(ctx context.Context, c echo.Context, stay *stay, taken encoding
 	if large {
 		err = receiveRest(ctx, c, stay, sent)
 	}
-	switch {
-	case errors.Is(err, errNoRoom):
+	if err != nil {
 		return nil, err
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		c.Response().Header().Set(echo.HeaderConnection, "close")
-		return nil, errBodySlow
-	case err != nil:
-		return nil, errBodyCut
-	case len(sent.data) > MaxBody:
+	} else if len(sent.data) > MaxBody {
 		return nil, errTooLarge
 	}
 
@@ -108,26 +99,23 @@ func receiveRest(ctx context.Context, c echo.Context, stay *stay, sent *buffer) 
 		return err
 	}
 	received := make(chan struct{})
-	cut := make(chan bool)
-	go func() { cut <- cutIfInTheWay(http.NewResponseController(c.Response().Writer), stay.room, received) }()
-
-	err := sent.fill(c.Request().Body, size)
-	if close(received); <-cut {
-		return os.ErrDeadlineExceeded
-	}
-	return err
+	var watching sync.WaitGroup
+	watching.Go(func() { cutIfInTheWay(http.NewResponseController(c.Response().Writer), stay.room, received) })
+	defer watching.Wait()
+	defer close(received)
+	return sent.fill(c.Request().Body, size)
 }
 
-// cutIfInTheWay ends the reading of a slow body as soon as another waits for
-// room, and reports whether it did.
-func cutIfInTheWay(conn *http.ResponseController, room *room, received <-chan struct{}) bool {
+// cutIfInTheWay ends the reading of a slow body as soon as another waits for room.
+func cutIfInTheWay(conn *http.ResponseController, room *room, received <-chan struct{}) {
 	for wait := slowAfter; ; wait = slowAfter / 10 {
 		select {
 		case <-received:
-			return false
+			return
 		case <-time.After(wait):
 			if room.waitingToArrive.Load() > 0 {
-				return conn.SetReadDeadline(time.Now()) == nil
+				_ = conn.SetReadDeadline(time.Now())
+				return
 			}
 		}
 	}

@@ -29,14 +29,16 @@ type sharedDeadline struct {
 	latest atomic.Pointer[context.Context]
 }
 
-func (d *sharedDeadline) context() context.Context {
+// context counts from the arrival of the request's first byte.
+func (d *sharedDeadline) context(arrived time.Time) context.Context {
 	const sharedFor = 100 * time.Millisecond
+	wanted := arrived.Add(Deadline)
 	if latest := d.latest.Load(); latest != nil {
-		if deadline, _ := (*latest).Deadline(); time.Until(deadline) > Deadline-sharedFor {
+		if deadline, _ := (*latest).Deadline(); deadline.Sub(wanted).Abs() < sharedFor {
 			return *latest
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), Deadline)
+	ctx, cancel := context.WithDeadline(context.Background(), wanted)
 	context.AfterFunc(ctx, cancel) // no one request may cancel it
 	d.latest.Store(&ctx)
 	return ctx

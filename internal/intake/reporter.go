@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/httpd"
 )
 
 // reportHandler handles a request that brings reports.
@@ -38,7 +39,7 @@ func (s *Server) Reporter(handler echo.HandlerFunc) echo.HandlerFunc {
 // Each view of a signed-out page may send a session or a deprecation, whose refusal
 // loses no report. noReport, if set, tells such a body by its start.
 func (s *Server) admit(c echo.Context, noReport func(head []byte) bool, handler reportHandler) error {
-	ctx := s.deadline.context()
+	ctx := s.deadline.context(httpd.Arrival(c.Response().Writer))
 	who, err := s.identify(c, s.config.AllowAnonymous)
 	if err != nil {
 		if noReport != nil && headIs(c.Request(), noReport) {
