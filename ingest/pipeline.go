@@ -13,7 +13,7 @@ import (
 
 // Limiter hands out the tokens of one bucket for each key.
 type Limiter interface {
-	Allow(ctx context.Context, key string) (ok bool, retryAfter time.Duration)
+	Allow(key string) (ok bool, retryAfter time.Duration)
 }
 
 // Config sets up a Pipeline.
@@ -54,7 +54,7 @@ func (p *Pipeline) Submit(ctx context.Context, caller Caller, reports ...Report)
 
 	queued := make([]*pending, 0, 1)
 	for i := range reports {
-		if ok, retryAfter := p.allow(ctx, caller); !ok {
+		if ok, retryAfter := p.allow(caller); !ok {
 			result.Limited, result.RetryAfter = len(reports)-i, retryAfter
 			break
 		}
@@ -73,12 +73,12 @@ func (p *Pipeline) Submit(ctx context.Context, caller Caller, reports ...Report)
 	return result, err
 }
 
-func (p *Pipeline) allow(ctx context.Context, caller Caller) (ok bool, retryAfter time.Duration) {
+func (p *Pipeline) allow(caller Caller) (ok bool, retryAfter time.Duration) {
 	// One address's flood stops at its own bucket, before it can drain the shared one.
-	if ok, retryAfter = p.config.PerCaller.Allow(ctx, caller.bucket()); !ok || caller.UserID != "" {
+	if ok, retryAfter = p.config.PerCaller.Allow(caller.bucket()); !ok || caller.UserID != "" {
 		return ok, retryAfter
 	}
-	return p.config.Anonymous.Allow(ctx, allAnonymous)
+	return p.config.Anonymous.Allow(allAnonymous)
 }
 
 // clean scrubs and bounds r in place, and returns it as a row.

@@ -1,11 +1,12 @@
 package ratelimit
 
 import (
-	"context"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/clienterrors/clienterrors/ingest"
 )
 
 // clock is a fake one.
@@ -15,16 +16,16 @@ func (c *clock) now() time.Time          { return time.Unix(1e9, c.elapsed.Load(
 func (c *clock) advance(d time.Duration) { c.elapsed.Add(int64(d)) }
 
 // allowed counts how many of n calls get through.
-func allowed(l Limiter, key string, n int) (count int) {
+func allowed(l ingest.Limiter, key string, n int) (count int) {
 	for range n {
-		if ok, _ := l.Allow(context.Background(), key); ok {
+		if ok, _ := l.Allow(key); ok {
 			count++
 		}
 	}
 	return count
 }
 
-func expectAllowed(t *testing.T, l Limiter, key string, n, want int) {
+func expectAllowed(t *testing.T, l ingest.Limiter, key string, n, want int) {
 	t.Helper()
 	if got := allowed(l, key, n); got != want {
 		t.Errorf("%d of %d allowed for %q, want %d", got, n, key, want)
@@ -33,7 +34,7 @@ func expectAllowed(t *testing.T, l Limiter, key string, n, want int) {
 
 // suite holds for every Limiter. Redis's clock runs on by itself, so the rate
 // is slow enough that no token comes unless the test lets time pass.
-func suite(t *testing.T, open func(t *testing.T, perMinute int) (l Limiter, pass func(time.Duration))) {
+func suite(t *testing.T, open func(t *testing.T, perMinute int) (l ingest.Limiter, pass func(time.Duration))) {
 	const perMinute, perToken = 4, 15 * time.Second
 
 	t.Run("a burst for each key", func(t *testing.T) {
@@ -45,7 +46,7 @@ func suite(t *testing.T, open func(t *testing.T, perMinute int) (l Limiter, pass
 	t.Run("refusals say how long and cost nothing", func(t *testing.T) {
 		l, pass := open(t, perMinute)
 		allowed(l, "ada", 100)
-		ok, wait := l.Allow(t.Context(), "ada")
+		ok, wait := l.Allow("ada")
 		if ok || wait <= perToken/2 || wait > perToken {
 			t.Fatalf("got %v, %v", ok, wait)
 		}
@@ -84,10 +85,10 @@ func suite(t *testing.T, open func(t *testing.T, perMinute int) (l Limiter, pass
 
 // balancer sends each call to the next replica.
 type balancer struct {
-	replicas []Limiter
+	replicas []ingest.Limiter
 	calls    atomic.Int64
 }
 
-func (b *balancer) Allow(ctx context.Context, key string) (bool, time.Duration) {
-	return b.replicas[int(b.calls.Add(1))%len(b.replicas)].Allow(ctx, key)
+func (b *balancer) Allow(key string) (bool, time.Duration) {
+	return b.replicas[int(b.calls.Add(1))%len(b.replicas)].Allow(key)
 }

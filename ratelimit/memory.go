@@ -1,3 +1,5 @@
+// Package ratelimit gives each key a token bucket: a burst of perMinute,
+// refilled evenly over a minute. Its limiters are safe for concurrent use.
 package ratelimit
 
 import (
@@ -31,8 +33,9 @@ func NewMemory(perMinute int, now func() time.Time) *Memory {
 	return &Memory{perMinute: perMinute, refill: rate.Limit(perMinute) / 60, now: now}
 }
 
-// Allow implements Limiter.
-func (m *Memory) Allow(_ context.Context, key string) (ok bool, retryAfter time.Duration) {
+// Allow takes a token from key's bucket. When there is none it takes
+// nothing, and says how long the next one will be.
+func (m *Memory) Allow(key string) (ok bool, retryAfter time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	now := m.now()

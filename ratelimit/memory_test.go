@@ -1,7 +1,6 @@
 package ratelimit
 
 import (
-	"context"
 	"runtime"
 	"strconv"
 	"testing"
@@ -10,10 +9,12 @@ import (
 
 	"golang.org/x/time/rate"
 	"pgregory.net/rapid"
+
+	"github.com/clienterrors/clienterrors/ingest"
 )
 
 func TestMemory(t *testing.T) {
-	suite(t, func(_ *testing.T, perMinute int) (Limiter, func(time.Duration)) {
+	suite(t, func(_ *testing.T, perMinute int) (ingest.Limiter, func(time.Duration)) {
 		var c clock
 		return NewMemory(perMinute, c.now), c.advance
 	})
@@ -30,7 +31,7 @@ func TestForgettingChangesNoAnswer(t *testing.T) {
 				kept[key] = rate.NewLimiter(0.5, 30)
 			}
 			for range rapid.IntRange(1, 35).Draw(t, "calls") {
-				if ok, _ := m.Allow(context.Background(), key); ok != kept[key].AllowN(c.now(), 1) {
+				if ok, _ := m.Allow(key); ok != kept[key].AllowN(c.now(), 1) {
 					t.Fatalf("got %v", ok)
 				}
 			}
@@ -75,13 +76,13 @@ func BenchmarkMillionUsers(b *testing.B) {
 		var c clock
 		m, before, began := NewMemory(30, c.now), heap(), time.Now()
 		for user := range users {
-			m.Allow(b.Context(), "user-"+strconv.Itoa(user))
+			m.Allow("user-"+strconv.Itoa(user))
 		}
 		b.ReportMetric(float64(time.Since(began))/users, "ns/user")
 		b.ReportMetric((heap()-before)/users, "B/user")
 		c.advance(time.Minute)
 		began = time.Now()
-		m.Allow(b.Context(), "late")
+		m.Allow("late")
 		b.ReportMetric(float64(time.Since(began)), "ns-to-forget")
 		b.ReportMetric(max(heap()-before, 0), "B-left")
 		runtime.KeepAlive(m)
@@ -90,7 +91,7 @@ func BenchmarkMillionUsers(b *testing.B) {
 
 func BenchmarkMemory(b *testing.B) { benchmark(b, NewMemory(1_000_000, time.Now)) }
 
-func benchmark(b *testing.B, l Limiter) {
+func benchmark(b *testing.B, l ingest.Limiter) {
 	keys := make([]string, 5000)
 	for i := range keys {
 		keys[i] = "user-" + strconv.Itoa(i)
@@ -100,7 +101,7 @@ func benchmark(b *testing.B, l Limiter) {
 	b.ResetTimer()
 	b.RunParallel(func(pb *testing.PB) {
 		for i := 0; pb.Next(); i++ {
-			l.Allow(context.Background(), keys[i%len(keys)])
+			l.Allow(keys[i%len(keys)])
 		}
 	})
 }

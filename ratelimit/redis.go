@@ -77,9 +77,9 @@ func NewRedis(ctx context.Context, url string, local *Memory, log *slog.Logger, 
 	return r, nil
 }
 
-// Allow implements Limiter.
-func (r *Redis) Allow(ctx context.Context, key string) (ok bool, retryAfter time.Duration) {
-	if ok, retryAfter = r.local.Allow(ctx, key); !ok {
+// Allow is as that of Memory, on the shared bucket.
+func (r *Redis) Allow(key string) (ok bool, retryAfter time.Duration) {
+	if ok, retryAfter = r.local.Allow(key); !ok {
 		return false, retryAfter
 	}
 	if !r.away.Load() {

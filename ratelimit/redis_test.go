@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/redis/go-redis/v9"
 
+	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -45,7 +46,7 @@ func rejoin(t testing.TB, r *Redis) {
 
 func TestRedis(t *testing.T) {
 	server := testkit.Redis(t)
-	suite(t, func(t *testing.T, perMinute int) (Limiter, func(time.Duration)) {
+	suite(t, func(t *testing.T, perMinute int) (ingest.Limiter, func(time.Duration)) {
 		var c clock
 		a, b := joined(t, server.URL, perMinute, &c), joined(t, server.URL, perMinute, &c)
 		t.Cleanup(func() {
@@ -54,7 +55,7 @@ func TestRedis(t *testing.T) {
 			}
 		})
 		a.client.FlushAll(t.Context())
-		return &balancer{replicas: []Limiter{a, b}}, func(d time.Duration) {
+		return &balancer{replicas: []ingest.Limiter{a, b}}, func(d time.Duration) {
 			c.advance(d)
 			// Each key holds the time at which its bucket is full.
 			for _, key := range a.client.Keys(t.Context(), keyPrefix+"*").Val() {
@@ -65,7 +66,7 @@ func TestRedis(t *testing.T) {
 }
 
 func TestRedisAwayFromTheStart(t *testing.T) {
-	suite(t, func(t *testing.T, perMinute int) (Limiter, func(time.Duration)) {
+	suite(t, func(t *testing.T, perMinute int) (ingest.Limiter, func(time.Duration)) {
 		var c clock
 		return replica(t, "redis://"+testkit.FreeAddr(t), perMinute, &c), c.advance
 	})
@@ -127,7 +128,7 @@ func TestAWrongRedisURLIsNamedButNotQuoted(t *testing.T) {
 }
 
 // crowd makes n calls at once, for keys in turn, and counts those allowed for each.
-func crowd(l Limiter, n int, keys ...string) map[string]int {
+func crowd(l ingest.Limiter, n int, keys ...string) map[string]int {
 	var mu sync.Mutex
 	var callers sync.WaitGroup
 	counts := map[string]int{}

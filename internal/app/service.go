@@ -89,7 +89,7 @@ func (s *service) newIntake(ctx context.Context, signIn auth.Config, writer *ing
 	if err != nil {
 		return nil, err
 	}
-	var anonymous ratelimit.Limiter
+	var anonymous ingest.Limiter
 	if s.settings.AllowAnonymous {
 		if anonymous, err = s.newLimiter(ctx, "anonymous", s.settings.AnonymousPerMinute); err != nil {
 			return nil, err
@@ -115,7 +115,7 @@ func (s *service) newIntake(ctx context.Context, signIn auth.Config, writer *ing
 	})
 }
 
-func (s *service) newLimiter(ctx context.Context, bucket string, perMinute int) (ratelimit.Limiter, error) {
+func (s *service) newLimiter(ctx context.Context, bucket string, perMinute int) (ingest.Limiter, error) {
 	local := ratelimit.NewMemory(perMinute, s.Now)
 	if s.settings.RedisURL == "" {
 		s.addWorkers(local.Run)
