@@ -20,6 +20,10 @@ linters:
           files: ["!**/internal/intake/**", "!**/internal/admin/**", "!**/internal/console/**", "!**/bench/**", "!$test"]
           deny:
             - { pkg: github.com/labstack/echo, desc: echo stays in the HTTP packages }
+        fasthttp:
+          files: ["!**/internal/httpd/**"]
+          deny:
+            - { pkg: github.com/valyala/fasthttp, desc: handlers see only the types of net/http }
         pgx:
           files: ["!**/internal/store/**", "!**/internal/localpg/**", "!**/internal/testkit/**", "!**/internal/apptest/**", "!**/bench/**", "!$test"]
           deny:

@@ -6,6 +6,7 @@ info:
     Takes crash reports from browser UIs, scrubs them and stores them in PostgreSQL.
 
     Paths are shown with the default `CLIENTERRORS_PATH`. Every answer carries `X-Request-Id`.
+    On any path, a URL and header of over 64 KiB get 431 `HEADER_TOO_LARGE`.
 servers:
   - url: http://127.0.0.1:8080
     description: "`CLIENTERRORS_LISTEN`"

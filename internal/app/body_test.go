@@ -38,3 +38,14 @@ func TestABodyIsReadWholeHoweverItIsSent(t *testing.T) {
 		}
 	}
 }
+
+func TestLargeCookiesPassUpToTheHeadersLimit(t *testing.T) {
+	s := apptest.Start(t)
+	with := func(size int) apptest.Answer {
+		return s.Do(http.MethodPost, "", "", minimal, "Cookie", "other="+strings.Repeat("a", size)+"; sessionId="+s.Token("ada"))
+	}
+	if answer := with(63 << 10); !answer.Accepted() {
+		t.Errorf("got %s", answer)
+	}
+	wantProblem(t, with(64<<10), http.StatusRequestHeaderFieldsTooLarge, "HEADER_TOO_LARGE")
+}
