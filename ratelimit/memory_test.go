@@ -76,7 +76,7 @@ func BenchmarkMillionUsers(b *testing.B) {
 		var c clock
 		m, before, began := NewMemory(30, c.now), heap(), time.Now()
 		for user := range users {
-			m.Allow("user-"+strconv.Itoa(user))
+			m.Allow("user-" + strconv.Itoa(user))
 		}
 		b.ReportMetric(float64(time.Since(began))/users, "ns/user")
 		b.ReportMetric((heap()-before)/users, "B/user")

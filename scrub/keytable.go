@@ -46,9 +46,10 @@ func (t *keyTable) add(name keyName) {
 		// Any byte may stand before a last word of one character.
 		if n := len(name.text); n == 1 || name.text[n-2] == ' ' || name.text[n-2]&31 == before {
 			pair, third := pairIndex(before, last), n-3
-			if t.names[pair] = append(t.names[pair], name); n > 1 && name.text[n-2] == ' ' {
+			if n > 1 && name.text[n-2] == ' ' {
 				third = -1
 			}
+			t.names[pair] = append(t.names[pair], name)
 			t.ends.add(pair, name.text, third)
 		}
 	}

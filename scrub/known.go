@@ -28,8 +28,8 @@ type knownSlot struct {
 	lastHash atomic.Uint64
 }
 
-// outcome is a text after one round of scrubbing. Of a text that had something to
-// remove, it keeps only a digest.
+// outcome is what one round of scrubbing makes of a text. Of a text that had
+// something to remove, it keeps only a digest.
 type outcome struct {
 	hash    uint64
 	digest  [sha256.Size]byte
@@ -62,7 +62,12 @@ func (k *known) scrubOrRecall(s *scanner, text string) string {
 	}
 	cleaned := s.scrub(text, false)
 	if slot.lastHash.Swap(hash) == hash && len(s.spans) <= maxSpans {
-		slot.held.Store(&outcome{hash, digest(text), cleaned != text, strings.Clone(cleaned), slices.Clone(s.spans)})
+		spans := slices.Clone(s.spans)
+		// A removal may have bared something more, which must not be kept.
+		if s.scrub(cleaned, false) == cleaned {
+			slot.held.Store(&outcome{hash, digest(text), cleaned != text, strings.Clone(cleaned), spans})
+		}
+		s.spans = append(s.spans[:0], spans...)
 	}
 	return cleaned
 }

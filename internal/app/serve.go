@@ -106,7 +106,7 @@ func runAll(ctx context.Context, workers []func(context.Context)) (stop func()) 
 func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) {
 	server := httpd.Server{
 		Handler: handler, Refuse: intake.Refuse, MaxPost: intake.MaxBody, Log: log,
-		ReadTimeout: intake.Deadline - time.Second, WriteTimeout: intake.Deadline, DrainTimeout: drainTimeout,
+		ReadTimeout: intake.Deadline - time.Second, WriteTimeout: 2 * intake.Deadline, DrainTimeout: drainTimeout,
 	}
 	server.Serve(ctx, listener)
 }

@@ -44,7 +44,8 @@ type conn struct {
 	place *list.Element
 	// arrival is when the latest request began.
 	arrival time.Time
-	// reuse is how many more bytes of header go into the same memory.
+	// reuse is how many more bytes of header go into the same memory. It starts
+	// at 0, as that memory may have grown on another connection.
 	reuse int
 	// ahead is what untilHangUp has read of the next request.
 	ahead []byte

@@ -42,11 +42,13 @@ func (x *exchange) finish() {
 		x.fast.SetConnectionClose()
 	}
 
-	// What holds a header only grows, with each field of each request and of a chunked
-	// body's trailer. So it is used again only for maxHeader bytes of them.
-	const perField = 64
+	// What holds a URL and a header only grows, with each field of each request and of
+	// a chunked body's trailer. So it is used again only for maxHeader bytes of them.
+	const urlCopies, perField = 4, 64
 	header := &x.fast.Request.Header
-	if x.conn.reuse -= len(header.RawHeaders()) + perField*len(x.values); x.conn.reuse < 0 || !sized {
+	x.conn.reuse -= urlCopies*len(header.RequestURI()) + len(header.RawHeaders()) + perField*len(x.values)
+	if x.conn.reuse < 0 || !sized {
+		*x.fast.URI() = fasthttp.URI{}
 		*header, x.conn.reuse = fasthttp.RequestHeader{}, maxHeader
 		return
 	}

@@ -68,13 +68,14 @@ func TestAnUnreadBodyIsNeverTakenForARequest(t *testing.T) {
 
 func TestARequestThatStopsIsCutOrSlow(t *testing.T) {
 	hasty := newServer(echoBody)
-	hasty.ReadTimeout = 100 * time.Millisecond
+	hasty.ReadTimeout = time.Second
 	hastyAddress, address := serve(t, hasty), serve(t, newServer(echoBody))
 	for _, start := range []string{
 		"POST / HT", post, post + "Content-Length: 5\r\n\r\n", post + "Content-Length: 5\r\n\r\n{}",
 		chunks, chunks + "5\r\n{}", chunks + "2\r\n{}", chunks + "2\r\n{}\r\n", chunks + "2\r\n{}\r\n0\r\n",
 	} {
 		t.Run(start, func(t *testing.T) {
+			t.Parallel()
 			dial(t, hastyAddress).send(start).expect(slow)
 			c := dial(t, address).send(start)
 			must(t, c.CloseWrite())
@@ -115,12 +116,36 @@ func TestAConnectionDoesNotKeepItsLargestHeaders(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	c := dial(t, serve(t, newServer(echoBody)))
+	c.send(get + "\r\n").expect("")
 	before := heap()
+	check := func(after string) {
+		c.send(get + "\r\n").expect("") // by now the last request is done with
+		if held := heap() - before; held > 100_000 {
+			t.Errorf("after %s the connection holds %d bytes", after, held)
+		}
+	}
 	for i := range 100 {
 		c.send(get + strings.Repeat("A: b\r\n", i) + "B: " + strings.Repeat("c", 60_000) + "\r\n\r\n").expect("")
 	}
+	check("long fields")
+	c.send("GET /" + strings.Repeat("a", 60_000) + " HTTP/1.1\r\nHost: a\r\n\r\n").expect("")
+	check("a long URL")
 	c.send(chunks + "0\r\n" + strings.Repeat("A: b\r\n", 10_000) + "\r\n").expect("")
-	if held := heap() - before; held > 500_000 {
-		t.Errorf("the connection holds %d bytes", held)
+	check("a long trailer")
+}
+
+func TestHeadAndHTTP10KeepTheirConnection(t *testing.T) {
+	address := serve(t, newServer(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "text") }))
+	c := dial(t, address).send("HEAD / HTTP/1.1\r\nHost: a\r\n\r\n")
+	head, err := http.ReadResponse(c.answers, &http.Request{Method: http.MethodHead})
+	must(t, err)
+	if must(t, head.Body.Close()); head.ContentLength != 4 {
+		t.Errorf("HEAD gives the length %d", head.ContentLength)
+	}
+	c.send(get + "\r\n").expect("text")
+
+	c = dial(t, address)
+	if c.send("GET / HTTP/1.0\r\nConnection: keep-alive\r\n\r\n").expect("text") || !c.send("GET / HTTP/1.0\r\n\r\n").expect("text") {
+		t.Error("HTTP/1.0 keeps its connection only when it asks to")
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// Each of maxIdle connections has a buffer of maxHeader bytes: 128 MiB, if all are filled.
+// maxIdle is low because each connection has a buffer of maxHeader bytes, however little of it is filled.
 const maxIdle = 2048
 
 // idlers are the connections with no request under way: new, kept alive, or in

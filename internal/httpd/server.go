@@ -43,8 +43,8 @@ type Server struct {
 	Refuse func(http.ResponseWriter, *problem.Error)
 	// Handler refuses any POST that declares more than MaxPost bytes, so none of its body is waited for.
 	MaxPost int
-	// ReadTimeout is the time for a request to arrive, WriteTimeout for each part of its
-	// answer to leave, and DrainTimeout for those under way to end when the server stops.
+	// ReadTimeout is the time for a request to arrive, WriteTimeout for its answer to
+	// leave, and DrainTimeout for those under way to end when the server stops.
 	ReadTimeout, WriteTimeout, DrainTimeout time.Duration
 	Log                                     *slog.Logger
 }

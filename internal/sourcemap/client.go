@@ -88,7 +88,7 @@ func (c *client) putOnce(ctx context.Context, script string, body []byte) (store
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Content-Encoding", "gzip")
-	request.Header.Set("Expect", "100-continue") // so that an early refusal is heard
+	request.Header.Set("Expect", "100-continue") // so that a proxy's refusal of its size is heard
 	response, err := c.http.Do(request)
 	if err != nil {
 		return stored, true, fmt.Errorf("CLIENTERRORS_URL cannot be reached: %w", errors.Unwrap(err))
