@@ -41,7 +41,7 @@ type Server struct {
 	Handler http.Handler
 	// Refuse answers a request that Handler cannot be given, or has crashed on.
 	Refuse func(http.ResponseWriter, *problem.Error)
-	// Handler refuses any POST that declares more than MaxPost bytes, so none of its body is waited for.
+	// A POST that declares more than MaxPost bytes goes to Handler at once, without its body, to be refused.
 	MaxPost int
 	// ReadTimeout is the time for a request to arrive, WriteTimeout for its answer to
 	// leave, and DrainTimeout for those under way to end when the server stops.
