@@ -23,12 +23,7 @@ const (
 	chunks  = post + "Transfer-Encoding: chunked\r\n\r\n"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
 // echoBody answers with the body, or with why it cannot be read.
 func echoBody(w http.ResponseWriter, r *http.Request) {

@@ -108,9 +108,4 @@ func wantRefusal(t *testing.T, dir string, words ...string) {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
