@@ -64,7 +64,7 @@ func (k *known) scrubOrRecall(s *scanner, text string) string {
 	if slot.lastHash.Swap(hash) == hash && len(s.spans) <= maxSpans {
 		spans := slices.Clone(s.spans)
 		// A removal may have bared something more, which must not be kept.
-		if s.scrub(cleaned, false) == cleaned {
+		if cleaned == text || s.scrub(cleaned, false) == cleaned {
 			slot.held.Store(&outcome{hash, digest(text), cleaned != text, strings.Clone(cleaned), spans})
 		}
 		s.spans = append(s.spans[:0], spans...)
