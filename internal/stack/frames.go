@@ -16,6 +16,17 @@ type Trace struct {
 	Scope, ErrorName, Message, Stack, ComponentStack, AppVersion string
 	// Route and Browser only help to choose between bugs that look alike.
 	Route, Browser string
+	// App names one of the team's apps. Two apps never share a group.
+	App string
+	// ErrorCode is the error's code, digest or HTTP status.
+	ErrorCode string
+	// Fingerprint is the app's own choice of a group for the report.
+	Fingerprint []string
+	// FailedRequest is the breadcrumb "METHOD path status" of the request that
+	// failed just before the error, if one did.
+	FailedRequest string
+	// DebugIDs maps a script's URL, as it stands in Stack, to its debug id.
+	DebugIDs map[string]string
 }
 
 // Frame is one call site. Lines and columns count from 1; 0 is unknown.
