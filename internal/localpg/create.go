@@ -59,7 +59,7 @@ func (s *Server) create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.home.initdb(ctx, bin, draft); err != nil {
+	if err := s.initdb(ctx, bin, draft); err != nil {
 		return errors.Join(err, os.RemoveAll(draft))
 	}
 	_ = os.Remove(s.home.cluster()) // an empty directory, if anything; Rename reports the rest
@@ -73,7 +73,8 @@ func (s *Server) create(ctx context.Context) error {
 	return errors.Join(parent.Sync(), parent.Close())
 }
 
-func (h home) initdb(ctx context.Context, bin, draft string) error {
+func (s *Server) initdb(ctx context.Context, bin, draft string) error {
+	h := s.home
 	dir, err := h.open(draft, os.O_RDONLY)
 	if err != nil {
 		return err
@@ -83,6 +84,9 @@ func (h home) initdb(ctx context.Context, bin, draft string) error {
 	cmd := h.owner.command(ctx, filepath.Join(bin, "initdb"), "--username", superuser,
 		"--encoding=UTF8", "--locale=C", "--auth-local=trust", "--auth-host=reject", "--no-instructions")
 	cmd.Args = append(cmd.Args, "--pgdata", h.owner.handDir(cmd, dir))
+	if s.scratch {
+		cmd.Args = append(cmd.Args, "--no-sync")
+	}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("initdb: %w: %s", err, lastLines(out)))
 	}

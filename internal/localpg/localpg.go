@@ -36,6 +36,8 @@ type Server struct {
 	log     *slog.Logger
 	address *address
 	lease   *os.File
+	// scratch is set if the data need not survive a crash of the machine.
+	scratch bool
 
 	stopWatching context.CancelFunc
 	watching     sync.WaitGroup
@@ -64,6 +66,16 @@ func DefaultDir() string {
 // It unsets the process's PG* variables. They are meant for some other server,
 // yet every client reads them, and no URL overrides them all.
 func Open(ctx context.Context, dataDir string, log *slog.Logger) (*Server, error) {
+	return (&Server{log: log}).open(ctx, dataDir)
+}
+
+// OpenScratch is Open for throwaway data, as in tests. The server never waits
+// for the disk, so it starts and commits several times faster.
+func OpenScratch(ctx context.Context, dataDir string, log *slog.Logger) (*Server, error) {
+	return (&Server{log: log, scratch: true}).open(ctx, dataDir)
+}
+
+func (s *Server) open(ctx context.Context, dataDir string) (*Server, error) {
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PG") {
 			_ = os.Unsetenv(name)
@@ -72,7 +84,6 @@ func Open(ctx context.Context, dataDir string, log *slog.Logger) (*Server, error
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 
-	s := &Server{log: log}
 	if err := s.join(ctx, dataDir); err != nil {
 		return nil, fmt.Errorf("the built-in database in %s (CLIENTERRORS_DATA_DIR): %w", dataDir, errors.Join(err, s.leave()))
 	}

@@ -112,6 +112,9 @@ func (s *Server) start(ctx context.Context, running *os.File) error {
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.ExtraFiles = []*os.File{users, running}
 	cmd.Args = append(append(cmd.Args, "-D", h.owner.handDir(cmd, cluster)), fixedSettings...)
+	if s.scratch {
+		cmd.Args = append(cmd.Args, "--fsync=off")
+	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}

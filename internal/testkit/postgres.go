@@ -3,6 +3,7 @@ package testkit
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"log/slog"
 	"net/url"
@@ -19,8 +20,8 @@ import (
 // shared is the one PostgreSQL of a test binary.
 var shared struct {
 	once      sync.Once
-	dir       string
 	server    *localpg.Server
+	remove    func() error
 	err       error
 	databases atomic.Int64
 }
@@ -29,26 +30,45 @@ var shared struct {
 // started for them. Call it from TestMain.
 func Main(m *testing.M) {
 	code := m.Run()
-	var err error
 	if shared.server != nil {
-		err = shared.server.Close()
-	}
-	if err = errors.Join(err, os.RemoveAll(shared.dir)); err != nil {
-		fmt.Fprintln(os.Stderr, "testkit:", err)
-		code = 1
+		if err := errors.Join(shared.server.Close(), shared.remove()); err != nil {
+			fmt.Fprintln(os.Stderr, "testkit:", err)
+			code = 1
+		}
 	}
 	os.Exit(code)
 }
 
+// removeWhenStopped is the watchdog's script. The server stops by itself once
+// the test binary has gone, and its files can be removed after that.
+const removeWhenStopped = `tries=0
+while [ -e "$1/postgres/postmaster.pid" ] && [ $((tries += 1)) -lt 600 ]; do sleep 0.1; done
+rm -rf "$1"`
+
+func startShared() error {
+	dir, err := os.MkdirTemp("", "clienterrors-test-")
+	if err != nil {
+		return err
+	}
+	dismiss, err := startWatchdog(removeWhenStopped, dir)
+	if err != nil {
+		return err
+	}
+	shared.remove = func() error { return errors.Join(dismiss(), os.RemoveAll(dir)) }
+	open := localpg.OpenScratch
+	if flag.Lookup("test.bench").Value.String() != "" {
+		open = localpg.Open // a benchmark must pay for durable commits
+	}
+	shared.server, err = open(context.Background(), dir, slog.New(slog.DiscardHandler))
+	return err
+}
+
 // Database returns the URL of a new, empty database, as a superuser. The server
-// is on a Unix socket, which the URL's query names, and commits durably.
+// is on a Unix socket, which the URL's query names. It waits for the disk in
+// benchmarks alone.
 func Database(t testing.TB) string {
 	t.Helper()
-	shared.once.Do(func() {
-		if shared.dir, shared.err = os.MkdirTemp("", "clienterrors-test-"); shared.err == nil {
-			shared.server, shared.err = localpg.Open(context.Background(), shared.dir, slog.New(slog.DiscardHandler))
-		}
-	})
+	shared.once.Do(func() { shared.err = startShared() })
 	Must(t, shared.err)
 
 	name := fmt.Sprintf("test_%d", shared.databases.Add(1))

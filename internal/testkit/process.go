@@ -12,7 +12,7 @@ import (
 )
 
 // Process is a program that a test started. It ends with the test, along with
-// its children, and a failed test shows the end of its output.
+// its children, even if the test times out. A failed test shows the end of its output.
 type Process struct {
 	t      testing.TB
 	cmd    *exec.Cmd
@@ -32,6 +32,7 @@ func Start(t testing.TB, env []string, program string, args ...string) *Process 
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	Must(t, cmd.Start())
+	KillIfAbandoned(t, -cmd.Process.Pid)
 
 	p := &Process{t: t, cmd: cmd, output: output.Name(), exited: make(chan struct{})}
 	go func() {

@@ -19,6 +19,14 @@ import (
 // generous, so that a loaded machine fails no test.
 const Patience = time.Minute
 
+// Slow skips the test under -short. A test that takes over about two seconds calls it first.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow, so it is left out under -short")
+	}
+}
+
 // Program returns the path of an installed program. Without it the test is
 // skipped, or fails when CLIENTERRORS_TEST_ALL=1.
 func Program(t testing.TB, name string) string {
