@@ -78,15 +78,3 @@ func digitValue(r rune) rune {
 	}
 	return (r - zero) % 10
 }
-
-// dropControls repairs UTF-8 and drops control characters. It reports whether that
-// may have joined two words, as a terminal's colour codes do.
-func dropControls(text string, keepLines bool) (cleaned string, glued bool) {
-	cleaned = strings.Map(func(r rune) rune {
-		if !unicode.IsControl(r) || keepLines && (r == '\n' || r == '\t') {
-			return r
-		}
-		return -1
-	}, strings.ToValidUTF8(text, "\uFFFD"))
-	return cleaned, len(cleaned) != len(text)-strings.Count(text, "\r\n")
-}

@@ -1,73 +1,129 @@
 package scrub
 
 import (
-	"crypto/sha256"
-	"hash/maphash"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"unsafe"
+	"unicode/utf8"
+)
+
+// Known holds values that belong to one person, such as their name, user name and
+// phone number, so that they can be removed wherever they stand. A nil Known holds
+// none. It never changes, and is safe for concurrent use.
+type Known struct {
+	words []knownWord
+	// initials has a bit for the first letter of each word, to dismiss most of a text's words at once.
+	initials uint32
+	// phones holds the digits of each phone number.
+	phones []string
+}
+
+// knownWord is one word of a name, in lower case and without accents.
+type knownWord struct {
+	text string
+	rarity
+}
+
+// rarity says how sure it is that a word in a text means the person.
+type rarity uint8
+
+const (
+	// technical words, such as "object", are removed only beside another part of the name.
+	technical rarity = iota
+	// everyday words, such as "will", and short ones are removed where they are written as a name is.
+	everyday
+	// rare words are removed in any letter case.
+	rare
 )
 
 const (
-	knownSlots = 1024
-	maxKnown   = 4096 // bytes
-	maxSpans   = 64
+	// maxKnownWords and maxKnownBytes bound the work that a token's claims can cause.
+	maxKnownWords = 24
+	maxKnownBytes = 256
+	// minPhone is the fewest digits that are looked for as a phone number.
+	minPhone = 5
+	// phoneMarks may stand between the digits of a phone number.
+	phoneMarks = " .-()/+_"
+	// minInflected is the length of the shortest name that is also found with an ending or an initial.
+	minInflected = 6
 )
 
-// known holds what became of the texts of one field that came lately: a crash that
-// many users meet is the same text each time.
-type known struct {
-	seed  maphash.Seed
-	slots [knownSlots]knownSlot
-}
-
-type knownSlot struct {
-	held atomic.Pointer[outcome]
-	// lastHash admits a text the second time that it comes, so that one-offs are not copied.
-	lastHash atomic.Uint64
-}
-
-// outcome is what one round of scrubbing makes of a text. Of a text that had
-// something to remove, it keeps only a digest.
-type outcome struct {
-	hash    uint64
-	digest  [sha256.Size]byte
-	changed bool
-	cleaned string
-	spans   []span
-}
-
-func (o *outcome) isOf(text string) bool {
-	if o.changed {
-		return o.digest == digest(text)
-	}
-	return o.cleaned == text
-}
-
-func digest(text string) [sha256.Size]byte {
-	return sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text)))
-}
-
-// scrubOrRecall is s.scrub of a whole text.
-func (k *known) scrubOrRecall(s *scanner, text string) string {
-	if k == nil || len(text) > maxKnown {
-		return s.scrub(text, false)
-	}
-	hash := maphash.String(k.seed, text)
-	slot := &k.slots[hash%knownSlots]
-	if held := slot.held.Load(); held != nil && held.hash == hash && held.isOf(text) {
-		s.spans = append(s.spans[:0], held.spans...)
-		return held.cleaned
-	}
-	cleaned := s.scrub(text, false)
-	if slot.lastHash.Swap(hash) == hash && len(s.spans) <= maxSpans {
-		spans := slices.Clone(s.spans)
-		// A removal may have bared something more, which must not be kept.
-		if cleaned == text || s.scrub(cleaned, false) == cleaned {
-			slot.held.Store(&outcome{hash, digest(text), cleaned != text, strings.Clone(cleaned), spans})
+// NewKnown prepares a person's own values for CleanKnown. Each word of a name is
+// found on its own, in any letter case and with or without accents, and a phone
+// number is found however it is spaced or prefixed. It returns nil if there is nothing to look for.
+func NewKnown(values ...string) *Known {
+	var known Known
+	for _, value := range values {
+		value = folded(value[:min(len(value), maxKnownBytes)])
+		if digits := phoneDigits(value); digits != "" {
+			known.phones = append(known.phones, digits)
+		} else {
+			known.addName(value)
 		}
-		s.spans = append(s.spans[:0], spans...)
 	}
-	return cleaned
+	if known.words == nil && known.phones == nil {
+		return nil
+	}
+	return &known
+}
+
+// phoneDigits returns the digits of a phone number, without any extension, or "" for any other value.
+func phoneDigits(value string) string {
+	v := view{text: strings.TrimPrefix(value, "tel:")}
+	end := v.span(0, digit, phoneMarks)
+	if end < len(v.text) && !oneOf(v.text[end], ";,#x") && !v.follows(end, "ext") {
+		return ""
+	}
+	digits := strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, v.text[:end])
+	if len(digits) < minPhone {
+		return ""
+	}
+	return digits
+}
+
+// addName adds each word of a name. Of an e-mail address it takes the part before the @.
+func (k *Known) addName(name string) {
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "@"), "@")
+	v := view{text: name}
+	for start := 0; start < len(name); start++ {
+		end := v.skip(start, wordChar)
+		word := name[start:end]
+		if classesOf(word)&(letter|foreign) != 0 || len(word) > 1 && len(word) < len(name) {
+			k.addWord(strings.Map(baseLetter, word))
+		}
+		if classesOf(word)&foreign != 0 {
+			k.addWord(strings.Map(baseLetter, transliterations.Replace(word)))
+		}
+		start = end
+	}
+}
+
+func (k *Known) addWord(text string) {
+	word := knownWord{text, rarityOf(text)}
+	if len(k.words) == maxKnownWords || slices.Contains(k.words, word) {
+		return
+	}
+	if k.words == nil {
+		k.words = make([]knownWord, 0, 4)
+	}
+	k.words = append(k.words, word)
+	k.initials |= initialBit(text[0])
+}
+
+// initialBit maps a byte to a bit that is the same for both cases of a letter.
+func initialBit(b byte) uint32 { return 1 << (b & 31) }
+
+func rarityOf(word string) rarity {
+	first, size := utf8.DecodeRuneInString(word)
+	switch {
+	case size == len(word) || technicalWords[word] || only(word, digit):
+		return technical
+	case everydayWords[word] || len(word) <= 3 && !isUnspaced(first):
+		return everyday
+	}
+	return rare
 }

@@ -1,9 +1,14 @@
 package scrub
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
-// routePath reduces a URL to its path, without parameters such as ";jsessionid=…".
-func (s *scanner) routePath(route string) string {
+// routePath reduces a URL to its path, without parameters such as ";jsessionid=…". A
+// fragment that is itself a path stays, without its query. It also reports whether
+// the path ended before the text did.
+func (s *scanner) routePath(route string) (path string, ended bool) {
 	route = strings.TrimSpace(route)
 	s.load(route, 0)
 	s.isFilePath = s.follows(0, "file:")
@@ -12,12 +17,19 @@ func (s *scanner) routePath(route string) string {
 		route = route[max(host, s.userinfoEnd(host)):]
 		end := strings.IndexAny(route, "/?#")
 		if end < 0 {
-			return ""
+			return "", false
 		}
 		route = route[end:]
 	}
 	if end := strings.IndexAny(route, "?#"); end >= 0 {
-		route = route[:end]
+		_, fragment, _ := strings.Cut(route[end:], "#")
+		route, ended = route[:end], true
+		if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!/") {
+			if end = strings.IndexAny(fragment, "?#&"); end >= 0 {
+				fragment = fragment[:end]
+			}
+			route, ended = cmp.Or(route, "/")+"#"+fragment, end >= 0
+		}
 	}
 	if strings.Contains(route, ";") {
 		segments := strings.Split(route, "/")
@@ -30,7 +42,7 @@ func (s *scanner) routePath(route string) string {
 	}
 	// Browsers read both "//" and "/\" as the start of a host.
 	if !strings.HasPrefix(route, "/") || len(route) > 1 && oneOf(route[1], `/\`) {
-		return ""
+		return "", ended
 	}
-	return strings.TrimSpace(route)
+	return strings.TrimSpace(route), ended
 }

@@ -10,6 +10,10 @@ func TestRoute(t *testing.T) {
 	for route, want := range map[string]string{
 		"/search?q=clinic#top":                    "/search",
 		"https://qa@a.example.com:8443/b?c":       "/b",
+		"https://a.example/#/cart?x=1":            "/#/cart",
+		"https://a.example#!/cart#top":            "/#!/cart",
+		"/app?lang=de#/orders;sid=4/17":           "/app#/orders/17",
+		"/#/access_token=a8Kd92Ls":                "/",
 		"/basket;jsessionid=1DC4/items":           "/basket/items",
 		"/u/ana%40example.com/calls/+14155550168": "/u/[email]/calls/[number]",
 		"/reset/token/a8Kd92Ls":                   "/reset/token/[secret]",

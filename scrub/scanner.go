@@ -11,11 +11,11 @@ type scanner struct {
 	view
 	field Field
 	keys  *keyTable
-	known *known // or nil
+	known *Known // or nil
 	spans []span
 
-	// numbersFrom and tokensFrom are how far those rules have already read.
-	numbersFrom, tokensFrom int
+	// numbersFrom, tokensFrom and knownFrom are how far those rules have already read.
+	numbersFrom, tokensFrom, knownFrom int
 	// version is the last version that was kept.
 	version span
 	// line is the last line that a rule asked about.
@@ -28,17 +28,23 @@ type scanner struct {
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
-func newScanner(field Field, keys *keyTable) *scanner {
+func newScanner(field Field, keys *keyTable, known *Known) *scanner {
 	s := scanners.Get().(*scanner)
-	s.field, s.keys, s.known = field, keys, nil
+	s.field, s.keys, s.known = field, keys, known
 	return s
 }
 
 func (s *scanner) release() {
-	s.text, s.line = "", frameLine{}
+	s.text, s.known = "", nil
 	if cap(s.bytes) <= 4*minReadLimit {
 		scanners.Put(s)
 	}
+}
+
+// reset forgets the last text.
+func (s *scanner) reset() {
+	s.spans, s.numbersFrom, s.tokensFrom, s.knownFrom = s.spans[:0], 0, 0, 0
+	s.version, s.line, s.scripts, s.glued = span{}, frameLine{end: -1}, [4]script{}, false
 }
 
 // scrubWhole is scrub for a text that is not partial.
@@ -47,23 +53,21 @@ func (s *scanner) scrubWhole(text string) string {
 	if text == "" {
 		return ""
 	}
-	return s.known.scrubOrRecall(s, text)
+	return s.scrub(text, false)
 }
 
 // scrub returns text with all that the rules find replaced. Of a partial text it
 // leaves out the end, where a secret may be too incomplete to recognise.
 func (s *scanner) scrub(text string, partial bool) string {
-	s.spans, s.numbersFrom, s.tokensFrom = s.spans[:0], 0, 0
-	s.version, s.line, s.scripts, s.glued = span{}, frameLine{end: -1}, [4]script{}, false
-
+	s.reset()
 	present, keepLines := classesOf(text), s.field <= Stack
 	if present&(control|foreign) != 0 || !keepLines && present&space != 0 {
 		text, s.glued = dropControls(text, keepLines)
 	}
 	if s.field == Route {
-		whole := text
-		text = s.routePath(whole)
-		partial = partial && !strings.ContainsAny(whole, "?#")
+		var ended bool
+		text, ended = s.routePath(text)
+		partial = partial && !ended
 	}
 	s.load(text, present)
 	s.scan()
@@ -97,7 +101,11 @@ func (s *scanner) scan() {
 			}
 			i = s.run(start, i, present)
 		case c&foreign != 0:
-			i = s.namedSecret(s.skip(i, foreign))
+			end := s.skip(i, foreign)
+			if s.known != nil {
+				s.knownValues(i, end, foreign)
+			}
+			i = s.namedSecret(end)
 		case c&mark != 0:
 			i = max(s.mark(i), i+1)
 		case c&newline != 0:
@@ -138,6 +146,9 @@ func (s *scanner) run(start, end int, present class) int {
 		if present&digit != 0 {
 			s.numbers(start, end)
 		}
+	}
+	if s.known != nil {
+		s.knownValues(start, end, present)
 	}
 	return s.namedSecret(end)
 }

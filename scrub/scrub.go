@@ -9,8 +9,6 @@
 // Time is linear in the text, and clean text is returned without an allocation.
 package scrub
 
-import "hash/maphash"
-
 // Field says what a text is, and so which rules apply to it.
 type Field int
 
@@ -30,8 +28,6 @@ const (
 	RequestID
 	// AppVersion is a Label in which long tokens stay too, such as git hashes.
 	AppVersion
-
-	fields = iota
 )
 
 // Options configure a Scrubber. The zero value applies every built-in rule.
@@ -41,8 +37,7 @@ type Options struct {
 	Keys []string
 	// OnRemove, if set, is called for each removal, on the goroutine that called Clean.
 	OnRemove func(Kind)
-	// Remember keeps up to 1,024 scrubbed texts of each Field that needed no cut, so
-	// that they are not scrubbed again when they repeat. Results are the same.
+	// Remember has no effect.
 	Remember bool
 }
 
@@ -50,16 +45,11 @@ type Options struct {
 type Scrubber struct {
 	keys     *keyTable
 	onRemove func(Kind)
-	known    [fields]*known // or nils
 }
 
 // New returns a Scrubber. Make one and reuse it.
 func New(options Options) *Scrubber {
-	s := &Scrubber{keys: newKeyTable(options.Keys), onRemove: options.OnRemove}
-	for field := 0; options.Remember && field < fields; field++ {
-		s.known[field] = &known{seed: maphash.MakeSeed()}
-	}
-	return s
+	return &Scrubber{keys: newKeyTable(options.Keys), onRemove: options.OnRemove}
 }
 
 // maxRounds stops a text that was built to show something new at every round.
@@ -71,11 +61,13 @@ const maxRounds = 8
 // With a cut, only the start of a huge text is read: 64 KiB and 16 bytes for each
 // character of maxChars, at most.
 func (s *Scrubber) Clean(field Field, text string, maxChars int) string {
-	scan := newScanner(field, s.keys)
+	return s.CleanKnown(field, text, maxChars, nil)
+}
+
+// CleanKnown is like Clean, and also removes the known values of one person, which may be nil.
+func (s *Scrubber) CleanKnown(field Field, text string, maxChars int, known *Known) string {
+	scan := newScanner(field, s.keys, known)
 	defer scan.release()
-	if len(text) <= maxChars {
-		scan.known = s.known[field]
-	}
 
 	cleaned := scan.scrubHead(text, maxChars)
 	if s.onRemove != nil {

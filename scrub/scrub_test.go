@@ -30,6 +30,8 @@ func TestShortFields(t *testing.T) {
 func TestControlCharactersAndBrokenText(t *testing.T) {
 	cleansTo(t, scrub.Message, "a\x00b\r\n\tc\xffd", "ab\n\tc\uFFFDd")
 	cleansTo(t, scrub.Message, "pass\x00word=abcd ana@\x1bexample.com", "password=[secret] [email]")
+	cleansTo(t, scrub.Message, "\x1b[1;31mError\x1b[0m: \x1b[38;5;208mpin\x1b[39m=\x1b[2K4821", "Error: pin=[secret]")
+	cleansTo(t, scrub.Message, "see \x1b]8;;https://a.example/\x07docs\x1b]8;;\x1b\\", "see docs")
 }
 
 func TestCut(t *testing.T) {
@@ -68,8 +70,8 @@ func TestCustomKeys(t *testing.T) {
 func TestOnRemoveCountsEachRemovalOnce(t *testing.T) {
 	got := map[scrub.Kind]int{}
 	counting := scrub.New(scrub.Options{OnRemove: func(kind scrub.Kind) { got[kind]++ }})
-	counting.Clean(scrub.Message, "[email] a@example.com b1234567@example.com 5550191 pin=1 from 192.0.2.1 /a?b=c "+strings.Repeat("a1", 16), 0)
-	want := map[scrub.Kind]int{scrub.Email: 2, scrub.Number: 1, scrub.Secret: 1, scrub.IP: 1, scrub.Query: 1, scrub.Token: 1}
+	counting.CleanKnown(scrub.Message, "Marta [email] a@example.com b1234567@example.com 5550191 pin=1 from 192.0.2.1 /a?b=c "+strings.Repeat("a1", 16), 0, scrub.NewKnown("Marta"))
+	want := map[scrub.Kind]int{scrub.Email: 2, scrub.Number: 1, scrub.Secret: 1, scrub.IP: 1, scrub.Query: 1, scrub.Token: 1, scrub.Personal: 1}
 	if !maps.Equal(got, want) || len(want) != len(scrub.Kinds()) {
 		t.Errorf("got %v, want %v", got, want)
 	}

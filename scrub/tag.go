@@ -1,0 +1,41 @@
+package scrub
+
+// CleanTag cleans the value of a key, such as a tag. If the key names a secret or
+// personal data, the whole value becomes a placeholder. Any other value is cleaned as
+// a Message is. Pass the key as it was sent, and clean it separately as a Label.
+func (s *Scrubber) CleanTag(key, value string, maxChars int, known *Known) string {
+	scan := newScanner(Message, s.keys, nil)
+	kind, found := scan.tagKind(key, value)
+	scan.release()
+	if !found {
+		return s.CleanKnown(Message, value, maxChars, known)
+	}
+	if s.onRemove != nil {
+		s.onRemove(kind)
+	}
+	return cut(placeholders[kind], maxChars)
+}
+
+// tagKind returns the kind of thing that a key says its value is, if the value has to go.
+func (s *scanner) tagKind(name, value string) (kind Kind, found bool) {
+	s.reset()
+	if name = name[max(len(name)-lookAround, 0):]; classesOf(name)&(control|foreign) != 0 {
+		name, s.glued = dropControls(name, false)
+	}
+	s.load(name, classesOf(name))
+	end := s.spanBack(len(s.text), space|quote, "[]():=")
+	k := s.keyBefore(end)
+	if k.kind == notKey {
+		k = s.keyWithin(end)
+	}
+	if k.kind == notKey || s.isQuantity(k) || value == "" || PlaceholderLen(value) == len(value) {
+		return 0, false
+	}
+
+	// The rules read the key and its value as one text.
+	start := len(s.text) + len("=")
+	pair := name + "=" + value[:min(len(value), 2*lookAround)]
+	s.load(pair, classesOf(pair))
+	start = min(start, len(s.text))
+	return Secret, !isShort(start, len(s.text)) || s.isSecret(k, start, len(s.text))
+}
