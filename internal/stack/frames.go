@@ -66,6 +66,10 @@ type SourceLine struct {
 type MissingMap struct {
 	File       string `json:"file"`
 	AppVersion string `json:"appVersion"`
+	App        string `json:"app,omitempty"`
+	DebugID    string `json:"debugId,omitempty"`
+	// Reason says in a sentence why no stored map applies. It is empty when none was uploaded.
+	Reason string `json:"reason,omitempty"`
 }
 
 const causePrefix = "Caused by: "
