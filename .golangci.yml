@@ -17,23 +17,28 @@ linters:
     depguard:
       rules:
         echo:
-          files: ["!**/internal/intake/**", "!**/internal/admin/**", "!**/internal/console/**", "!**/bench/**", "!$test"]
+          files: ["!**/internal/web/**", "!**/internal/intake/**", "!**/internal/api/**", "!**/internal/sentryapi/**", "!**/internal/console/**", "!**/internal/app/**", "!**/bench/**", "!$test"]
           deny:
             - { pkg: github.com/labstack/echo, desc: echo stays in the HTTP packages }
-        fasthttp:
-          files: ["!**/internal/httpd/**"]
+        store:
+          list-mode: lax
+          files: ["**/internal/store/**", "!$test"]
           deny:
-            - { pkg: github.com/valyala/fasthttp, desc: handlers see only the types of net/http }
-        pgx:
-          files: ["!**/internal/store/**", "!**/internal/localpg/**", "!**/internal/testkit/**", "!**/internal/apptest/**", "!**/bench/**", "!$test"]
+            - { pkg: github.com/clienterrors/clienterrors/internal/grouping, desc: store imports no feature }
+            - { pkg: github.com/clienterrors/clienterrors/internal/sourcemap, desc: store imports no feature }
+            - { pkg: github.com/clienterrors/clienterrors/internal/webhook, desc: store imports no feature }
+            - { pkg: github.com/clienterrors/clienterrors/health, desc: store imports no feature }
+            - { pkg: github.com/clienterrors/clienterrors/retention, desc: store imports no feature }
+        api:
+          files: ["**/internal/api/**", "**/internal/console/**", "**/internal/query/**", "!$test"]
           deny:
-            - { pkg: github.com/jackc/pgx, desc: all SQL is in internal/store }
+            - { pkg: github.com/clienterrors/clienterrors/internal/api, desc: api and console both call query }
         standalone:
           list-mode: strict
           files: ["**/scrub/**", "**/client/**", "!$test"]
           allow: [$gostd, github.com/clienterrors/clienterrors/scrub]
         ingest:
-          files: ["**/ingest/**", "**/health/**", "**/retention/**", "**/ratelimit/**", "**/internal/format/**", "**/internal/intake/**", "!$test"]
+          files: ["**/ingest/**", "**/ratelimit/**", "**/internal/format/**", "**/internal/intake/**", "!$test"]
           deny:
             - { pkg: github.com/clienterrors/clienterrors/internal/store, desc: declare the interface that you need }
   exclusions:

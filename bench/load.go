@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/clienterrors/clienterrors/internal/socket"
 )
 
 // traffic is what a load sends.
@@ -61,7 +59,6 @@ func (t traffic) sendOn(address string, end time.Time) (times latencies, err err
 	if err != nil {
 		return nil, err
 	}
-	conn = socket.Quick(conn)
 	defer conn.Close()
 	_ = conn.SetDeadline(end.Add(15 * time.Second))
 

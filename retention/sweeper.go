@@ -5,6 +5,9 @@ package retention
 import (
 	"context"
 	"time"
+
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 )
 
 const (
@@ -21,17 +24,15 @@ type Store interface {
 	SweepTimes(ctx context.Context) (now, last time.Time, err error)
 	CountReportsBefore(ctx context.Context, cutoff time.Time) (int64, error)
 	DeleteReportsBefore(ctx context.Context, cutoff time.Time, from *time.Time, limit int) (n int64, reached *time.Time, err error)
-	// ForgetDeleted removes all that was derived from reports that are gone.
-	ForgetDeleted(ctx context.Context) error
-	CountUnusedSourceMaps(ctx context.Context) (int64, error)
-	DeleteUnusedSourceMaps(ctx context.Context) (int64, error)
 	MarkSwept(ctx context.Context) error
 }
 
 // Sweeper deletes what is older than Days.
 type Sweeper struct {
-	Store Store
-	Days  int
+	Store  Store
+	Groups *grouping.Store
+	Maps   *sourcemap.Store
+	Days   int
 }
 
 // Result is what a sweep deleted or, in a dry run, would delete.
@@ -56,7 +57,7 @@ func (s Sweeper) DryRun(ctx context.Context) (result Result, err error) {
 	if result.Reports, err = s.Store.CountReportsBefore(ctx, result.Cutoff); err != nil {
 		return result, err
 	}
-	result.SourceMaps, err = s.Store.CountUnusedSourceMaps(ctx)
+	result.SourceMaps, err = s.Maps.CountUnusedSourceMaps(ctx)
 	return result, err
 }
 
@@ -71,10 +72,10 @@ func (s Sweeper) sweepIfOlder(ctx context.Context, age time.Duration) (result Re
 		if err := s.deleteReports(ctx, &result); err != nil {
 			return err
 		}
-		if err := s.Store.ForgetDeleted(ctx); err != nil {
+		if err := s.Groups.ForgetDeleted(ctx); err != nil {
 			return err
 		}
-		if result.SourceMaps, err = s.Store.DeleteUnusedSourceMaps(ctx); err != nil {
+		if result.SourceMaps, err = s.Maps.DeleteUnusedSourceMaps(ctx); err != nil {
 			return err
 		}
 		return s.Store.MarkSwept(ctx)

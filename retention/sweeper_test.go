@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 	"github.com/clienterrors/clienterrors/retention"
@@ -34,7 +36,7 @@ func withOldReports(t *testing.T) (*apptest.Service, *store.Store) {
 
 func TestSweepDeletesWhatADryRunCounts(t *testing.T) {
 	s, db := withOldReports(t)
-	sweeper := retention.Sweeper{Store: db, Days: 30}
+	sweeper := retention.Sweeper{Store: db, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Days: 30}
 	if result, err := sweeper.DryRun(t.Context()); err != nil || result.Reports != oldRows || s.Count("true") != oldRows+1 {
 		t.Fatalf("dry run: %+v, %v", result, err)
 	}
@@ -54,7 +56,7 @@ func TestSweepTakesReportsOfAnyAge(t *testing.T) {
 	s.Exec(`INSERT INTO assistant_client_error (scope, message, create_date)
 		SELECT 'old', 'm', date + n * interval '1 microsecond' FROM generate_series(1, 2100) n,
 			unnest('{-infinity, 0100-01-01 BC, 1969-12-31, 2001-01-01}'::timestamptz[]) date`)
-	if result, err := (retention.Sweeper{Store: db, Days: 30}).Sweep(t.Context()); err != nil || s.Count("true") != 1 {
+	if result, err := (retention.Sweeper{Store: db, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Days: 30}).Sweep(t.Context()); err != nil || s.Count("true") != 1 {
 		t.Errorf("%+v, %v; %d rows are left", result, err, s.Count("true"))
 	}
 }
@@ -72,9 +74,9 @@ func (s afterBatch) DeleteReportsBefore(ctx context.Context, cutoff time.Time, f
 
 func TestASweepRunsAloneAndCanBeInterrupted(t *testing.T) {
 	s, db := withOldReports(t)
-	other := retention.Sweeper{Store: db, Days: 30}
+	other := retention.Sweeper{Store: db, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Days: 30}
 	ctx, interrupt := context.WithCancel(t.Context())
-	first, err := retention.Sweeper{Days: 30, Store: afterBatch{db, func() {
+	first, err := retention.Sweeper{Days: 30, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Store: afterBatch{db, func() {
 		if result, err := other.Sweep(t.Context()); err != nil || !result.Busy || result.Reports != 0 {
 			t.Errorf("the second sweep: %+v, %v", result, err)
 		}

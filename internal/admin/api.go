@@ -2,12 +2,14 @@
 package admin
 
 import (
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // API holds the handlers. Each is given a caller who is already signed in.
 type API struct {
-	Store *store.Store
-	Maps  *sourcemap.Resolver
+	Store  *grouping.Store
+	Stored *query.Store
+	Maps   *sourcemap.Resolver
 }

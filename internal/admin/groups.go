@@ -10,8 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/problem"
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
@@ -25,7 +25,7 @@ var errBadStatus = problem.New(problem.Validation, "The status is missing or unk
 
 // GroupItem is a group with its trend.
 type GroupItem struct {
-	store.Group
+	grouping.Group
 	Trend Trend `json:"trend"`
 }
 
@@ -38,7 +38,7 @@ type GroupPage struct {
 // GroupDetail is all that is known of a group.
 type GroupDetail struct {
 	GroupItem
-	Breakdown store.Breakdown `json:"breakdown"`
+	Breakdown grouping.Breakdown `json:"breakdown"`
 }
 
 // ListGroups answers GET P/groups.
@@ -69,7 +69,7 @@ func (a *API) PatchGroup(c echo.Context, who auth.Identity) error {
 	if err != nil {
 		return err
 	}
-	var change struct{ Status store.GroupStatus }
+	var change struct{ Status grouping.GroupStatus }
 	if json.NewDecoder(io.LimitReader(c.Request().Body, maxPatchBytes)).Decode(&change) != nil {
 		return errBadStatus
 	}
@@ -84,7 +84,7 @@ func (a *API) PatchGroup(c echo.Context, who auth.Identity) error {
 }
 
 // SetStatus records what a person has decided about a group.
-func (a *API) SetStatus(ctx context.Context, id int64, status store.GroupStatus) error {
+func (a *API) SetStatus(ctx context.Context, id int64, status grouping.GroupStatus) error {
 	if !status.Valid() {
 		return errBadStatus
 	}
@@ -103,7 +103,7 @@ func (a *API) Groups(ctx context.Context, params url.Values) (page GroupPage, er
 	if err != nil {
 		return page, err
 	}
-	if page.Total = found.Total; found.Next != (store.GroupPosition{}) {
+	if page.Total = found.Total; found.Next != (grouping.GroupPosition{}) {
 		page.NextCursor = cursorAt(found.Next.Key, found.Next.ID)
 	}
 	page.Items, err = a.withTrends(ctx, period, found.Groups...)
@@ -131,9 +131,9 @@ func (a *API) Group(ctx context.Context, id int64, params url.Values) (detail Gr
 	return detail, err
 }
 
-func readGroupFilter(q *Query) store.GroupFilter {
-	f := store.GroupFilter{
-		Status: store.GroupStatus(q.Text("status")), Sort: store.GroupSort(q.Text("sort")),
+func readGroupFilter(q *Query) grouping.GroupFilter {
+	f := grouping.GroupFilter{
+		Status: grouping.GroupStatus(q.Text("status")), Sort: grouping.GroupSort(q.Text("sort")),
 		AppVersion: q.Text("appVersion"), Text: q.Text("q"), Since: q.Time("since"), Until: q.Time("until"),
 	}
 	if f.Status == "all" {

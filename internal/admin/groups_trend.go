@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 )
 
 // Period is a length of time up to now, and how a trend divides it.
@@ -36,12 +36,12 @@ func (q *Query) Period() Period {
 	return Periods[max(i, 0)]
 }
 
-func (a *API) withTrends(ctx context.Context, period Period, groups ...store.Group) ([]GroupItem, error) {
+func (a *API) withTrends(ctx context.Context, period Period, groups ...grouping.Group) ([]GroupItem, error) {
 	ids := make([]int64, len(groups))
 	for i, group := range groups {
 		ids[i] = group.ID
 	}
-	window := store.WindowUntil(time.Now().UTC(), period.StepHours, period.Buckets)
+	window := grouping.WindowUntil(time.Now().UTC(), period.StepHours, period.Buckets)
 	counts, err := a.Store.Trends(ctx, window, ids...)
 	items := make([]GroupItem, len(groups))
 	for i, group := range groups {

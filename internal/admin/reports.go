@@ -9,8 +9,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/stack"
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // Page is one page of a list. NextCursor is null on the last.
@@ -21,7 +21,7 @@ type Page[T any] struct {
 
 // ReportDetail is a report with its frames.
 type ReportDetail struct {
-	store.Report
+	query.Report
 	Frames []stack.Frame `json:"frames"`
 }
 
@@ -53,21 +53,21 @@ func (a *API) GetReport(c echo.Context, who auth.Identity) error {
 }
 
 // Reports returns the page that params select, of the reports that who may see.
-func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values) (Page[store.Report], error) {
+func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values) (Page[query.Report], error) {
 	q := Query{Values: params}
 	limit := q.Limit()
-	filter := store.ReportFilter{
+	filter := query.ReportFilter{
 		UserID: q.Text("userId"), GroupID: q.Number("groupId"),
 		Scope: q.Text("scope"), Route: q.Text("route"), AppVersion: q.Text("appVersion"),
 		ErrorName: q.Text("errorName"), RequestID: q.Text("requestId"), Text: q.Text("q"),
 		Since: q.Time("since"), Until: q.Time("until"),
 	}
 	if micros, id, given := q.Cursor(); given {
-		if filter.After = (store.Position{CreateDate: time.UnixMicro(micros), ID: id}); filter.After.CreateDate.Year() < 1 {
+		if filter.After = (query.Position{CreateDate: time.UnixMicro(micros), ID: id}); filter.After.CreateDate.Year() < 1 {
 			q.Refuse("cursor", wantCursor)
 		}
 	}
-	page := Page[store.Report]{Items: []store.Report{}}
+	page := Page[query.Report]{Items: []query.Report{}}
 	if q.Err != nil {
 		return page, q.Err
 	}
@@ -78,7 +78,7 @@ func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values)
 		filter.UserID = who.UserID
 	}
 
-	reports, err := a.Store.Reports(ctx, filter, limit+1)
+	reports, err := a.Stored.Reports(ctx, filter, limit+1)
 	page.Items = append(page.Items, reports[:min(limit, len(reports))]...)
 	if len(reports) > limit {
 		last := reports[limit-1]
@@ -88,11 +88,11 @@ func (a *API) Reports(ctx context.Context, who auth.Identity, params url.Values)
 }
 
 // Report returns one report, if who may see it.
-func (a *API) Report(ctx context.Context, who auth.Identity, id int64) (store.Report, error) {
+func (a *API) Report(ctx context.Context, who auth.Identity, id int64) (query.Report, error) {
 	if who.Admin {
-		return a.Store.Report(ctx, id, "")
+		return a.Stored.Report(ctx, id, "")
 	}
-	return a.Store.Report(ctx, id, who.UserID)
+	return a.Stored.Report(ctx, id, who.UserID)
 }
 
 // Frames returns the frames of a stack, with source text if who is an admin.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/apptest"
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 )
 
 func decoded[T any](t testing.TB, answer apptest.Answer) (value T) {
@@ -47,7 +47,7 @@ func TestGroupRoutes(t *testing.T) {
 
 	group := decoded[admin.GroupDetail](t, s.Do(http.MethodPatch, route+"?period=7d", token, `{"status":"ignored","title":"unchanged"}`))
 	if trend := group.Trend; group.Status != "ignored" || group.Users != 2 || trend.StepHours != 6 || len(trend.Counts) != 28 || trend.Counts[27] != 2 ||
-		!slices.Equal(group.Breakdown.Versions, []store.Share{{Value: "1", Count: 1}, {Value: "2", Count: 1}}) {
+		!slices.Equal(group.Breakdown.Versions, []grouping.Share{{Value: "1", Count: 1}, {Value: "2", Count: 1}}) {
 		t.Errorf("got %+v", group)
 	}
 	for query, want := range map[string][]int64{

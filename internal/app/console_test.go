@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/query"
 )
 
 const formType = "application/x-www-form-urlencoded"
@@ -140,10 +140,10 @@ func TestConsoleKeepsMarkupAsText(t *testing.T) {
 		filters.Set(name, markup)
 	}
 	for _, page := range []string{"/console", "/console/reports", report, group} {
-		for _, query := range []string{"", "?" + filters.Encode()} {
-			answer := s.Get(page+query, s.AdminToken())
+		for _, params := range []string{"", "?" + filters.Encode()} {
+			answer := s.Get(page+params, s.AdminToken())
 			wantPage(t, answer, 200, markup)
-			wantNone(t, page+query, answer.Body, "<zz", `"'>`, "ZgotmplZ", store.Unreadable)
+			wantNone(t, page+params, answer.Body, "<zz", `"'>`, "ZgotmplZ", query.Unreadable)
 			for _, link := range regexp.MustCompile(`(?:href|src|action)="([^"]*)`).FindAllStringSubmatch(answer.Body, -1) {
 				if !regexp.MustCompile(`^(/qqq/|\?|#)`).MatchString(link[1]) {
 					t.Errorf("%s links to %s", page, link[1])
@@ -168,17 +168,17 @@ func TestConsoleRepairsWhatItCannotShow(t *testing.T) {
 
 	list := s.Get("/console/reports", admin)
 	wantPage(t, list, 200, "sound report")
-	if n := strings.Count(list.Body, store.Unreadable); n != 4 || len(s.Reports("")) != 5 {
+	if n := strings.Count(list.Body, query.Unreadable); n != 4 || len(s.Reports("")) != 5 {
 		t.Errorf("%d rows were repaired, want 4 of 5", n)
 	}
-	wantPage(t, s.Get(odd, admin), 200, store.Unreadable)
-	wantPage(t, s.Get(oddGroup, admin), 200, store.Unreadable, "Resolve")
+	wantPage(t, s.Get(odd, admin), 200, query.Unreadable)
+	wantPage(t, s.Get(oddGroup, admin), 200, query.Unreadable, "Resolve")
 	wantPage(t, s.Get("/console", admin), 200, "sound report")
 
 	// With the maps out of reach, the frames go and the rest stays.
 	s.Exec(`ALTER TABLE clienterrors_sourcemap_versions RENAME TO out_of_reach`)
 	for _, page := range []string{sound, soundGroup} {
-		wantPage(t, s.Get(page, admin), 200, store.Unreadable, "sound report", "at f (https://app.test/a.js:1:1)")
+		wantPage(t, s.Get(page, admin), 200, query.Unreadable, "sound report", "at f (https://app.test/a.js:1:1)")
 	}
 	for _, line := range []string{"code=DISPLAY_FAILED part=report-row type=*", "code=DISPLAY_FAILED part=stack type=*pgconn.PgError"} {
 		if !strings.Contains(s.Log.String(), line) {

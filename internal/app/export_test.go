@@ -20,7 +20,7 @@ func (c *Serve) PublicRoutes(ctx context.Context) (routes []*echo.Route, err err
 	err = c.withStore(ctx, p.Log, func(db *store.Store) error {
 		s, err := newService(ctx, p, &c.Settings, signIn, db)
 		if err == nil {
-			routes = s.public.(*echo.Echo).Routes()
+			routes = s.web.Echo.Routes()
 		}
 		return err
 	})

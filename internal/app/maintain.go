@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/retention"
 )
@@ -59,7 +61,7 @@ type Erase struct {
 // Run erases and prints how much.
 func (c *Erase) Run(ctx context.Context, p *Process) error {
 	return c.withStore(ctx, p.Log, func(db *store.Store) error {
-		deleted, err := db.Erase(ctx, c.User)
+		deleted, err := grouping.NewStore(db).Erase(ctx, c.User)
 		if err != nil {
 			return fmt.Errorf("stopped after deleting %s; run it again for the rest: %w", counted(deleted, "report"), err)
 		}
@@ -69,7 +71,7 @@ func (c *Erase) Run(ctx context.Context, p *Process) error {
 }
 
 func (s RetentionSetting) sweeper(db *store.Store) retention.Sweeper {
-	return retention.Sweeper{Store: db, Days: s.RetentionDays}
+	return retention.Sweeper{Store: db, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Days: s.RetentionDays}
 }
 
 func counted(n int64, noun string) string {

@@ -29,7 +29,7 @@ func (c *Scrub) Run(p *Process) error {
 }
 
 func (s ScrubSetting) scrubber(onRemove func(scrub.Kind)) *scrub.Scrubber {
-	return scrub.New(scrub.Options{Keys: parseList(s.ScrubKeys, strings.TrimSpace), OnRemove: onRemove, Remember: true})
+	return scrub.New(scrub.Options{Keys: parseList(s.ScrubKeys, strings.TrimSpace), OnRemove: onRemove})
 }
 
 func textFieldNames() string {

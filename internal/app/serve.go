@@ -3,24 +3,19 @@ package app
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"sync"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/httpd"
-	"github.com/clienterrors/clienterrors/internal/intake"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/web"
 )
 
-const (
-	// drainTimeout lets every request under way reach its own deadline.
-	drainTimeout = intake.Deadline + time.Second
-	// stopTimeout bounds all of stopping. Only a frozen built-in database takes so long.
-	stopTimeout = drainTimeout + 5*time.Second
-)
+// stopTimeout bounds all of stopping. Only a frozen built-in database takes so long.
+const stopTimeout = web.DrainTimeout + 5*time.Second
 
 // Serve is the command that runs the service.
 type Serve struct{ Settings }
@@ -73,12 +68,11 @@ func (c *Serve) ServeOn(ctx context.Context, p *Process, public, ops net.Listene
 		}
 		defer runAll(context.WithoutCancel(ctx), s.workers)()
 
-		var servers sync.WaitGroup
-		servers.Go(func() { serveHTTP(ctx, public, s.public, p.Log) })
-		servers.Go(func() { serveHTTP(ctx, ops, s.ops, p.Log) })
+		servers, ctx := errgroup.WithContext(ctx)
+		servers.Go(func() error { return s.web.Serve(ctx, public) })
+		servers.Go(func() error { return web.ServeOps(ctx, ops, s.ops, p.Log) })
 		c.greet(p, signIn, s.tickets, public.Addr().String(), ops.Addr().String())
-		servers.Wait()
-		return nil
+		return servers.Wait()
 	})
 }
 
@@ -101,12 +95,4 @@ func runAll(ctx context.Context, workers []func(context.Context)) (stop func()) 
 		cancel()
 		running.Wait()
 	}
-}
-
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) {
-	server := httpd.Server{
-		Handler: handler, Refuse: intake.Refuse, MaxPost: intake.MaxBody, Log: log,
-		ReadTimeout: intake.Deadline - time.Second, WriteTimeout: 2 * intake.Deadline, DrainTimeout: drainTimeout,
-	}
-	server.Serve(ctx, listener)
 }

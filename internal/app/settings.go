@@ -2,8 +2,11 @@
 package app
 
 import (
+	"net/http"
 	"strings"
 	"time"
+
+	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 // The settings come in groups, so that each command takes those that it uses.
@@ -38,33 +41,9 @@ type OpsSetting struct {
 	OpsListen string `env:"CLIENTERRORS_OPS_LISTEN" default:"127.0.0.1:8081" help:"Address of /health, /metrics, /livez, /readyz and /debug/pprof. Keep it private." validate:"address" want:"HOST:PORT, such as 127.0.0.1:8081 or :8081"`
 }
 
-// TokenSettings say whether there is a secret, and what a token must hold.
-// auth.Check checks them.
-type TokenSettings struct {
-	JWTSecret    string `name:"jwt-secret" env:"CLIENTERRORS_JWT_SECRET" placeholder:"SECRET" help:"Key of HS256 tokens, at least 32 bytes. Generated if no sign-in method is set."`
-	JWKSURL      string `name:"jwks-url" env:"CLIENTERRORS_JWKS_URL" placeholder:"URL" help:"The identity provider's public keys. Needs --jwt-issuer and --jwt-audience."`
-	JWTIssuer    string `name:"jwt-issuer" env:"CLIENTERRORS_JWT_ISSUER" placeholder:"ISS" help:"The iss that a token must have."`
-	JWTAudience  string `name:"jwt-audience" env:"CLIENTERRORS_JWT_AUDIENCE" placeholder:"AUD" help:"The aud that a token must have or, if it has none, its client_id."`
-	JWTUserClaim string `name:"jwt-user-claim" env:"CLIENTERRORS_JWT_USER_CLAIM" default:"sub" help:"The claim that names the user."`
-	SessionURL   string `name:"session-url" env:"CLIENTERRORS_SESSION_URL" placeholder:"URL" help:"The app's who-am-I URL, for opaque sessions."`
-}
-
-// SignInSettings say how callers are recognised.
-type SignInSettings struct {
-	TokenSettings
-	SessionUserField string   `env:"CLIENTERRORS_SESSION_USER_FIELD" default:"id" help:"The field of the session URL's answer that names the user (a dotted path)."`
-	Cookie           string   `env:"CLIENTERRORS_COOKIE" default:"sessionId" help:"The cookie that holds the token or the session id."`
-	Admins           []string `env:"CLIENTERRORS_ADMINS" placeholder:"USER" help:"User ids that may see and manage everything."`
-}
-
 // ScrubSetting adds to the scrubber's rules.
 type ScrubSetting struct {
 	ScrubKeys []string `env:"CLIENTERRORS_SCRUB_KEYS" placeholder:"KEY" help:"More key names whose values are secret."`
-}
-
-// RetentionSetting says how long reports are kept.
-type RetentionSetting struct {
-	RetentionDays int `env:"CLIENTERRORS_RETENTION_DAYS" default:"30" help:"Days for which a report is kept." validate:"min=1,max=36500" want:"a number of days from 1 to 36500"`
 }
 
 // Settings are those of serve.
@@ -86,8 +65,16 @@ type Settings struct {
 	AnonymousPerMinute int    `group:"Rate limit" env:"CLIENTERRORS_ANONYMOUS_PER_MINUTE" default:"300" help:"Reports a minute from all signed-out callers together." validate:"min=1" want:"1 or more"`
 	RedisURL           string `group:"Rate limit" name:"redis-url" env:"CLIENTERRORS_REDIS_URL" placeholder:"URL" help:"Redis or Valkey, so that replicas share each bucket."`
 
-	WarnPerHour   int    `group:"Alerts" env:"CLIENTERRORS_WARN_PER_HOUR" default:"20" help:"Health is DEGRADED from this many reports in the last hour." validate:"min=1,max=1000000000" want:"a number from 1 to 1000000000"`
-	WebhookURL    string `group:"Alerts" name:"webhook-url" env:"CLIENTERRORS_WEBHOOK_URL" placeholder:"URL" help:"Where to announce new groups, regressions and changes of health."`
-	WebhookSecret string `group:"Alerts" env:"CLIENTERRORS_WEBHOOK_SECRET" placeholder:"SECRET" help:"The key that signs webhook events: whsec_ and base64."`
-	WebhookBody   string `group:"Alerts" env:"CLIENTERRORS_WEBHOOK_BODY" default:"event" help:"What is posted: the whole event, or its text alone, for a chat tool that refuses other fields." validate:"oneof=event text" want:"event or text"`
+	WarnPerHour       int      `group:"Alerts" env:"CLIENTERRORS_WARN_PER_HOUR" default:"20" help:"Health is DEGRADED from this many reports in the last hour." validate:"min=1,max=1000000000" want:"a number from 1 to 1000000000"`
+	AlertEnvironments []string `group:"Alerts" env:"CLIENTERRORS_ALERT_ENVIRONMENTS" placeholder:"NAME" help:"The environments that count for health and webhooks. A report with none always counts. Default: all."`
+	WebhookSettings   `group:"Alerts"`
+}
+
+// alertEnvironments returns the environments that count for alerts, or nil for all.
+func (s *Settings) alertEnvironments() []string {
+	return parseList(s.AlertEnvironments, strings.TrimSpace)
+}
+
+func (s *Settings) clientAddress() func(*http.Request) string {
+	return web.ClientAddress(parseList(s.TrustedProxies, parseNetwork))
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
-	"github.com/clienterrors/clienterrors/internal/intake"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -60,7 +60,7 @@ func (con *Console) Guard(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 // SignedIn lets through the holder of a link's session, and any user of the app.
-func (con *Console) SignedIn(handler intake.UserHandler) echo.HandlerFunc {
+func (con *Console) SignedIn(handler web.UserHandler) echo.HandlerFunc {
 	ofApp := con.config.Server.SignedIn(func(c echo.Context, who auth.Identity) error {
 		c.Set(viewerKey, viewer{Identity: who})
 		return handler(c, who)
@@ -76,7 +76,7 @@ func (con *Console) SignedIn(handler intake.UserHandler) echo.HandlerFunc {
 }
 
 // Admin lets admins through.
-func (con *Console) Admin(handler intake.UserHandler) echo.HandlerFunc {
+func (con *Console) Admin(handler web.UserHandler) echo.HandlerFunc {
 	return con.SignedIn(func(c echo.Context, who auth.Identity) error {
 		if !who.Admin {
 			return errNotAdmin

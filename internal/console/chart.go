@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/admin"
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 )
 
 // chart is a bar chart of reports per hour. Its positions are percentages, so
@@ -47,10 +47,10 @@ var chartScales = map[string]struct {
 	layout               string
 }{"24h": {1, 4, "15:04"}, "7d": {2, 24, "2 Jan"}, "30d": {6, 5 * 24, "2 Jan"}}
 
-// chartOf charts a group, or store.AllGroups. A threshold of 0 is none.
-func (con *Console) chartOf(ctx context.Context, groupID int64, q query, threshold int64) (chart, error) {
+// chartOf charts a group, or grouping.AllGroups. A threshold of 0 is none.
+func (con *Console) chartOf(ctx context.Context, groupID int64, q params, threshold int64) (chart, error) {
 	period := (&admin.Query{Values: map[string][]string(q)}).Period()
-	window := store.WindowUntil(time.Now().UTC(), 1, period.StepHours*period.Buckets)
+	window := grouping.WindowUntil(time.Now().UTC(), 1, period.StepHours*period.Buckets)
 	trends, err := con.config.API.Store.Trends(ctx, window, groupID)
 	if err != nil {
 		return chart{}, err

@@ -12,6 +12,8 @@ import (
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 // Route is where the console is, under the service's path.
@@ -21,8 +23,10 @@ const Route = "/console"
 type Config struct {
 	// Path is what all public routes begin with.
 	Path    string
+	DB      *store.Store
 	API     *admin.API
-	Server  *intake.Server
+	Server  *web.Server
+	Intake  *intake.Handlers
 	Tickets Tickets
 	Health  func() health.Result
 	Log     *slog.Logger

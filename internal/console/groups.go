@@ -13,7 +13,8 @@ import (
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/auth"
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/query"
 )
 
 const (
@@ -37,8 +38,8 @@ func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
 	if !who.Admin {
 		return con.Reports(c, who)
 	}
-	ctx, api, q := c.Request().Context(), con.config.API, query(c.QueryParams())
-	q["status"] = []string{cmp.Or(q.Get("status"), string(store.GroupOpen))}
+	ctx, api, q := c.Request().Context(), con.config.API, params(c.QueryParams())
+	q["status"] = []string{cmp.Or(q.Get("status"), string(grouping.GroupOpen))}
 
 	view := overview{Health: con.config.Health()}
 	if view.GroupPage, err = api.Groups(ctx, url.Values(q)); err != nil {
@@ -48,13 +49,13 @@ func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
 		if shown, err := con.startIfEmpty(c, who); shown || err != nil {
 			return err
 		}
-		all, err := api.Store.Groups(ctx, store.GroupFilter{}, 1)
+		all, err := api.Store.Groups(ctx, grouping.GroupFilter{}, 1)
 		if err != nil {
 			return err
 		}
 		view.Ungrouped = all.Total == 0
 	}
-	if view.Chart, err = con.chartOf(ctx, store.AllGroups, q, int64(view.Health.WarnAt)); err != nil {
+	if view.Chart, err = con.chartOf(ctx, grouping.AllGroups, q, int64(view.Health.WarnAt)); err != nil {
 		return err
 	}
 	if view.Versions, err = api.Store.AppVersions(ctx, versionChoices); err != nil {
@@ -77,7 +78,7 @@ type groupView struct {
 // facet is one breakdown. Param is the filter of the reports page that selects a value.
 type facet struct {
 	Name, Param string
-	Shares      []store.Share
+	Shares      []grouping.Share
 	// Rest counts the reports with other values.
 	Rest int64
 }
@@ -93,7 +94,7 @@ func (con *Console) Group(c echo.Context, who auth.Identity) error {
 	if view.GroupDetail, err = api.Group(ctx, id, c.QueryParams()); err != nil {
 		return err
 	}
-	if view.Chart, err = con.chartOf(ctx, view.ID, query(c.QueryParams()), 0); err != nil {
+	if view.Chart, err = con.chartOf(ctx, view.ID, params(c.QueryParams()), 0); err != nil {
 		return err
 	}
 	b := view.Breakdown
@@ -107,7 +108,7 @@ func (con *Console) Group(c echo.Context, who auth.Identity) error {
 	}
 	view.Reports = reportViews(recent.Items)
 	// The stacks are worth more than being the very latest.
-	if i := slices.IndexFunc(recent.Items, func(r store.Report) bool { return r.Fault == nil }); i >= 0 {
+	if i := slices.IndexFunc(recent.Items, func(r query.Report) bool { return r.Fault == nil }); i >= 0 {
 		view.Latest = con.tracesOf(ctx, who, recent.Items[i])
 		view.Latest.Of = &recent.Items[i]
 	}
@@ -122,13 +123,13 @@ func (con *Console) SetStatus(c echo.Context, _ auth.Identity) error {
 	}
 	r := c.Request()
 	r.Body = http.MaxBytesReader(c.Response(), r.Body, maxFormBytes)
-	if err := con.config.API.SetStatus(r.Context(), id, store.GroupStatus(r.PostFormValue("status"))); err != nil {
+	if err := con.config.API.SetStatus(r.Context(), id, grouping.GroupStatus(r.PostFormValue("status"))); err != nil {
 		return err
 	}
 	return c.Redirect(http.StatusSeeOther, fmt.Sprintf("%s/groups/%d", con.home, id))
 }
 
-func newFacet(name, param string, shares []store.Share, reports int64) facet {
+func newFacet(name, param string, shares []grouping.Share, reports int64) facet {
 	f := facet{name, param, shares[:min(len(shares), sharesShown)], reports}
 	for _, share := range f.Shares {
 		f.Rest -= share.Count

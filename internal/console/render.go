@@ -13,7 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/internal/admin"
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/query"
 )
 
 //go:embed templates
@@ -22,14 +22,14 @@ var templateFiles embed.FS
 const (
 	// repairCode marks the log line of a part that could not be shown.
 	repairCode = "DISPLAY_FAILED"
-	repaired   = template.HTML(`<p class="repaired">` + store.Unreadable + `</p>`)
+	repaired   = template.HTML(`<p class="repaired">` + query.Unreadable + `</p>`)
 )
 
 // page is what a page's template is given.
 type page struct {
 	Name, Title string
 	Viewer      viewer
-	Query       query
+	Query       params
 	// Data is the handler's own.
 	Data any
 	// Content is the page without the layout, once that is rendered.
@@ -49,7 +49,7 @@ func (con *Console) parseTemplates() *template.Template {
 
 // render answers with the page that the template of that name makes of data.
 func (con *Console) render(c echo.Context, status int, name, title string, data any) (err error) {
-	p := page{Name: name, Title: title, Query: query(c.QueryParams()), Data: data}
+	p := page{Name: name, Title: title, Query: params(c.QueryParams()), Data: data}
 	p.Viewer, _ = c.Get(viewerKey).(viewer)
 	if p.Content, err = con.execute(name, p); err != nil {
 		return err
@@ -81,15 +81,15 @@ func (con *Console) part(name string, data any) template.HTML {
 	return repaired
 }
 
-// query is a page's parameters, from which its links are made.
-type query url.Values
+// params is a page's parameters, from which its links are made.
+type params url.Values
 
 // Get returns a parameter, or "".
-func (q query) Get(name string) string { return strings.TrimSpace(url.Values(q).Get(name)) }
+func (q params) Get(name string) string { return strings.TrimSpace(url.Values(q).Get(name)) }
 
 // With returns a link to the same page with other parameters, given as names
 // and values in turn. An empty value removes one. A list starts over.
-func (q query) With(changes ...string) string {
+func (q params) With(changes ...string) string {
 	values := url.Values{}
 	maps.Copy(values, q)
 	values.Del("cursor")
@@ -101,7 +101,7 @@ func (q query) With(changes ...string) string {
 }
 
 // Only returns those of the named parameters that are set.
-func (q query) Only(names ...string) map[string]string {
+func (q params) Only(names ...string) map[string]string {
 	set := map[string]string{}
 	for _, name := range names {
 		if value := q.Get(name); value != "" {

@@ -8,16 +8,16 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/auth"
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/query"
 )
 
 // reportView is a report that may have been unreadable.
-type reportView struct{ store.Report }
+type reportView struct{ query.Report }
 
 // Readable returns the report, or fails the part of the page that asks.
-func (r reportView) Readable() (store.Report, error) { return r.Report, r.Fault }
+func (r reportView) Readable() (query.Report, error) { return r.Report, r.Fault }
 
-func reportViews(reports []store.Report) []reportView {
+func reportViews(reports []query.Report) []reportView {
 	views := make([]reportView, len(reports))
 	for i, report := range reports {
 		views[i].Report = report

@@ -50,7 +50,7 @@ func (con *Console) spend(c echo.Context, ticket string) bool {
 	if !ok {
 		return false
 	}
-	first, err := con.config.API.Store.SpendTicket(c.Request().Context(), link.ID, link.ExpiresAt.Time)
+	first, err := con.config.DB.SpendTicket(c.Request().Context(), link.ID, link.ExpiresAt.Time)
 	if err != nil {
 		con.config.Server.Explain(c, err) //nolint:errcheck // for its log line
 	}

@@ -7,15 +7,15 @@ import (
 	"slices"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/stack"
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // traces are the two stacks of a report.
 type traces struct {
 	Stack, Components trace
 	// Of names the report, on a page that is not its own.
-	Of *store.Report
+	Of *query.Report
 }
 
 // trace is a stack as it was reported, and its frames.
@@ -46,7 +46,7 @@ type run struct {
 	Missing []stack.MissingMap
 }
 
-func (con *Console) tracesOf(ctx context.Context, who auth.Identity, report store.Report) traces {
+func (con *Console) tracesOf(ctx context.Context, who auth.Identity, report query.Report) traces {
 	read := func(column *string) trace {
 		t := trace{Text: text(column), Admin: who.Admin}
 		if t.Text != "" {

@@ -148,7 +148,10 @@ func BenchmarkBulk(b *testing.B) {
 		UPDATE clienterrors_group_signature SET identity = identity # 2, keys = '{}' WHERE app_version <> '1.1'`)
 	once("regrouping one version of three", catchUp)
 	sweep := func(days int) func() error {
-		return func() error { _, err := retention.Sweeper{Store: r.store, Days: days}.Sweep(ctx); return err }
+		return func() error {
+			_, err := retention.Sweeper{Store: r.store, Groups: grouping.NewStore(r.store), Maps: sourcemap.NewStore(r.store), Days: days}.Sweep(ctx)
+			return err
+		}
 	}
 	once("sweeping one day", sweep(28))
 	once("sweeping all but one day", sweep(1))

@@ -1,4 +1,4 @@
-package grouping
+package grouping_test
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/clienterrors/clienterrors/internal/store"
+	. "github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -99,7 +99,7 @@ func TestReplicasAndWritersAtOnce(t *testing.T) {
 	r.catchUp()
 	r.audit()
 	r.auditBreakdowns()
-	r.equal("announcements", r.events(store.GroupNew), r.number(`SELECT last_value FROM clienterrors_group_id_seq`))
+	r.equal("announcements", r.events(GroupNew), r.number(`SELECT last_value FROM clienterrors_group_id_seq`))
 }
 
 func TestSlowTransactionIsCountedWhenItCommits(t *testing.T) {
@@ -158,7 +158,7 @@ func TestRareValuesAreBoundedAndStillLeave(t *testing.T) {
 			SELECT 'test', 'broke', CASE WHEN n %% 2 = 0 THEN '/cart' ELSE '/item/' || floor(random() * 300) END FROM generate_series(1, 400) n`)
 		r.catchUp()
 	}
-	routes := func() []store.Share {
+	routes := func() []Share {
 		b, err := r.store.GroupBreakdown(t.Context(), r.groups()[0].ID)
 		r.must(err)
 		return b.Routes
@@ -166,7 +166,7 @@ func TestRareValuesAreBoundedAndStillLeave(t *testing.T) {
 	r.equal("routes kept", len(routes()), 50)
 	r.sql(`DELETE FROM assistant_client_error WHERE route <> '/cart'`)
 	r.catchUp()
-	r.equal("routes left", routes(), []store.Share{{Value: "/cart", Count: 600}})
+	r.equal("routes left", routes(), []Share{{Value: "/cart", Count: 600}})
 }
 
 func TestTitleIsTakenFromARemainingReport(t *testing.T) {

@@ -1,4 +1,4 @@
-package grouping
+package grouping_test
 
 import (
 	"fmt"
@@ -65,3 +65,5 @@ func TestManyRealBugsEachGetAGroup(t *testing.T) {
 	r.catchUp()
 	r.equal("groups and sizes", fmt.Sprint(r.sql(`SELECT count(*), max(reports) FROM clienterrors_group`)), fmt.Sprintf("[[%d 2]]", bugs))
 }
+
+const passSignatures = 5000

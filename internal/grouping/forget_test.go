@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 	"github.com/clienterrors/clienterrors/retention"
@@ -72,7 +74,7 @@ func TestEraseThatWasCutShortIsFinishedByTheNext(t *testing.T) {
 	s := withZelda(t)
 	s.Stop()
 	s.Exec(`DELETE FROM assistant_client_error WHERE user_id = 'zelda'`)
-	_, err := s.open().Erase(t.Context(), "zelda")
+	_, err := grouping.NewStore(s.open()).Erase(t.Context(), "zelda")
 	apptest.Must(t, err)
 	s.wantZeldaGone()
 }
@@ -95,7 +97,7 @@ func TestEraseWaitsForAPassThatHasReadTheReports(t *testing.T) {
 	apptest.Eventually(t, "the pass", waitingFor("relation"))
 
 	erased, db := make(chan error, 1), s.open()
-	go func() { _, err := db.Erase(t.Context(), "zelda"); erased <- err }()
+	go func() { _, err := grouping.NewStore(db).Erase(t.Context(), "zelda"); erased <- err }()
 	apptest.Eventually(t, "the erasure to wait", waitingFor("advisory"))
 	apptest.Must(t, hold.Rollback(t.Context()))
 	apptest.Must(t, <-erased)
@@ -107,7 +109,7 @@ func TestSweepLeavesNothingInAnyTable(t *testing.T) {
 	s.Stop()
 	sweep := func(where string) {
 		s.Exec(`UPDATE assistant_client_error SET create_date = now() - interval '31 days' WHERE ` + where)
-		_, err := retention.Sweeper{Store: s.open(), Days: 30}.Sweep(t.Context())
+		_, err := retention.Sweeper{Store: s.open(), Groups: grouping.NewStore(s.open()), Maps: sourcemap.NewStore(s.open()), Days: 30}.Sweep(t.Context())
 		apptest.Must(t, err)
 	}
 	sweep(`user_id = 'zelda'`)

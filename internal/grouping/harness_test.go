@@ -1,4 +1,4 @@
-package grouping
+package grouping_test
 
 import (
 	"fmt"
@@ -10,6 +10,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	. "github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -21,7 +23,8 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 type rig struct {
 	testing.TB
 	url    string
-	store  *store.Store
+	db     *store.Store
+	store  *Store
 	worker *Worker
 }
 
@@ -33,12 +36,13 @@ func newRig(t *testing.T) *rig {
 func rigOn(t testing.TB, url string) *rig {
 	r := &rig{TB: t, url: url}
 	var err error
-	r.store, err = store.Open(t.Context(), url)
+	r.db, err = store.Open(t.Context(), url)
 	r.must(err)
-	t.Cleanup(r.store.Close)
-	r.must(r.store.Migrate(t.Context()))
-	r.must(r.store.OpenOutbox(t.Context()))
-	r.worker = New(r.store, sourcemap.NewResolver(r.store), slog.New(slog.NewTextHandler(t.Output(), nil)), prometheus.NewRegistry())
+	t.Cleanup(r.db.Close)
+	r.store = NewStore(r.db)
+	r.must(r.db.Migrate(t.Context()))
+	r.sql(`INSERT INTO clienterrors_webhook DEFAULT VALUES ON CONFLICT DO NOTHING`)
+	r.worker = New(r.db, sourcemap.NewResolver(r.db), slog.New(slog.NewTextHandler(t.Output(), nil)), prometheus.NewRegistry())
 	// word spells a number in letters, which unlike digits tell messages apart.
 	r.sql(`CREATE OR REPLACE FUNCTION word(n bigint) RETURNS text IMMUTABLE LANGUAGE sql RETURN 'w' || translate(n::text, '0123456789', 'ghijklmnop')`)
 	return r
@@ -82,16 +86,16 @@ func (r *rig) catchUp() {
 	r.must(r.worker.CatchUp(r.Context()))
 }
 
-func (r *rig) groups() []store.Group {
+func (r *rig) groups() []Group {
 	r.Helper()
-	page, err := r.store.Groups(r.Context(), store.GroupFilter{}, 100_000)
+	page, err := r.store.Groups(r.Context(), GroupFilter{}, 100_000)
 	r.must(err)
 	return page.Groups
 }
 
-func (r *rig) groupOf(reportID int64) store.Group {
+func (r *rig) groupOf(reportID int64) Group {
 	r.Helper()
-	report, err := r.store.Report(r.Context(), reportID, "")
+	report, err := query.NewStore(r.db).Report(r.Context(), reportID, "")
 	r.must(err)
 	if report.GroupID == nil {
 		r.Fatalf("report %d has no group", reportID)
@@ -101,13 +105,13 @@ func (r *rig) groupOf(reportID int64) store.Group {
 	return group
 }
 
-func (r *rig) setStatus(groupID int64, status store.GroupStatus) {
+func (r *rig) setStatus(groupID int64, status GroupStatus) {
 	r.Helper()
 	_, err := r.store.SetGroupStatus(r.Context(), groupID, status)
 	r.must(err)
 }
 
-func (r *rig) events(event store.EventType) int64 {
+func (r *rig) events(event string) int64 {
 	r.Helper()
 	return r.number(`SELECT count(*) FROM clienterrors_outbox WHERE type = '%s'`, event)
 }
@@ -141,12 +145,12 @@ func (r *rig) audit() {
 func (r *rig) auditBreakdowns() {
 	r.Helper()
 	var got [][]string
-	page, err := r.store.Groups(r.Context(), store.GroupFilter{Sort: store.ByFirstSeen}, 1000)
+	page, err := r.store.Groups(r.Context(), GroupFilter{Sort: ByFirstSeen}, 1000)
 	r.must(err)
 	for _, g := range page.Groups {
 		b, err := r.store.GroupBreakdown(r.Context(), g.ID)
 		r.must(err)
-		for facet, shares := range [][]store.Share{b.Versions, b.Browsers, b.OS, b.Routes} {
+		for facet, shares := range [][]Share{b.Versions, b.Browsers, b.OS, b.Routes} {
 			for _, s := range shares {
 				got = append(got, []string{fmt.Sprint(g.ID), fmt.Sprint(facet + 1), s.Value, fmt.Sprint(s.Count)})
 			}

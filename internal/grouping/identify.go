@@ -17,7 +17,7 @@ const unreadableTitle = "An error that could not be read"
 // identify gives each signature its print and its identity, from its sample. It
 // leaves out those whose sample has just been deleted. When regrouping they are
 // not compared with outdated signatures, which include their former selves.
-func (w *Worker) identify(ctx context.Context, tx *store.GroupTx, signatures []*store.Signature, regrouping bool) ([]*store.Signature, error) {
+func (w *Worker) identify(ctx context.Context, tx *GroupTx, signatures []*Signature, regrouping bool) ([]*Signature, error) {
 	samples := make([]int64, len(signatures))
 	for i, s := range signatures {
 		samples[i] = s.SampleID
@@ -27,7 +27,7 @@ func (w *Worker) identify(ctx context.Context, tx *store.GroupTx, signatures []*
 		return nil, err
 	}
 
-	var found []*store.Signature
+	var found []*Signature
 	var prints []stack.Print
 	var keys []int64
 	releases := map[string]*sourcemap.Release{}
@@ -97,7 +97,7 @@ func identities(known []stack.Known, fresh []stack.Print) (_ []int64, err error)
 
 // groupsOf returns the group of each identity among signatures that has one,
 // going by all stored signatures but the excepted.
-func groupsOf(ctx context.Context, tx *store.GroupTx, signatures []*store.Signature, except []int64) (map[int64]int32, error) {
+func groupsOf(ctx context.Context, tx *GroupTx, signatures []*Signature, except []int64) (map[int64]int32, error) {
 	wanted := make([]int64, len(signatures))
 	for i, s := range signatures {
 		wanted[i] = s.Identity
@@ -107,7 +107,7 @@ func groupsOf(ctx context.Context, tx *store.GroupTx, signatures []*store.Signat
 
 // openMissing opens a group for each identity that groups lacks, and gives every
 // signature that of its identity.
-func openMissing(ctx context.Context, tx *store.GroupTx, signatures []*store.Signature, groups map[int64]int32, news bool) error {
+func openMissing(ctx context.Context, tx *GroupTx, signatures []*Signature, groups map[int64]int32, news bool) error {
 	var missing []int64
 	for _, s := range signatures {
 		if groups[s.Identity] == 0 {

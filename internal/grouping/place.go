@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/grouping/tally"
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // passSignatures bounds the reports that one pass fingerprints.
@@ -13,7 +12,7 @@ const passSignatures = 5000
 
 // place finds groups for reports whose signature is new: an existing one, one of
 // their own or, once the budget for their kind is spent, the overflow group.
-func (w *Worker) place(ctx context.Context, tx *store.GroupTx, turn *turn, reports []*tally.Fact) error {
+func (w *Worker) place(ctx context.Context, tx *GroupTx, turn *turn, reports []*tally.Fact) error {
 	candidates := turn.rank(reports)
 	chosen, postponed := turn.shortlist(candidates)
 
@@ -22,9 +21,9 @@ func (w *Worker) place(ctx context.Context, tx *store.GroupTx, turn *turn, repor
 	for _, c := range postponed {
 		placed[c.Signature] = 0
 	}
-	signatures, candidateOf := make([]*store.Signature, len(chosen)), make(map[int64]candidate, len(chosen))
+	signatures, candidateOf := make([]*Signature, len(chosen)), make(map[int64]candidate, len(chosen))
 	for i, c := range chosen {
-		signatures[i] = &store.Signature{Signature: c.Signature, SampleID: c.ID, FirstSeen: time.UnixMicro(c.Time)}
+		signatures[i] = &Signature{Signature: c.Signature, SampleID: c.ID, FirstSeen: time.UnixMicro(c.Time)}
 		placed[c.Signature], candidateOf[c.Signature] = 0, c
 	}
 	signatures, err := w.identify(ctx, tx, signatures, false)
@@ -36,7 +35,7 @@ func (w *Worker) place(ctx context.Context, tx *store.GroupTx, turn *turn, repor
 		return err
 	}
 
-	var admitted []*store.Signature
+	var admitted []*Signature
 	opens := map[int64]bool{}
 	for _, s := range signatures {
 		if joins := groups[s.Identity] != 0 || opens[s.Identity]; turn.admit(candidateOf[s.Signature], joins) {

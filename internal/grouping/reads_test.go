@@ -1,4 +1,4 @@
-package grouping
+package grouping_test
 
 import (
 	"errors"
@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	. "github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -17,17 +19,17 @@ func TestGroupList(t *testing.T) {
 		('berry', 'ann', '2', 50), ('berry', 'bob', '2', 10),
 		('cherry', NULL, '3', 70)) v (message, user_id, version, hours)`)
 	r.catchUp()
-	r.setStatus(r.groupOf(4).ID, store.GroupIgnored)
+	r.setStatus(r.groupOf(4).ID, GroupIgnored)
 
-	for want, filter := range map[string]store.GroupFilter{
+	for want, filter := range map[string]GroupFilter{
 		"apple berry cherry ": {},
-		"berry cherry apple ": {Sort: store.ByFirstSeen},
-		"berry apple cherry ": {Sort: store.ByUsers},
-		"apple cherry ":       {Sort: store.ByCount, Status: store.GroupOpen},
+		"berry cherry apple ": {Sort: ByFirstSeen},
+		"berry apple cherry ": {Sort: ByUsers},
+		"apple cherry ":       {Sort: ByCount, Status: GroupOpen},
 		"apple berry ":        {Since: ago(24 * time.Hour)},
 		"apple ":              {Until: ago(80 * time.Hour)},
 		"berry ":              {Since: ago(60 * time.Hour), Until: ago(40 * time.Hour)},
-		"berry apple ":        {AppVersion: "2", Sort: store.ByUsers},
+		"berry apple ":        {AppVersion: "2", Sort: ByUsers},
 		"berry cherry ":       {Text: "ERR"},
 		"":                    {Text: "%"},
 	} {
@@ -38,7 +40,7 @@ func TestGroupList(t *testing.T) {
 			for _, g := range page.Groups {
 				got, pages = got+g.Title+" ", pages+1
 			}
-			if filter.After = page.Next; page.Next == (store.GroupPosition{}) {
+			if filter.After = page.Next; page.Next == (GroupPosition{}) {
 				r.equal("total", page.Total, pages)
 				break
 			}
@@ -48,12 +50,12 @@ func TestGroupList(t *testing.T) {
 
 	apple := r.groupOf(1)
 	r.equal("versions", *apple.FirstVersion+*apple.LastVersion, "12")
-	trends, err := r.store.Trends(t.Context(), store.WindowUntil(apple.LastSeen, 24, 5), apple.ID, store.AllGroups, 999)
+	trends, err := r.store.Trends(t.Context(), WindowUntil(apple.LastSeen, 24, 5), apple.ID, AllGroups, 999)
 	r.must(err)
-	r.equal("trends", trends, map[int64][]int64{apple.ID: {2, 0, 0, 0, 1}, store.AllGroups: {2, 0, 2, 0, 2}, 999: {0, 0, 0, 0, 0}})
+	r.equal("trends", trends, map[int64][]int64{apple.ID: {2, 0, 0, 0, 1}, AllGroups: {2, 0, 2, 0, 2}, 999: {0, 0, 0, 0, 0}})
 
 	for _, id := range []int64{0, 999, 1 << 40} {
-		if _, err := r.store.SetGroupStatus(t.Context(), id, store.GroupResolved); !errors.Is(err, store.ErrNotFound) {
+		if _, err := r.store.SetGroupStatus(t.Context(), id, GroupResolved); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("group %d: %v", id, err)
 		}
 	}
@@ -68,7 +70,7 @@ func TestReportsOfAGroup(t *testing.T) {
 				       timestamptz '2026-01-01Z' - %s * interval '1 minute' FROM generate_series(1, 5000) n`, minutes)
 			r.catchUp()
 			for _, g := range r.groups() {
-				for where, filter := range map[string]store.ReportFilter{
+				for where, filter := range map[string]query.ReportFilter{
 					`user_id = 'u3'`:                     {UserID: "u3"},
 					`app_version = '0' AND route = '/0'`: {AppVersion: "0", Route: "/0"},
 					`scope = 'other'`:                    {Scope: "other"},
@@ -81,27 +83,27 @@ func TestReportsOfAGroup(t *testing.T) {
 						WHERE message = '%s' AND %s ORDER BY create_date DESC, id DESC`, g.ID, g.Title, where))
 				}
 			}
-			r.equal("reports of no group", len(r.listed(store.ReportFilter{GroupID: 999})), 0)
+			r.equal("reports of no group", len(r.listed(query.ReportFilter{GroupID: 999})), 0)
 		})
 	}
 }
 
 // listed returns the id and group of the reports on all pages.
-func (r *rig) listed(filter store.ReportFilter) (got [][]string) {
+func (r *rig) listed(filter query.ReportFilter) (got [][]string) {
 	for _, report := range r.allPages(filter, 200) {
 		got = append(got, []string{fmt.Sprint(report.ID), fmt.Sprint(*report.GroupID)})
 	}
 	return got
 }
 
-func (r *rig) allPages(filter store.ReportFilter, size int) (all []store.Report) {
+func (r *rig) allPages(filter query.ReportFilter, size int) (all []query.Report) {
 	for {
-		page, err := r.store.Reports(r.Context(), filter, size)
+		page, err := query.NewStore(r.db).Reports(r.Context(), filter, size)
 		r.must(err)
 		if len(page) == 0 {
 			return all
 		}
 		last := page[len(page)-1]
-		all, filter.After = append(all, page...), store.Position{CreateDate: last.CreateDate, ID: last.ID}
+		all, filter.After = append(all, page...), query.Position{CreateDate: last.CreateDate, ID: last.ID}
 	}
 }

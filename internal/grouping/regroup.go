@@ -3,13 +3,11 @@ package grouping
 import (
 	"context"
 	"slices"
-
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // regroup fingerprints again the signatures whose source maps have changed, and
 // moves those that turn out to be another bug. It reports whether some are left.
-func (w *Worker) regroup(ctx context.Context, tx *store.GroupTx) (more bool, err error) {
+func (w *Worker) regroup(ctx context.Context, tx *GroupTx) (more bool, err error) {
 	signatures, err := tx.OutdatedSignatures(ctx, passSignatures)
 	if err != nil || len(signatures) == 0 {
 		return false, err
@@ -35,7 +33,7 @@ func (w *Worker) regroup(ctx context.Context, tx *store.GroupTx) (more bool, err
 		return false, err
 	}
 
-	var moved []*store.Signature
+	var moved []*Signature
 	var from, to []int32
 	for i, s := range signatures {
 		if s.Group != was[i] {
@@ -50,7 +48,7 @@ func (w *Worker) regroup(ctx context.Context, tx *store.GroupTx) (more bool, err
 
 // keepGroups hands each vacated group, in order, to the identity of its oldest
 // signature that has no group yet, so that ids outlive a regrouping.
-func keepGroups(signatures []*store.Signature, vacated []int32, groups map[int64]int32) {
+func keepGroups(signatures []*Signature, vacated []int32, groups map[int64]int32) {
 	members := map[int32][]int64{}
 	for _, s := range signatures {
 		members[s.Group] = append(members[s.Group], s.Identity)

@@ -1,16 +1,16 @@
-package grouping
+package grouping_test
 
 import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
 
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 // found returns the ids on all pages.
-func (r *rig) found(filter store.ReportFilter) (ids [][]string) {
+func (r *rig) found(filter query.ReportFilter) (ids [][]string) {
 	for _, report := range r.allPages(filter, 150) {
 		ids = append(ids, []string{fmt.Sprint(report.ID)})
 	}
@@ -21,7 +21,7 @@ func TestSearchFindsWhatTheTableHoldsWhetherCountedOrNot(t *testing.T) {
 	r := newRig(t)
 	random := rand.New(rand.NewPCG(3, 4))
 	compare := func() {
-		for where, filter := range map[string]store.ReportFilter{
+		for where, filter := range map[string]query.ReportFilter{
 			`message LIKE '%ke whg%'`:              {Text: "KE Whg"},
 			`message LIKE '%wo%'`:                  {Text: "wo"},
 			`message LIKE '%edited%'`:              {Text: "edited"},
@@ -51,7 +51,7 @@ func TestSearchIgnoresCaseInEveryScript(t *testing.T) {
 	id := r.report("ann", "1", "ОШИБКА: Größe ΣΟΦΟΣ 読み込み at 5 \u212A")
 	r.catchUp()
 	for _, text := range []string{"ошибка", "GRÖßE", "σοφος", "読み込み", "at 5 k"} {
-		r.equal(text, r.found(store.ReportFilter{Text: text}), [][]string{{fmt.Sprint(id)}})
+		r.equal(text, r.found(query.ReportFilter{Text: text}), [][]string{{fmt.Sprint(id)}})
 	}
 }
 
@@ -60,8 +60,8 @@ func TestBlocksFromBeforeTheSieveAreStillSearched(t *testing.T) {
 	id := r.report("ann", "1", "an old report")
 	r.catchUp()
 	r.sql(`ALTER TABLE clienterrors_group_block DROP COLUMN sieve; DELETE FROM clienterrors_migration WHERE version_id >= 5`)
-	r.must(r.store.Migrate(t.Context()))
-	r.equal("found", r.found(store.ReportFilter{Text: "old", AppVersion: "1"}), [][]string{{fmt.Sprint(id)}})
+	r.must(r.db.Migrate(t.Context()))
+	r.equal("found", r.found(query.ReportFilter{Text: "old", AppVersion: "1"}), [][]string{{fmt.Sprint(id)}})
 	r.catchUp()
 	r.equal("blocks without a sieve", r.number(`SELECT count(*) FROM clienterrors_group_block WHERE bit_count(sieve) > 100`), int64(0))
 	r.audit()
@@ -72,5 +72,5 @@ func TestSearchThatNoSieveNarrows(t *testing.T) {
 	r.sql(`INSERT INTO assistant_client_error (id, scope, message, route)
 		SELECT n * 128, CASE WHEN n = 3 THEN 0 ELSE n %% 2 END, 'broke', '/' || n %% 2 FROM generate_series(1, 1200) n`)
 	r.catchUp()
-	r.equal("found", r.found(store.ReportFilter{Scope: "0", Route: "/1"}), [][]string{{"384"}})
+	r.equal("found", r.found(query.ReportFilter{Scope: "0", Route: "/1"}), [][]string{{"384"}})
 }

@@ -1,24 +1,24 @@
-package grouping
+package grouping_test
 
 import (
 	"testing"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/store"
+	. "github.com/clienterrors/clienterrors/internal/grouping"
 )
 
 func TestRegression(t *testing.T) {
 	for name, c := range map[string]struct {
-		status        store.GroupStatus
+		status        GroupStatus
 		before, after string
 		backdated     bool
 		regresses     bool
 	}{
-		"a new version":         {status: store.GroupResolved, before: "1.0", after: "1.1", regresses: true},
-		"a stale tab":           {status: store.GroupResolved, before: "1.0", after: "1.0"},
-		"no versions":           {status: store.GroupResolved, regresses: true},
-		"a report from earlier": {status: store.GroupResolved, before: "1.0", after: "1.1", backdated: true},
-		"an ignored group":      {status: store.GroupIgnored, before: "1.0", after: "1.1"},
+		"a new version":         {status: GroupResolved, before: "1.0", after: "1.1", regresses: true},
+		"a stale tab":           {status: GroupResolved, before: "1.0", after: "1.0"},
+		"no versions":           {status: GroupResolved, regresses: true},
+		"a report from earlier": {status: GroupResolved, before: "1.0", after: "1.1", backdated: true},
+		"an ignored group":      {status: GroupIgnored, before: "1.0", after: "1.1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -34,12 +34,12 @@ func TestRegression(t *testing.T) {
 
 			want, events := c.status, int64(0)
 			if c.regresses {
-				want, events = store.GroupOpen, 1
+				want, events = GroupOpen, 1
 			}
 			g := r.groupOf(first)
 			r.equal("group", []any{g.Count, g.Status, g.Regressed}, []any{int64(3), want, c.regresses})
-			r.equal("regressions", r.events(store.GroupRegressed), events)
-			r.equal("new groups", r.events(store.GroupNew), int64(1))
+			r.equal("regressions", r.events(GroupRegressed), events)
+			r.equal("new groups", r.events(GroupNew), int64(1))
 		})
 	}
 }
@@ -51,7 +51,7 @@ func TestDeletingAVersionsEarlyReportsIsNoRegression(t *testing.T) {
 			kept := r.report("cy", "1.1", "broke")
 			r.report("ann", "1.0", "broke")
 			r.catchUp()
-			r.setStatus(r.groupOf(kept).ID, store.GroupResolved)
+			r.setStatus(r.groupOf(kept).ID, GroupResolved)
 			staleTab := func() {
 				r.sql(`INSERT INTO assistant_client_error (scope, app_version, message) VALUES ('window.error', '1.0', 'broke')`)
 				r.catchUp()
@@ -62,11 +62,11 @@ func TestDeletingAVersionsEarlyReportsIsNoRegression(t *testing.T) {
 			_, err := r.store.Erase(t.Context(), "ann")
 			r.must(err)
 			staleTab()
-			r.equal("groups and status", []any{len(r.groups()), r.groupOf(kept).Status}, []any{1, store.GroupResolved})
+			r.equal("groups and status", []any{len(r.groups()), r.groupOf(kept).Status}, []any{1, GroupResolved})
 
 			r.report("bob", "1.2", "broke")
 			r.catchUp()
-			r.equal("regressions by a new version", r.events(store.GroupRegressed), int64(1))
+			r.equal("regressions by a new version", r.events(GroupRegressed), int64(1))
 		})
 	}
 }
@@ -76,10 +76,10 @@ func TestReportsUncountedAtResolvingAreNoRegression(t *testing.T) {
 	first := r.report("ann", "1.0", "broke")
 	r.catchUp()
 	r.report("ann", "1.1", "broke")
-	r.setStatus(r.groupOf(first).ID, store.GroupResolved)
+	r.setStatus(r.groupOf(first).ID, GroupResolved)
 	r.report("bob", "1.1", "broke")
 	r.catchUp()
-	r.equal("status", r.groupOf(first).Status, store.GroupResolved)
+	r.equal("status", r.groupOf(first).Status, GroupResolved)
 }
 
 // Passes take the newest reports first, so the new group sees the stale tabs
@@ -89,7 +89,7 @@ func TestSplitOverSeveralPassesIsNoRegression(t *testing.T) {
 	first := r.report("ann", "1.0", "broke")
 	r.report("ann", "1.1", "broke")
 	r.catchUp()
-	r.setStatus(r.groupOf(first).ID, store.GroupResolved)
+	r.setStatus(r.groupOf(first).ID, GroupResolved)
 	r.sql(`INSERT INTO assistant_client_error (id, scope, app_version, message) SELECT n << 8, 'test', '1.1', 'broke' FROM generate_series(1, 600) n`)
 	r.catchUp()
 
@@ -97,7 +97,7 @@ func TestSplitOverSeveralPassesIsNoRegression(t *testing.T) {
 		INSERT INTO clienterrors_sourcemap_versions (app_version, changed_at) VALUES ('1.1', 'epoch')`)
 	r.catchUp()
 	g := r.groupOf(256)
-	r.equal("the part split off", []any{g.Count, g.Status, r.events(store.GroupRegressed)}, []any{int64(601), store.GroupResolved, int64(0)})
+	r.equal("the part split off", []any{g.Count, g.Status, r.events(GroupRegressed)}, []any{int64(601), GroupResolved, int64(0)})
 	r.audit()
 }
 
@@ -109,8 +109,8 @@ func TestGroupIsFoundWhileItsReportsAreOnTheirWay(t *testing.T) {
 	r.sql(`UPDATE assistant_client_error SET message = 'another' WHERE id = %d;
 		INSERT INTO clienterrors_sourcemap_versions (app_version, changed_at) VALUES ('1.1', 'epoch')`, two)
 	// A pass with too many blocks to count ends like this.
-	_, err := r.store.GroupPass(t.Context(), func(tx *store.GroupTx) (time.Duration, error) {
-		_, err := r.worker.regroup(t.Context(), tx)
+	_, err := r.store.GroupPass(t.Context(), func(tx *GroupTx) (time.Duration, error) {
+		_, err := Regroup(r.worker, t.Context(), tx)
 		return 0, err
 	})
 	r.must(err)

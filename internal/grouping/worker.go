@@ -30,7 +30,7 @@ const (
 
 // Worker keeps the groups up to date with the reports and the source maps.
 type Worker struct {
-	store *store.Store
+	store *Store
 	maps  *sourcemap.Resolver
 	log   *slog.Logger
 	gate  *gate
@@ -44,7 +44,7 @@ func New(s *store.Store, maps *sourcemap.Resolver, log *slog.Logger, reg prometh
 		return promauto.With(reg).NewCounter(prometheus.CounterOpts{Name: "clienterrors_grouping_" + name, Help: help})
 	}
 	return &Worker{
-		store: s, maps: maps, log: log, gate: newGate(time.Now()),
+		store: NewStore(s), maps: maps, log: log, gate: newGate(time.Now()),
 		seconds:    counter("seconds_total", "Time spent grouping reports."),
 		failures:   counter("failures_total", "Grouping passes that failed and will be repeated."),
 		overflowed: counter("overflow_reports_total", "Reports put in the overflow group because too many different errors came at once."),
@@ -97,7 +97,7 @@ func (w *Worker) pass(ctx context.Context, maxWait time.Duration) (ran bool, err
 
 	// What a failed pass took from the budget is not spent.
 	turn := w.gate.begin(time.Now())
-	ran, err = w.store.GroupPass(ctx, func(tx *store.GroupTx) (time.Duration, error) {
+	ran, err = w.store.GroupPass(ctx, func(tx *GroupTx) (time.Duration, error) {
 		start := time.Now()
 		defer func() { w.seconds.Add(time.Since(start).Seconds()) }()
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 const (
@@ -45,7 +46,7 @@ func readReports(ctx context.Context, c echo.Context, stay *stay, taken encoding
 	sent := newBuffer()
 	defer sent.free()
 
-	err = sent.fill(r.Body, smallBody)
+	err = web.BodyError(sent.fill(r.Body, smallBody))
 	large := err == nil && len(sent.data) == smallBody
 	if large {
 		err = receiveRest(ctx, c, stay, sent)
@@ -103,7 +104,7 @@ func receiveRest(ctx context.Context, c echo.Context, stay *stay, sent *buffer) 
 	watching.Go(func() { cutIfInTheWay(http.NewResponseController(c.Response().Writer), stay.room, received) })
 	defer watching.Wait()
 	defer close(received)
-	return sent.fill(c.Request().Body, size)
+	return web.BodyError(sent.fill(c.Request().Body, size))
 }
 
 // cutIfInTheWay ends the reading of a slow body as soon as another waits for room.

@@ -1,10 +1,6 @@
 package intake
 
 import (
-	"strconv"
-	"time"
-
-	"github.com/labstack/echo/v4"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
@@ -13,8 +9,6 @@ import (
 
 type metrics struct {
 	accepted, rateLimited, invalid, unauthenticated, failed prometheus.Counter
-
-	requests *prometheus.HistogramVec
 }
 
 func newMetrics(reg prometheus.Registerer) *metrics {
@@ -27,20 +21,7 @@ func newMetrics(reg prometheus.Registerer) *metrics {
 		invalid:         reports.WithLabelValues("invalid"),
 		unauthenticated: reports.WithLabelValues("unauthenticated"),
 		failed:          reports.WithLabelValues("failed"),
-		requests: promauto.With(reg).NewHistogramVec(prometheus.HistogramOpts{
-			Name: "clienterrors_request_duration_seconds", Help: "Time taken to answer, by route pattern and status.",
-			Buckets: []float64{.001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10},
-		}, []string{"route", "code"}),
 	}
-}
-
-// observeRequest labels by the route's pattern, never by the path as sent.
-func (m *metrics) observeRequest(c echo.Context, took time.Duration) {
-	route := c.Path()
-	if route == "" {
-		route = "unmatched"
-	}
-	m.requests.WithLabelValues(route, strconv.Itoa(c.Response().Status)).Observe(took.Seconds())
 }
 
 // countFailure counts a report that ended in that problem.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/format"
+	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 var (
@@ -17,11 +18,11 @@ var (
 
 // Native takes one report in the service's own format. The content type is not
 // looked at: a beacon sends text/plain, and curl a form's type.
-func (s *Server) Native(c echo.Context) error { return s.admit(c, nil, s.NativeFrom) }
+func (h *Handlers) Native(c echo.Context) error { return h.admit(c, nil, h.NativeFrom) }
 
 // NativeFrom is Native for a caller who has signed in some other way.
-func (s *Server) NativeFrom(ctx context.Context, c echo.Context, caller ingest.Caller) error {
-	result, err := s.take(ctx, c, caller, plainOrGzip, func(body []byte) ([]ingest.Report, error) {
+func (h *Handlers) NativeFrom(ctx context.Context, c echo.Context, caller ingest.Caller) error {
+	result, err := h.take(ctx, c, caller, plainOrGzip, func(body []byte) ([]ingest.Report, error) {
 		reports := make([]ingest.Report, 1)
 		return reports, format.Native(body, &reports[0])
 	})
@@ -33,7 +34,7 @@ func (s *Server) NativeFrom(ctx context.Context, c echo.Context, caller ingest.C
 
 func answerAccepted(c echo.Context, result ingest.Result) error {
 	if result.Limited > 0 {
-		setRetryAfter(c, result.RetryAfter)
+		web.SetRetryAfter(c, result.RetryAfter)
 		return c.JSONBlob(http.StatusAccepted, notAccepted)
 	}
 	return c.JSONBlob(http.StatusAccepted, accepted)

@@ -8,7 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/ingest"
-	"github.com/clienterrors/clienterrors/internal/httpd"
+	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 // reportHandler handles a request that brings reports.
@@ -20,14 +20,14 @@ type uncounted struct{ error }
 func (u uncounted) Unwrap() error { return u.error }
 
 // Reporter wraps the handler of a way in, and counts a report that it refuses.
-func (s *Server) Reporter(handler echo.HandlerFunc) echo.HandlerFunc {
+func (h *Handlers) Reporter(handler echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		err := safely(handler, c)
+		err := web.Safely(handler, c)
 		if err == nil {
 			return nil
 		}
 		if _, ok := errors.AsType[uncounted](err); !ok {
-			s.metrics.countFailure(s.classify(err).Code)
+			h.metrics.countFailure(h.config.Web.Classify(err).Code)
 		}
 		return err
 	}
@@ -38,9 +38,10 @@ func (s *Server) Reporter(handler echo.HandlerFunc) echo.HandlerFunc {
 //
 // Each view of a signed-out page may send a session or a deprecation, whose refusal
 // loses no report. noReport, if set, tells such a body by its start.
-func (s *Server) admit(c echo.Context, noReport func(head []byte) bool, handler reportHandler) error {
-	ctx := s.deadline.context(httpd.Arrival(c.Response().Writer))
-	who, err := s.identify(c, s.config.AllowAnonymous)
+func (h *Handlers) admit(c echo.Context, noReport func(head []byte) bool, handler reportHandler) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Request().Context()), web.Deadline)
+	defer cancel()
+	who, err := h.config.Web.Identify(c, h.config.AllowAnonymous)
 	if err != nil {
 		if noReport != nil && headIs(c.Request(), noReport) {
 			return uncounted{err}

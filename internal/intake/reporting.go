@@ -13,10 +13,10 @@ import (
 
 // Reporting returns the handler of the browser's own reports. They name no
 // version of the app, so the endpoint's URL may. Call it once.
-func (s *Server) Reporting() echo.HandlerFunc {
-	countSkipped := s.skipCounter("reporting", format.ReportingSkips)
+func (h *Handlers) Reporting() echo.HandlerFunc {
+	countSkipped := h.skipCounter("reporting", format.ReportingSkips)
 	handle := func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
-		result, err := s.take(ctx, c, caller, anyEncoding, func(body []byte) ([]ingest.Report, error) {
+		result, err := h.take(ctx, c, caller, anyEncoding, func(body []byte) ([]ingest.Report, error) {
 			batch, err := format.Reporting(body, time.Now())
 			countSkipped(batch.Skipped)
 			for i := range batch.Reports {
@@ -30,5 +30,5 @@ func (s *Server) Reporting() echo.HandlerFunc {
 		// Over the limit is still a 202: on a failure the browser would send the whole batch again.
 		return answerAccepted(c, result)
 	}
-	return func(c echo.Context) error { return s.admit(c, format.ReportingHasNoReport, handle) }
+	return func(c echo.Context) error { return h.admit(c, format.ReportingHasNoReport, handle) }
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/format"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 // sentryBackOff is the time in which a bucket fills again. An SDK that waited
@@ -21,11 +22,11 @@ var errSentryLimit = problem.New(problem.RateLimited, "The caller is over the li
 
 // Sentry returns the handler of Sentry envelopes, by tunnel or by DSN. A DSN's
 // key and project are public, so they are not looked at. Call it once.
-func (s *Server) Sentry() echo.HandlerFunc {
-	countSkipped := s.skipCounter("sentry", format.SentrySkips)
+func (h *Handlers) Sentry() echo.HandlerFunc {
+	countSkipped := h.skipCounter("sentry", format.SentrySkips)
 	handle := func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
 		var envelope format.Envelope
-		result, err := s.take(ctx, c, caller, anyEncoding, func(body []byte) (_ []ingest.Report, err error) {
+		result, err := h.take(ctx, c, caller, anyEncoding, func(body []byte) (_ []ingest.Report, err error) {
 			envelope, err = format.Sentry(body)
 			return envelope.Reports, err
 		})
@@ -34,7 +35,7 @@ func (s *Server) Sentry() echo.HandlerFunc {
 		case err != nil:
 			return err
 		case result.Limited > 0:
-			c.Response().Header().Set("X-Sentry-Rate-Limits", setRetryAfter(c, sentryBackOff)+":error:key")
+			c.Response().Header().Set("X-Sentry-Rate-Limits", web.SetRetryAfter(c, sentryBackOff)+":error:key")
 			return errSentryLimit
 		case envelope.ID == "":
 			return c.JSONBlob(http.StatusOK, []byte(`{}`))
@@ -42,5 +43,5 @@ func (s *Server) Sentry() echo.HandlerFunc {
 			return c.JSONBlob(http.StatusOK, []byte(`{"id":"`+envelope.ID+`"}`))
 		}
 	}
-	return func(c echo.Context) error { return s.admit(c, format.SentryHasNoEvent, handle) }
+	return func(c echo.Context) error { return h.admit(c, format.SentryHasNoEvent, handle) }
 }

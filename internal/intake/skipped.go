@@ -6,8 +6,8 @@ import (
 )
 
 // skipCounter returns a function that counts a format's skipped items, by their given types.
-func (s *Server) skipCounter(format string, types []string) func(skipped map[string]int) {
-	counters := promauto.With(s.config.Metrics).NewCounterVec(prometheus.CounterOpts{
+func (h *Handlers) skipCounter(format string, types []string) func(skipped map[string]int) {
+	counters := promauto.With(h.config.Metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "clienterrors_skipped_items_total", Help: "Items of Sentry envelopes and browsers' batches that are not stored, by type.",
 		ConstLabels: prometheus.Labels{"format": format},
 	}, []string{"type"})

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
@@ -21,18 +22,10 @@ const (
 	parsers = 2
 )
 
-// Store is the database, as source maps need it.
-type Store interface {
-	PutSourceMap(ctx context.Context, appVersion, file string, digest, gzipped []byte) (changed bool, err error)
-	SourceMapRevision(ctx context.Context, appVersion string) (int64, error)
-	SourceMapDigests(ctx context.Context, appVersion string) (map[string][]byte, error)
-	SourceMap(ctx context.Context, appVersion, file string, digest []byte) (gzipped []byte, err error)
-}
-
 // Resolver stores source maps and applies them. Its caches are keyed by revision
 // and by digest, so they are never stale, whichever replica took an upload.
 type Resolver struct {
-	store    Store
+	store    *Store
 	catalogs *otter.Cache[revision, catalog]
 	maps     *otter.Cache[string, *Map]
 	// These bound how many maps are being read, and so the memory that they take.
@@ -45,9 +38,9 @@ type revision struct {
 }
 
 // NewResolver returns a Resolver with empty caches.
-func NewResolver(store Store) *Resolver { return newResolver(store, cacheBytes) }
+func NewResolver(db *store.Store) *Resolver { return newResolver(NewStore(db), cacheBytes) }
 
-func newResolver(store Store, cacheBytes uint64) *Resolver {
+func newResolver(store *Store, cacheBytes uint64) *Resolver {
 	return &Resolver{
 		store: store, uploads: semaphore.NewWeighted(parsers), loads: semaphore.NewWeighted(parsers),
 		catalogs: otter.Must(&otter.Options[revision, catalog]{

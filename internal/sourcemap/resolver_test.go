@@ -18,7 +18,7 @@ func TestCacheIsBoundedByBytes(t *testing.T) {
 	testkit.Must(t, db.Migrate(t.Context()))
 
 	const limit = 100_000
-	r := newResolver(db, limit)
+	r := newResolver(NewStore(db), limit)
 	for _, size := range []int{30_000, 30_001, 30_002, 30_003, 30_004} {
 		file := fmt.Sprint(size, ".js")
 		_, err := r.Put(t.Context(), "1", file, strings.NewReader(strings.Replace(plainMap, `x\ny`, strings.Repeat("x", size), 1)))

@@ -13,7 +13,7 @@ const readOnly = "25006"
 // Away reports whether err means that the database cannot serve for now, as
 // opposed to a fault in a query.
 func Away(err error) bool {
-	if state := sqlState(err); state != "" {
+	if state := SQLState(err); state != "" {
 		switch state[:2] {
 		case "08", "53", "57", "58": // connection, resources, shutdown, system
 			return true

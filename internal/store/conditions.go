@@ -7,31 +7,32 @@ import (
 	"unicode"
 )
 
-// conditions builds a WHERE clause whose values all travel as parameters.
-type conditions struct {
-	terms []string
-	args  []any
+// Conditions builds a WHERE clause whose values all travel as parameters.
+type Conditions struct {
+	Terms []string
+	Args  []any
 }
 
-// add adds term if wanted. Each $%d in it stands for one of args.
-func (c *conditions) add(wanted bool, term string, args ...any) {
+// Add adds term if wanted. Each $%d in it stands for one of args.
+func (c *Conditions) Add(wanted bool, term string, args ...any) {
 	if !wanted {
 		return
 	}
 	numbers := make([]any, len(args))
 	for i := range args {
-		numbers[i] = len(c.args) + i + 1
+		numbers[i] = len(c.Args) + i + 1
 	}
-	c.terms, c.args = append(c.terms, fmt.Sprintf(term, numbers...)), append(c.args, args...)
+	c.Terms, c.Args = append(c.Terms, fmt.Sprintf(term, numbers...)), append(c.Args, args...)
 }
 
-func (c *conditions) sql() string {
-	return strings.Join(append([]string{"true"}, c.terms...), " AND ")
+// SQL returns the clause, without the word WHERE.
+func (c *Conditions) SQL() string {
+	return strings.Join(append([]string{"true"}, c.Terms...), " AND ")
 }
 
-// anyCase returns the pattern with which ~ finds text whatever its case. It
+// AnyCase returns the pattern with which ~ finds text whatever its case. It
 // spells the cases out, since lower() and ~* know only ASCII in the C locale.
-func anyCase(text string) string {
+func AnyCase(text string) string {
 	var pattern strings.Builder
 	for _, r := range text {
 		cases := []string{regexp.QuoteMeta(string(r))}

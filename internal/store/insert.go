@@ -51,7 +51,7 @@ func (s *Store) Insert(ctx context.Context, rows []*ingest.Row) error {
 		}
 		err = s.copyRows(ctx, conn.Conn().PgConn(), prelude, values)
 
-		switch sqlState(err) {
+		switch SQLState(err) {
 		case uniqueViolation:
 			var lookupErr error
 			if values, lookupErr = withoutRepeats(ctx, conn.Conn(), values); lookupErr != nil || len(values) == 0 {

@@ -73,7 +73,7 @@ func (t linkTarget) addKey(ctx context.Context, conn *pgx.Conn) error {
 	_, err := conn.Exec(ctx, shortLockWait+fmt.Sprintf(`
 		ALTER TABLE assistant_client_error ADD CONSTRAINT assistant_client_error_%[1]s_fkey
 		FOREIGN KEY (%[1]s) REFERENCES %[2]s (id) ON DELETE SET NULL NOT VALID`, t.column, t.table))
-	switch state := sqlState(err); {
+	switch state := SQLState(err); {
 	case err == nil || state == "42710": // another replica was first
 		return nil
 	case state == insufficientPrivilege:

@@ -84,7 +84,7 @@ func findOwners(ctx context.Context, conn *pgx.Conn, claims []*claim, skipLocked
 			}
 		}
 		results, err := conn.PgConn().Exec(ctx, shortLockWait+strings.Join(statements, ";")).ReadAll()
-		if err != nil && sqlState(err) == "" {
+		if err != nil && SQLState(err) == "" {
 			return err
 		}
 		for _, result := range results {

@@ -10,7 +10,7 @@ import (
 // the same schema, and reports whether it ran. The lock belongs to an otherwise
 // idle transaction, so it passes through a pooler and dies with its holder.
 func (s *Store) Exclusively(ctx context.Context, name string, work func() error) (ran bool, err error) {
-	err = pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+	err = pgx.BeginTxFunc(ctx, s.Pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		// The simple protocol leaves no portal open, and so no snapshot that
 		// would hold back vacuum. No timeout may end the wait, but a holder whose
 		// machine has vanished is noticed within a minute.

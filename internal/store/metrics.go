@@ -8,7 +8,7 @@ import (
 
 // Register adds the figures of both connection pools to reg.
 func (s *Store) Register(reg prometheus.Registerer) {
-	for name, pool := range map[string]*pgxpool.Pool{"read": s.pool, "write": s.writes} {
+	for name, pool := range map[string]*pgxpool.Pool{"read": s.Pool, "write": s.writes} {
 		metrics := promauto.With(prometheus.WrapRegistererWith(prometheus.Labels{"pool": name}, reg))
 		for state, count := range map[string]func(*pgxpool.Stat) int32{
 			"idle": (*pgxpool.Stat).IdleConns, "busy": (*pgxpool.Stat).AcquiredConns,

@@ -21,7 +21,7 @@ func (s *Store) Migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	db := stdlib.OpenDB(*s.pool.Config().ConnConfig)
+	db := stdlib.OpenDB(*s.Pool.Config().ConnConfig)
 	// The app may use goose too, so the version table has a name of our own.
 	provider, err := goose.NewProvider(goose.DialectPostgres, db, files,
 		goose.WithTableName("clienterrors_migration"), goose.WithDisableGlobalRegistry(true))
@@ -35,7 +35,7 @@ func (s *Store) Migrate(ctx context.Context) error {
 			_, err := provider.Up(ctx)
 			return err
 		})
-		if state := sqlState(err); state == insufficientPrivilege || state == noSchema {
+		if state := SQLState(err); state == insufficientPrivilege || state == noSchema {
 			return fmt.Errorf("applying migrations: %w; the role needs USAGE and CREATE on its schema, and must own the service's tables: see Privileges in docs/database.md", err)
 		} else if err != nil {
 			return fmt.Errorf("applying migrations: %w", err)

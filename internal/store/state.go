@@ -6,7 +6,7 @@ import "context"
 // there is none yet.
 func (s *Store) StateOrSet(ctx context.Context, name, initial string) (string, error) {
 	var value string
-	err := s.pool.QueryRow(ctx, `
+	err := s.Pool.QueryRow(ctx, `
 		INSERT INTO clienterrors_state AS s (name, value) VALUES ($1, $2)
 		ON CONFLICT (name) DO UPDATE SET value = s.value RETURNING value`, name, initial).Scan(&value)
 	return value, err

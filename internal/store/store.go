@@ -1,5 +1,5 @@
-// Package store holds all of the service's SQL. Nothing in it relies on session
-// state, so it works through PgBouncer in transaction mode.
+// Package store holds the connection pools, the locks, the migrations and the insert.
+// Nothing in it relies on session state, so it works through PgBouncer in transaction mode.
 package store
 
 import (
@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"strings"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/clienterrors/clienterrors/internal/problem"
-	"github.com/clienterrors/clienterrors/internal/socket"
 )
 
 const (
@@ -42,8 +40,8 @@ var ErrBadURL = errors.New("not a PostgreSQL connection URL such as postgres://u
 
 // Store is the service's view of PostgreSQL.
 type Store struct {
-	// pool serves reads and background work.
-	pool *pgxpool.Pool
+	// Pool serves reads and background work.
+	Pool *pgxpool.Pool
 	// writes is apart so that slow reads cannot starve ingestion.
 	writes *pgxpool.Pool
 	links  links
@@ -69,11 +67,6 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
-	dial := config.ConnConfig.DialFunc
-	config.ConnConfig.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := dial(ctx, network, address)
-		return socket.Quick(conn), err
-	}
 	// A read-only session may stay so for good, as on a primary that was demoted.
 	keepsConnection := config.ConnConfig.OnPgError
 	config.ConnConfig.OnPgError = func(conn *pgconn.PgConn, err *pgconn.PgError) bool {
@@ -89,11 +82,11 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	writeConfig.MinConns, writeConfig.MaxConns = 0, writePoolSize
 
 	s := &Store{}
-	if s.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
+	if s.Pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}
 	if s.writes, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), writeConfig); err != nil {
-		s.pool.Close()
+		s.Pool.Close()
 		return nil, err
 	}
 	if err = s.checkServer(ctx); err == nil {
@@ -135,7 +128,7 @@ func (s *Store) Close() {
 	closed := make(chan struct{})
 	go func() {
 		defer close(closed)
-		s.pool.Close()
+		s.Pool.Close()
 		s.writes.Close()
 	}()
 	select {
@@ -144,8 +137,8 @@ func (s *Store) Close() {
 	}
 }
 
-// sqlState returns the SQLSTATE of err, or "" if it did not come from the server.
-func sqlState(err error) string {
+// SQLState returns the SQLSTATE of err, or "" if it did not come from the server.
+func SQLState(err error) string {
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return pgErr.Code
 	}

@@ -10,13 +10,13 @@ const lastSweepSQL = `SELECT to_timestamp(value::float8) FROM clienterrors_state
 // SweepTimes returns the database's clock, which stamps the reports, and when
 // the last sweep finished: the Unix epoch if none has.
 func (s *Store) SweepTimes(ctx context.Context) (now, last time.Time, err error) {
-	err = s.pool.QueryRow(ctx, `SELECT now(), coalesce((`+lastSweepSQL+`), 'epoch')`).Scan(&now, &last)
+	err = s.Pool.QueryRow(ctx, `SELECT now(), coalesce((`+lastSweepSQL+`), 'epoch')`).Scan(&now, &last)
 	return now, last, err
 }
 
 // MarkSwept records that a sweep has finished.
 func (s *Store) MarkSwept(ctx context.Context) error {
-	_, err := s.pool.Exec(ctx, `
+	_, err := s.Pool.Exec(ctx, `
 		INSERT INTO clienterrors_state (name, value) VALUES ('last_sweep', extract(epoch FROM now())::text)
 		ON CONFLICT (name) DO UPDATE SET value = excluded.value`)
 	return err
@@ -24,7 +24,7 @@ func (s *Store) MarkSwept(ctx context.Context) error {
 
 // CountReportsBefore counts the reports created before cutoff.
 func (s *Store) CountReportsBefore(ctx context.Context, cutoff time.Time) (n int64, err error) {
-	err = s.pool.QueryRow(ctx, `SELECT count(*) FROM assistant_client_error WHERE create_date < $1`, cutoff).Scan(&n)
+	err = s.Pool.QueryRow(ctx, `SELECT count(*) FROM assistant_client_error WHERE create_date < $1`, cutoff).Scan(&n)
 	return n, err
 }
 
@@ -32,7 +32,7 @@ func (s *Store) CountReportsBefore(ctx context.Context, cutoff time.Time) (n int
 // Given as from, reached spares the next call a walk over the index entries of those
 // that are gone. Either may be nil, for the start of time.
 func (s *Store) DeleteReportsBefore(ctx context.Context, cutoff time.Time, from *time.Time, limit int) (n int64, reached *time.Time, err error) {
-	err = s.pool.QueryRow(ctx, `
+	err = s.Pool.QueryRow(ctx, `
 		WITH gone AS (
 			DELETE FROM assistant_client_error WHERE id = ANY (ARRAY(
 				SELECT id FROM assistant_client_error WHERE create_date < $1 AND create_date >= coalesce($2::timestamptz, '-infinity')

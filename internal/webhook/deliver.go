@@ -46,9 +46,9 @@ func (s *Sender) deliverNext(ctx context.Context) error {
 	// lease or is sent twice.
 	ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
-	outcome := store.EventDelivered
+	outcome := EventDelivered
 	if errors.Is(err, store.ErrNotFound) {
-		outcome = store.EventObsolete
+		outcome = EventObsolete
 	} else if err != nil {
 		wait := backOff(event.Attempt, asked)
 		s.outcomes.WithLabelValues(retried).Inc()

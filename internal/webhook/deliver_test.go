@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -100,7 +99,7 @@ func TestAnErasedGroupIsNotAnnounced(t *testing.T) {
 	if held := r.sql(`SELECT * FROM clienterrors_outbox`); strings.Contains(held, "price") || strings.Contains(held, "zoe") {
 		t.Errorf("the outbox holds %s", held)
 	}
-	_, err := r.store.Erase(t.Context(), "zoe")
+	_, err := r.groups.Erase(t.Context(), "zoe")
 	r.must(err)
 	r.expect("")
 	r.expectOutcomes("[[obsolete]]")
@@ -171,7 +170,7 @@ func TestTheURLStaysOutOfTheLog(t *testing.T) {
 	s := r.replica("http://me:hunter2@" + testkit.FreeAddr(t) + "/hunter2")
 	r.newBugs("ada", 1)
 	r.must(errors.Join(s.queue(t.Context()), s.deliverNext(t.Context())))
-	if logged := r.logged.String(); !strings.Contains(logged, "refused") || !strings.Contains(logged, string(store.GroupNew)) ||
+	if logged := r.logged.String(); !strings.Contains(logged, "refused") || !strings.Contains(logged, string(GroupNew)) ||
 		strings.Contains(logged, "hunter2") || strings.Contains(logged, "price") {
 		t.Errorf("logged %q", logged)
 	}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/health"
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
@@ -18,7 +17,7 @@ const (
 )
 
 // announceHealth queues an event if the health is not what seen last announced.
-func (s *Sender) announceHealth(ctx context.Context, seen store.Outbox) error {
+func (s *Sender) announceHealth(ctx context.Context, seen Outbox) error {
 	result := s.health()
 	if result.Status != health.Up || s.calmSince.IsZero() {
 		s.calmSince = seen.Now

@@ -11,36 +11,36 @@ import (
 )
 
 type payload struct {
-	Type      store.EventType `json:"type"`
-	Timestamp time.Time       `json:"timestamp"`
-	Text      string          `json:"text"`
-	Data      any             `json:"data"`
+	Type      EventType `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	Text      string    `json:"text"`
+	Data      any       `json:"data"`
 }
 
 // body returns what is posted for event, or store.ErrNotFound if its group is gone.
-func (s *Sender) body(ctx context.Context, event store.Event) ([]byte, error) {
+func (s *Sender) body(ctx context.Context, event Event) ([]byte, error) {
 	p := payload{Type: event.Type, Timestamp: event.CreatedAt.UTC(), Data: event.Data}
 	switch event.Type {
-	case store.GroupNew, store.GroupRegressed:
-		group, err := s.store.Group(ctx, event.GroupID)
+	case GroupNew, GroupRegressed:
+		group, err := s.groups.Group(ctx, event.GroupID)
 		if err != nil {
 			return nil, err
 		}
-		if event.Type == store.GroupNew && group.ID != event.GroupID {
+		if event.Type == GroupNew && group.ID != event.GroupID {
 			return nil, store.ErrNotFound // it was merged, as it proved to be a known error
 		}
 		news := "New client error"
-		if event.Type == store.GroupRegressed {
+		if event.Type == GroupRegressed {
 			news = "A resolved client error is back"
 		}
 		p.Data, p.Text = group, fmt.Sprintf("%s (group %d): %s", news, group.ID, inert(group.Title))
-	case store.GroupSummary:
+	case GroupSummary:
 		var more struct{ New, Regressed int }
 		if err := json.Unmarshal(event.Data, &more); err != nil {
 			return nil, err
 		}
 		p.Text = fmt.Sprintf("Too many client errors to list: %d more new and %d more regressed. The console has them all.", more.New, more.Regressed)
-	case store.HealthDegraded, store.HealthRecovered:
+	case HealthDegraded, HealthRecovered:
 		var result health.Result
 		if err := json.Unmarshal(event.Data, &result); err != nil {
 			return nil, err

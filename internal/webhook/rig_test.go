@@ -132,7 +132,7 @@ func (r *rig) newBugs(user string, n int) {
 		SELECT '%s', 'cart', 'no price for ' || translate(i::text, '0123456789', 'ghijklmnop') || ' @here', i FROM generate_series(%d, %d) i`,
 		user, r.bugs+1, r.bugs+n)
 	r.bugs += n
-	r.must(grouping.New(r.store, sourcemap.NewResolver(r.store), slog.Default(), nil).CatchUp(r.t.Context()))
+	r.must(grouping.New(r.store.db, sourcemap.NewResolver(r.store.db), slog.Default(), nil).CatchUp(r.t.Context()))
 }
 
 // pass moves every time in the outbox into the past.

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/clienterrors/clienterrors/health"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -28,7 +29,7 @@ const (
 	queryTimeout, recordTimeout = 30 * time.Second, 2 * time.Second
 )
 
-var stormCap = store.StormCap{Events: 20, Window: 5 * time.Minute, Lull: 10 * time.Second, MaxWait: time.Minute}
+var stormCap = StormCap{Events: 20, Window: 5 * time.Minute, Lull: 10 * time.Second, MaxWait: time.Minute}
 
 // Config sets up a Sender.
 type Config struct {
@@ -48,7 +49,8 @@ type Config struct {
 type Sender struct {
 	endpoint *endpoint // nil without a URL
 	textOnly bool
-	store    *store.Store
+	store    *Store
+	groups   *grouping.Store
 	health   func() health.Result
 	log      *slog.Logger
 	outcomes *prometheus.CounterVec
@@ -71,7 +73,7 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 	}
 	metrics := promauto.With(config.Metrics)
 	s := &Sender{
-		endpoint: endpoint, textOnly: config.TextOnly, store: config.Store, health: config.Health, log: config.Log,
+		endpoint: endpoint, textOnly: config.TextOnly, store: NewStore(config.Store), groups: grouping.NewStore(config.Store), health: config.Health, log: config.Log,
 		outcomes: metrics.NewCounterVec(prometheus.CounterOpts{
 			Name: "clienterrors_webhook_deliveries_total",
 			Help: "Webhook events delivered, put off for a retry, obsolete as their group is gone, or failed for good.",
@@ -80,7 +82,7 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 			Name: "clienterrors_webhook_pending_events", Help: "Events in the outbox that are not yet delivered.",
 		}),
 	}
-	for _, outcome := range []store.EventOutcome{store.EventDelivered, store.EventObsolete, store.EventFailed, retried} {
+	for _, outcome := range []EventOutcome{EventDelivered, EventObsolete, EventFailed, retried} {
 		s.outcomes.WithLabelValues(string(outcome))
 	}
 	if err := s.upkeep(ctx); err != nil {
@@ -147,7 +149,7 @@ func (s *Sender) upkeep(ctx context.Context) error {
 	}
 	failed, err := s.store.TidyOutbox(ctx, maxAge, keepFinished)
 	if failed > 0 {
-		s.outcomes.WithLabelValues(string(store.EventFailed)).Add(float64(failed))
+		s.outcomes.WithLabelValues(string(EventFailed)).Add(float64(failed))
 		s.log.Error("webhook events were given up after a day", "events", failed)
 	}
 	return err

@@ -1,0 +1,34 @@
+// Package intake holds the handlers that take reports, and reads their bodies
+// within a fixed amount of memory.
+package intake
+
+import (
+	"sync/atomic"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/web"
+)
+
+// Config sets up the Handlers.
+type Config struct {
+	Web            *web.Server
+	Pipeline       *ingest.Pipeline
+	AllowAnonymous bool
+	Metrics        prometheus.Registerer
+}
+
+// Handlers take reports in each of the supported formats.
+type Handlers struct {
+	config  Config
+	room    *room
+	metrics *metrics
+	// storedAt is when a report was last stored, in Unix nanoseconds.
+	storedAt atomic.Int64
+}
+
+// New returns the Handlers.
+func New(config Config) *Handlers {
+	return &Handlers{config: config, room: newRoom(), metrics: newMetrics(config.Metrics)}
+}

@@ -1,0 +1,189 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/clienterrors/clienterrors/internal/problem"
+)
+
+const (
+	// Past maxConnections, new connections wait in the kernel's queue.
+	maxConnections = 12_000
+	// Past maxIdleConnections, each answer tells the client that its connection ends.
+	// Closing an idle connection instead could cut a request that is on its way.
+	maxIdleConnections = 2048
+
+	// A request under way is taken to need requestOverhead, plus twice the bytes
+	// that it has sent. Only its first meteredBytes count, which cover the largest
+	// header and a small body: handlers keep their own budgets for large bodies.
+	requestOverhead = 12 << 10
+	meteredBytes    = 96 << 10
+
+	// requestBudget bounds the memory of all requests under way. Those that have
+	// sent more than ordinaryBytes are refused first, at largeRequestBudget, so
+	// that they cannot crowd out ordinary reports.
+	requestBudget      = 96 << 20
+	largeRequestBudget = 48 << 20
+	ordinaryBytes      = 8 << 10
+
+	// lingerTime is how long a refused client may go on sending before it is cut off.
+	lingerTime = time.Second
+)
+
+var errOverloaded = problem.New(problem.Unavailable, "Too many requests are under way.", "Send it again after Retry-After.")
+
+// limits bounds the connections of a listener and the memory of their requests.
+// It works on connections because net/http reads a header before any handler runs.
+type limits struct {
+	open     chan struct{}
+	idle     atomic.Int64
+	reserved atomic.Int64
+	refusals prometheus.Counter
+}
+
+func newLimits(reg prometheus.Registerer) *limits {
+	metrics := promauto.With(reg)
+	l := &limits{
+		open: make(chan struct{}, maxConnections),
+		refusals: metrics.NewCounter(prometheus.CounterOpts{
+			Name: "clienterrors_overload_refusals_total", Help: "Requests answered 503 because those under way had used up their memory.",
+		}),
+	}
+	metrics.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "clienterrors_connections", Help: "Open connections of clients.",
+	}, func() float64 { return float64(len(l.open)) })
+	return l
+}
+
+func (l *limits) listen(listener net.Listener) net.Listener {
+	return &limitedListener{listener, l}
+}
+
+type limitedListener struct {
+	net.Listener
+	limits *limits
+}
+
+func (l *limitedListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	l.limits.open <- struct{}{}
+	return &meteredConn{TCPConn: conn.(*net.TCPConn), limits: l.limits}, nil
+}
+
+// track is the server's ConnState hook. It gives back what a request or a connection held.
+func (l *limits) track(conn net.Conn, state http.ConnState) {
+	c := conn.(*meteredConn)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.state == http.StateIdle {
+		l.idle.Add(-1)
+	}
+	switch c.state = state; state {
+	case http.StateIdle:
+		l.idle.Add(1)
+		c.release()
+	case http.StateClosed, http.StateHijacked:
+		c.release()
+		<-l.open
+	default:
+	}
+}
+
+// limitKeepAlive is the middleware that applies maxIdleConnections.
+func (l *limits) limitKeepAlive(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if l.idle.Load() >= maxIdleConnections {
+			c.Response().Header().Set(echo.HeaderConnection, "close")
+		}
+		return next(c)
+	}
+}
+
+// meteredConn reserves memory for its current request as the bytes arrive.
+type meteredConn struct {
+	*net.TCPConn
+	limits *limits
+
+	mu                 sync.Mutex
+	state              http.ConnState
+	received, reserved int64
+	refused            bool
+}
+
+// Read fails once with errOverloaded when the budget is used up. A handler that
+// is reading a body answers that as it would any error.
+func (c *meteredConn) Read(p []byte) (int, error) {
+	n, err := c.TCPConn.Read(p)
+	if n == 0 {
+		return n, err
+	}
+	ok, inHandler := c.reserve(int64(n))
+	if ok {
+		return n, err
+	}
+	c.limits.refusals.Inc()
+	if inHandler {
+		return n, errOverloaded
+	}
+	c.refuseHeader()
+	return 0, errOverloaded
+}
+
+func (c *meteredConn) reserve(n int64) (ok, inHandler bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.refused || c.received >= meteredBytes {
+		return true, false
+	}
+	c.received += n
+	budget, needed := int64(requestBudget), requestOverhead+2*min(c.received, meteredBytes)
+	if c.received > ordinaryBytes {
+		budget = largeRequestBudget
+	}
+	if c.refused = c.limits.reserved.Load()+needed-c.reserved > budget; !c.refused {
+		c.limits.reserved.Add(needed - c.reserved)
+		c.reserved = needed
+	}
+	return !c.refused, c.state == http.StateActive
+}
+
+func (c *meteredConn) release() {
+	c.limits.reserved.Add(-c.reserved)
+	c.received, c.reserved, c.refused = 0, 0, false
+}
+
+// refuseHeader answers a request that has not reached a handler. It then reads on
+// for a moment, since many clients look at no answer until they have sent everything.
+func (c *meteredConn) refuseHeader() {
+	id := requestID("")
+	body, _ := json.Marshal(newEnvelope(errOverloaded, id))
+	answer := http.Response{
+		StatusCode: http.StatusServiceUnavailable, ProtoMajor: 1, ProtoMinor: 1, Close: true,
+		Header: http.Header{
+			echo.HeaderContentType: {echo.MIMEApplicationJSON},
+			echo.HeaderRetryAfter:  {retryAfterSeconds(problem.RetryAfter)},
+			echo.HeaderXRequestID:  {id},
+		},
+		ContentLength: int64(len(body)), Body: io.NopCloser(bytes.NewReader(body)),
+	}
+	var message bytes.Buffer
+	_ = answer.Write(&message)
+	_ = c.SetDeadline(time.Now().Add(lingerTime))
+	_, _ = c.Write(message.Bytes())
+	_ = c.CloseWrite()
+	_, _ = io.Copy(io.Discard, c.TCPConn)
+}
