@@ -9,7 +9,7 @@ import (
 
 // Exists reports whether dataDir holds a database, which Open would otherwise create.
 func Exists(dataDir string) bool {
-	_, err := os.Stat(home{dir: dataDir}.cluster())
+	_, err := home{dir: dataDir}.major()
 	return !os.IsNotExist(err)
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	embedded "github.com/fergusstrange/embedded-postgres/v2"
@@ -29,6 +30,7 @@ func TestDownloadWithAnotherChecksumIsRefused(t *testing.T) {
 // installed programs as a download is laid out, in a private directory and
 // under a strict umask.
 func TestDownloadedProgramsRun(t *testing.T) {
+	testkit.Slow(t)
 	installed := open(t, t.TempDir()).Installed(t)
 	localpg.PretendNoneInstalled(t, reachableDir(t), func(cache string) embedded.BinaryProvider {
 		release := filepath.Join(cache, "entry", "release")
@@ -44,4 +46,20 @@ func TestDownloadedProgramsRun(t *testing.T) {
 	url := open(t, t.TempDir()).URL()
 	testkit.SQL(t, url, write)
 	wantKept(t, url)
+}
+
+func TestADownloadThatCannotRunIsNotCalledAFailedDownload(t *testing.T) {
+	localpg.PretendNoneInstalled(t, reachableDir(t), func(cache string) embedded.BinaryProvider {
+		bin := filepath.Join(cache, "entry", "release", "bin")
+		must(t, os.MkdirAll(bin, 0o755))
+		for _, program := range []string{"postgres", "initdb"} {
+			must(t, os.WriteFile(filepath.Join(bin, program), []byte("#!/bin/sh\necho \"libc.so.6: version GLIBC_2.36 not found\" >&2; exit 1"), 0o755))
+		}
+		return embedded.ProviderFunc(func(context.Context, embedded.BinaryRequest) (*embedded.Installation, error) {
+			return &embedded.Installation{Dir: filepath.Dir(bin), Release: func() error { return nil }}, nil
+		})
+	})
+	if err := wantRefusal(t, t.TempDir(), "needs glibc 2.36", "GLIBC_2.36 not found", "apt install postgresql"); strings.Contains(err.Error(), "downloading it failed") {
+		t.Error(err)
+	}
 }

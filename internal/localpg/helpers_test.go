@@ -94,7 +94,7 @@ func wantKept(t *testing.T, url string) {
 	}
 }
 
-func wantRefusal(t *testing.T, dir string, words ...string) {
+func wantRefusal(t *testing.T, dir string, words ...string) error {
 	t.Helper()
 	server, err := localpg.Open(t.Context(), dir, quiet)
 	if err == nil {
@@ -106,6 +106,7 @@ func wantRefusal(t *testing.T, dir string, words ...string) {
 			t.Errorf("%q lacks %q", err, word)
 		}
 	}
+	return err
 }
 
 var must = testkit.Must

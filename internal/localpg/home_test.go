@@ -11,6 +11,7 @@ import (
 )
 
 func TestAwkwardDirectories(t *testing.T) {
+	testkit.Slow(t)
 	parent := t.TempDir()
 	must(t, os.Chmod(parent, 0o700))
 	t.Chdir(parent)
@@ -26,6 +27,7 @@ func TestAwkwardDirectories(t *testing.T) {
 }
 
 func TestServerIsDurablePrivateAndLogsNoValues(t *testing.T) {
+	testkit.Slow(t)
 	t.Setenv("PGPORT", "1")
 	t.Setenv("PGDATA", "/nowhere")
 	t.Setenv("PGCHANNELBINDING", "require")
@@ -50,6 +52,7 @@ func TestServerIsDurablePrivateAndLogsNoValues(t *testing.T) {
 
 // Root's cron may run sweep on the directory of a service that is not root.
 func TestRootAndAnotherUserShareADirectory(t *testing.T) {
+	testkit.Slow(t)
 	if os.Geteuid() != 0 {
 		t.Skip("needs root")
 	}
@@ -69,6 +72,7 @@ func TestRootAndAnotherUserShareADirectory(t *testing.T) {
 }
 
 func TestRefusalsNameTheCauseAndKeepTheData(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	server := open(t, dir)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestServerLastsAsLongAsItsLastUser(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	starter, url := hold(t, dir)
@@ -33,6 +34,7 @@ func TestServerLastsAsLongAsItsLastUser(t *testing.T) {
 }
 
 func TestCommandsStartingTogetherShareOneServer(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	var commands sync.WaitGroup
@@ -55,6 +57,7 @@ func TestCommandsStartingTogetherShareOneServer(t *testing.T) {
 }
 
 func TestKilledServiceRestartsAtOnceAndLeavesNoServer(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	service, url := hold(t, dir)
@@ -69,6 +72,7 @@ func TestKilledServiceRestartsAtOnceAndLeavesNoServer(t *testing.T) {
 }
 
 func TestDeadServerIsRestarted(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	url := open(t, dir).URL()
@@ -90,6 +94,7 @@ func TestDeadServerIsRestarted(t *testing.T) {
 
 // After a reboot or a container's restart, the old id may be any live process's.
 func TestStalePidFileNamingALiveProcess(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir, otherDir := t.TempDir(), t.TempDir()
 	server := open(t, dir)

@@ -85,7 +85,7 @@ func (s *Server) open(ctx context.Context, dataDir string) (*Server, error) {
 	defer cancel()
 
 	if err := s.join(ctx, dataDir); err != nil {
-		return nil, fmt.Errorf("the built-in database in %s (CLIENTERRORS_DATA_DIR): %w", dataDir, errors.Join(err, s.leave()))
+		return nil, fmt.Errorf("the built-in database in %s (CLIENTERRORS_DATA_DIR): %w", dataDir, errors.Join(s.home.explainFullDisk(err), s.leave()))
 	}
 	ctx, s.stopWatching = context.WithCancel(context.WithoutCancel(ctx))
 	s.watching.Go(func() { s.watch(ctx) })
@@ -161,7 +161,7 @@ func (s *Server) watch(ctx context.Context) {
 func (s *Server) restart(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	return s.home.atGate(ctx, func() error { return s.bringUp(ctx) })
+	return s.home.explainFullDisk(s.home.atGate(ctx, func() error { return s.bringUp(ctx) }))
 }
 
 func pause(ctx context.Context, d time.Duration) error {

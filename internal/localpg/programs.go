@@ -53,10 +53,10 @@ func (s *Server) programs(ctx context.Context, major int) (string, error) {
 	case err == nil:
 		return bin, nil
 	case major == anyMajor:
-		return "", fmt.Errorf("PostgreSQL %d or later is not installed, and downloading it failed: %w. "+
+		return "", fmt.Errorf("PostgreSQL %d or later is not installed, and %w. "+
 			"Install it (apt install postgresql, brew install postgresql), or set CLIENTERRORS_DATABASE_URL", oldestMajor, err)
 	default:
-		return "", fmt.Errorf("the data was written by PostgreSQL %d, which is not installed, and downloading it failed: %w. "+
+		return "", fmt.Errorf("the data was written by PostgreSQL %d, which is not installed, and %w. "+
 			"The data is untouched: install PostgreSQL %[1]d, then see docs/database.md to move to a newer version", major, err)
 	}
 }
@@ -93,6 +93,7 @@ func (a account) version(ctx context.Context, dir string) (int, error) {
 	return strconv.Atoi(string(match[1]))
 }
 
+// download returns the directory of a downloaded copy that runs. Its error completes a sentence of programs.
 func (s *Server) download(ctx context.Context, major int) (string, error) {
 	if major == anyMajor {
 		major = newestMajor
@@ -105,15 +106,17 @@ func (s *Server) download(ctx context.Context, major int) (string, error) {
 	s.log.Info("PostgreSQL is not installed; using a downloaded copy", "version", release, "dir", cache)
 	got, err := provider(cache).Acquire(ctx, embedded.BinaryRequest{Version: release, GOOS: runtime.GOOS, GOARCH: runtime.GOARCH})
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("downloading it failed: %w", err)
 	}
 	// The lease only guards against pruning, which nothing does to this cache.
 	if err := errors.Join(got.Release(), openToAll(filepath.Dir(got.Dir))); err != nil {
-		return "", err
+		return "", fmt.Errorf("the downloaded copy cannot be made readable: %w", err)
 	}
 	bin := filepath.Join(got.Dir, "bin")
-	_, err = s.home.owner.version(ctx, bin)
-	return bin, err
+	if _, err = s.home.owner.version(ctx, bin); err != nil {
+		return "", fmt.Errorf("the downloaded copy cannot run on this system (on Linux it needs glibc 2.36 or later): %w", err)
+	}
+	return bin, nil
 }
 
 // openToAll is chmod -R go+rX. The provider unpacks into a private directory and

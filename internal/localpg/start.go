@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -85,6 +86,16 @@ func (s *Server) start(ctx context.Context, running *os.File) error {
 		return err
 	}
 	h.removeStaleLocks()
+	free, err := h.freeSpace()
+	if err != nil {
+		return err
+	}
+	settings := slices.Concat(fixedSettings, h.walSettings(free))
+	if s.scratch {
+		settings = append(settings, "--fsync=off")
+	} else if err := h.manageSpare(free); err != nil {
+		return err
+	}
 
 	users, err := h.open(h.path(usersFile), os.O_RDONLY)
 	if err != nil {
@@ -111,10 +122,7 @@ func (s *Server) start(ctx context.Context, running *os.File) error {
 	cmd.Env = append(cmd.Env, "MALLOC_TOP_PAD_=4194304")
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.ExtraFiles = []*os.File{users, running}
-	cmd.Args = append(append(cmd.Args, "-D", h.owner.handDir(cmd, cluster)), fixedSettings...)
-	if s.scratch {
-		cmd.Args = append(cmd.Args, "--fsync=off")
-	}
+	cmd.Args = append(append(cmd.Args, "-D", h.owner.handDir(cmd, cluster)), settings...)
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ import (
 var shared struct {
 	once      sync.Once
 	server    *localpg.Server
-	remove    func() error
+	remover   *watchdog
 	err       error
 	databases atomic.Int64
 }
@@ -31,7 +31,7 @@ var shared struct {
 func Main(m *testing.M) {
 	code := m.Run()
 	if shared.server != nil {
-		if err := errors.Join(shared.server.Close(), shared.remove()); err != nil {
+		if err := errors.Join(shared.server.Close(), shared.remover.fire()); err != nil {
 			fmt.Fprintln(os.Stderr, "testkit:", err)
 			code = 1
 		}
@@ -50,11 +50,9 @@ func startShared() error {
 	if err != nil {
 		return err
 	}
-	dismiss, err := startWatchdog(removeWhenStopped, dir)
-	if err != nil {
+	if shared.remover, err = startWatchdog(removeWhenStopped, dir); err != nil {
 		return err
 	}
-	shared.remove = func() error { return errors.Join(dismiss(), os.RemoveAll(dir)) }
 	open := localpg.OpenScratch
 	if flag.Lookup("test.bench").Value.String() != "" {
 		open = localpg.Open // a benchmark must pay for durable commits

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strconv"
 	"syscall"
@@ -19,25 +20,36 @@ func KillIfAbandoned(t testing.TB, pids ...int) {
 	for i, pid := range pids {
 		args[i] = strconv.Itoa(pid)
 	}
-	dismiss, err := startWatchdog(`kill -s KILL -- "$@"`, args...)
+	dog, err := startWatchdog(`kill -s KILL -- "$@"`, args...)
 	Must(t, err)
-	t.Cleanup(func() { Must(t, dismiss()) })
+	t.Cleanup(func() { Must(t, dog.dismiss()) })
 }
 
-// startWatchdog starts a shell that runs script if this process dies before it
-// calls dismiss. The shell waits on a pipe, which the kernel closes at our death.
-func startWatchdog(script string, args ...string) (dismiss func() error, err error) {
-	cmd := exec.CommandContext(context.Background(), "/bin/sh", append([]string{"-c", "read -r _ && exit; " + script, "watchdog"}, args...)...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Ctrl-C must not reach it
-	pipe, err := cmd.StdinPipe()
+// A watchdog is a shell that runs a script if this process dies. It waits on a
+// pipe, which the kernel closes at our death.
+type watchdog struct {
+	shell *exec.Cmd
+	pipe  io.WriteCloser
+}
+
+func startWatchdog(script string, args ...string) (*watchdog, error) {
+	shell := exec.CommandContext(context.Background(), "/bin/sh", append([]string{"-c", "read -r _ && exit; " + script, "watchdog"}, args...)...)
+	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Ctrl-C must not reach it
+	pipe, err := shell.StdinPipe()
 	if err == nil {
-		err = cmd.Start()
+		err = shell.Start()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("starting a watchdog: %w", err)
 	}
-	return func() error {
-		_, err := pipe.Write([]byte("\n"))
-		return errors.Join(err, cmd.Wait())
-	}, nil
+	return &watchdog{shell, pipe}, nil
 }
+
+// dismiss ends the watchdog without running its script.
+func (w *watchdog) dismiss() error {
+	_, err := w.pipe.Write([]byte("\n"))
+	return errors.Join(err, w.shell.Wait())
+}
+
+// fire runs the script now, and waits for it.
+func (w *watchdog) fire() error { return errors.Join(w.pipe.Close(), w.shell.Wait()) }
