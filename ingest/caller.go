@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/netip"
+
+	"github.com/clienterrors/clienterrors/scrub"
 )
 
 // Caller is who sent a report: a user or, with no UserID, an address.
@@ -11,6 +13,8 @@ type Caller struct {
 	UserID string
 	// Address picks an anonymous caller's bucket. It is never stored.
 	Address netip.Addr
+	// Known holds the user's own name and phone, which are removed from their reports. It may be nil.
+	Known *scrub.Known
 }
 
 // A user id holds no control character, so no user has a key with this prefix.

@@ -1,61 +1,100 @@
 package ingest
 
 import (
-	"strings"
-	"unicode"
+	"reflect"
+	"slices"
+	"strconv"
 
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
-// TextField is one text field of a report, with its rules.
-type TextField struct {
-	// Name is the field's name in JSON, and Column in the table.
-	Name, Column string
-	// Max is the stored length in characters.
+// Field describes one stored field, as its struct tags declare it.
+type Field struct {
+	// Name is the field's name in JSON, or "" if it is in no request or answer.
+	Name   string
+	Column string
+	// Type is the column's type in PostgreSQL: text, bigint, timestamptz, uuid, json or jsonb.
+	Type string
+
+	// Max is a text's stored length in characters, and Rules are its scrubbing rules.
 	Max   int
 	Rules scrub.Field
-	In    func(*Report) *string
+	// Numeric says that a JSON number is taken as the text.
+	Numeric bool
+
+	index []int
 }
 
-// TextFields declares the text fields once, for decoders, the pipeline and the
-// tests that hold openapi.yaml and the table to them.
-var TextFields = []TextField{
-	{"scope", "scope", 64, scrub.Label, func(r *Report) *string { return &r.Scope }},
-	{"message", "message", 500, scrub.Message, func(r *Report) *string { return &r.Message }},
-	{"errorName", "error_name", 100, scrub.Label, func(r *Report) *string { return &r.ErrorName }},
-	{"stack", "stack", 4000, scrub.Stack, func(r *Report) *string { return &r.Stack }},
-	{"componentStack", "component_stack", 4000, scrub.Stack, func(r *Report) *string { return &r.ComponentStack }},
-	{"requestId", "request_id", 128, scrub.RequestID, func(r *Report) *string { return &r.RequestID }},
-	{"route", "route", 300, scrub.Route, func(r *Report) *string { return &r.Route }},
-	{"partType", "part_type", 64, scrub.Label, func(r *Report) *string { return &r.PartType }},
-	{"renderType", "render_type", 64, scrub.Label, func(r *Report) *string { return &r.RenderType }},
-	{"appVersion", "app_version", 64, scrub.AppVersion, func(r *Report) *string { return &r.AppVersion }},
-}
+var (
+	// Fields are the fields of a Report.
+	Fields = fieldsOf(reflect.TypeFor[Report]())
+	// TextFields are those of Fields that are a string.
+	TextFields = slices.DeleteFunc(slices.Clone(Fields), func(f *Field) bool { return f.Type != "text" })
+	// Columns are the fields of Values, and so all that the service writes for a report.
+	Columns = fieldsOf(reflect.TypeFor[Values]())
 
-// TextFieldNamed returns the field with that JSON name, or nil.
-func TextFieldNamed(name string) *TextField {
-	for i := range TextFields {
-		if TextFields[i].Name == name {
-			return &TextFields[i]
+	fieldsByName = func() map[string]*Field {
+		byName := map[string]*Field{}
+		for _, f := range Fields {
+			byName[f.Name] = f
 		}
+		delete(byName, "")
+		return byName
+	}()
+)
+
+// FieldNamed returns the field of a Report that has that JSON name, or nil.
+func FieldNamed(name string) *Field { return fieldsByName[name] }
+
+// Pointer returns a pointer to one of Fields in r.
+func (f *Field) Pointer(r *Report) any { return f.in(r).Addr().Interface() }
+
+// Text returns a pointer to one of TextFields in r.
+func (f *Field) Text(r *Report) *string { return f.Pointer(r).(*string) }
+
+// ColumnPointer returns a pointer to one of Columns in v.
+func (f *Field) ColumnPointer(v *Values) any { return f.in(v).Addr().Interface() }
+
+// Value returns the value of one of Columns in v, or nil if that is null.
+func (f *Field) Value(v *Values) any {
+	if value := f.in(v); !value.IsZero() {
+		return value.Interface()
 	}
 	return nil
 }
 
-// Clean returns text as this field stores it; "" is stored as null.
-func (f *TextField) Clean(scrubber *scrub.Scrubber, text string) string {
-	if IsBlank(text) {
-		return ""
-	}
-	if f.Rules != scrub.Stack { // a stack's indentation is part of its grammar
-		text = strings.TrimSpace(text)
-	}
-	return scrubber.Clean(f.Rules, text, f.Max)
+func (f *Field) in(structPointer any) reflect.Value {
+	return reflect.ValueOf(structPointer).Elem().FieldByIndex(f.index)
 }
 
-// IsBlank reports whether text would show as nothing.
-func IsBlank(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool {
-		return !unicode.IsSpace(r) && !unicode.IsControl(r) && !unicode.Is(unicode.Cf, r)
-	})
+func fieldsOf(structType reflect.Type) (fields []*Field) {
+	columnTypes := map[string]string{
+		"string": "text", "int64": "bigint", "Time": "timestamptz", "UUID": "uuid",
+		"Fingerprint": "jsonb", "Tags": "jsonb", "DebugIDs": "jsonb",
+		// No query looks inside a trail, and json is quicker to write and smaller than jsonb.
+		"Breadcrumbs": "json",
+	}
+	rules := map[string]scrub.Field{
+		"message": scrub.Message, "stack": scrub.Stack, "route": scrub.Route,
+		"label": scrub.Label, "id": scrub.RequestID, "version": scrub.AppVersion,
+	}
+	for _, declared := range reflect.VisibleFields(structType) {
+		tag := declared.Tag
+		if tag.Get("db") == "" {
+			continue
+		}
+		f := &Field{
+			Column: tag.Get("db"), Type: columnTypes[declared.Type.Name()],
+			Rules: rules[tag.Get("scrub")], Numeric: tag.Get("numeric") != "", index: declared.Index,
+		}
+		f.Max, _ = strconv.Atoi(tag.Get("max"))
+		if name := tag.Get("json"); name != "-" {
+			f.Name = name
+		}
+		fields = append(fields, f)
+	}
+	return fields
 }
+
+// TextFieldNamed is FieldNamed.
+func TextFieldNamed(name string) *Field { return FieldNamed(name) }

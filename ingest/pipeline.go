@@ -5,8 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/clienterrors/clienterrors/internal/stack"
 	"github.com/clienterrors/clienterrors/scrub"
 )
@@ -14,6 +12,8 @@ import (
 // Limiter hands out the tokens of one bucket for each key.
 type Limiter interface {
 	Allow(key string) (ok bool, retryAfter time.Duration)
+	// Refund gives back a token that Allow has handed out.
+	Refund(key string)
 }
 
 // Config sets up a Pipeline.
@@ -44,7 +44,7 @@ type Result struct {
 
 // Submit validates, limits, scrubs, bounds and writes reports, and returns once
 // those within the limit are committed. An invalid report takes no token, and
-// one that is dropped is not scrubbed.
+// one that could not be stored gives its token back. One that is dropped is not scrubbed.
 func (p *Pipeline) Submit(ctx context.Context, caller Caller, reports ...Report) (result Result, err error) {
 	for i := range reports {
 		if err := validate(&reports[i]); err != nil {
@@ -66,6 +66,7 @@ func (p *Pipeline) Submit(ctx context.Context, caller Caller, reports ...Report)
 	for _, row := range queued {
 		if failure := row.wait(ctx); failure != nil {
 			err = cmp.Or(err, failure)
+			p.refund(caller)
 		} else {
 			result.Stored++
 		}
@@ -81,40 +82,35 @@ func (p *Pipeline) allow(caller Caller) (ok bool, retryAfter time.Duration) {
 	return p.config.Anonymous.Allow(allAnonymous)
 }
 
+// refund undoes allow, so that a client's retries during an outage do not use up its bucket.
+func (p *Pipeline) refund(caller Caller) {
+	p.config.PerCaller.Refund(caller.bucket())
+	if caller.UserID == "" {
+		p.config.Anonymous.Refund(allAnonymous)
+	}
+}
+
 // clean scrubs and bounds r in place, and returns it as a row.
 func (p *Pipeline) clean(caller Caller, r *Report) Row {
-	for i := range TextFields {
-		text := TextFields[i].In(r)
-		*text = TextFields[i].Clean(p.config.Scrubber, *text)
+	cleaner := Cleaner{p.config.Scrubber, caller.Known}
+	cleaner.Clean(r)
+	now := p.config.Now()
+	r.OccurredAt = plausible(r.OccurredAt, now)
+	for i := range r.Breadcrumbs {
+		r.Breadcrumbs[i].At = plausible(r.Breadcrumbs[i].At, now).Truncate(time.Millisecond)
 	}
-	// A text that is all control characters for as far as it is read comes out empty.
-	r.Scope, r.Message = cmp.Or(r.Scope, "\uFFFD"), cmp.Or(r.Message, "\uFFFD")
-	v := Values{
-		UserID: caller.UserID,
-		Scope:  r.Scope, Message: r.Message, ErrorName: r.ErrorName,
-		Stack: r.Stack, ComponentStack: r.ComponentStack,
-		RequestID: r.RequestID, Route: r.Route,
-		PartType: r.PartType, RenderType: r.RenderType, AppVersion: r.AppVersion,
-		ConversationID: int32(r.ConversationID), MessageID: int32(r.MessageID), TurnID: int32(r.TurnID),
-		OccurredAt: p.plausible(r.OccurredAt),
-		Signature: stack.Signature(stack.Trace{
-			Scope: r.Scope, ErrorName: r.ErrorName, Message: r.Message,
-			Stack: r.Stack, ComponentStack: r.ComponentStack, AppVersion: r.AppVersion,
-		}),
-	}
+	v := Values{UserID: caller.UserID, Report: *r}
 	v.Browser, v.OS = platform(r.UserAgent)
-	if id, err := uuid.Parse(r.ReportID); err == nil {
-		v.ReportID = id
-	}
+	v.Signature = stack.Signature(v.Trace())
 	return Row{v}
 }
 
 // plausible turns a future time into now, and one before 1970 into none.
-func (p *Pipeline) plausible(t time.Time) time.Time {
+func plausible(t, now time.Time) time.Time {
 	if t.Unix() < 0 {
 		return time.Time{}
 	}
-	if now := p.config.Now(); t.After(now) {
+	if t.After(now) {
 		return now
 	}
 	return t

@@ -2,28 +2,67 @@
 // row: validate, limit, scrub and bound, write.
 package ingest
 
-import "time"
+import (
+	"time"
 
-// Report is a crash report as a client sent it: unscrubbed and unbounded.
-// Every way in decodes its format into one. The zero value of an optional
-// field is stored as null.
+	"github.com/google/uuid"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
+)
+
+// Report is a crash report. Every way in decodes its format into one, which is
+// unscrubbed and unbounded until a Cleaner has cleaned it. The zero value of an
+// optional field is stored as null.
+//
+// Each field is declared here alone. The decoder, the Cleaner, the insert and the
+// API all follow its tags, so a new field needs only a migration and openapi.yaml:
+//
+//	json      its name in requests and answers
+//	db        its column
+//	max       the most characters of a text that are stored
+//	scrub     the rules by which a text is scrubbed
+//	numeric   set if a JSON number is taken as the text
+//	validate  its rules for the validator
 type Report struct {
-	Scope   string `name:"scope"   validate:"notblank"`
-	Message string `name:"message" validate:"notblank"`
+	Scope          string `json:"scope"          db:"scope"           max:"64"   scrub:"label"   validate:"notblank"`
+	Message        string `json:"message"        db:"message"         max:"500"  scrub:"message" validate:"notblank"`
+	ErrorName      string `json:"errorName"      db:"error_name"      max:"100"  scrub:"label"   validate:"-"`
+	ErrorCode      string `json:"errorCode"      db:"error_code"      max:"64"   scrub:"id"      validate:"-" numeric:"true"`
+	Stack          string `json:"stack"          db:"stack"           max:"4000" scrub:"stack"   validate:"-"`
+	ComponentStack string `json:"componentStack" db:"component_stack" max:"4000" scrub:"stack"   validate:"-"`
+	RequestID      string `json:"requestId"      db:"request_id"      max:"128"  scrub:"id"      validate:"-" numeric:"true"`
+	Route          string `json:"route"          db:"route"           max:"300"  scrub:"route"   validate:"-"`
+	PartType       string `json:"partType"       db:"part_type"       max:"64"   scrub:"label"   validate:"-"`
+	RenderType     string `json:"renderType"     db:"render_type"     max:"64"   scrub:"label"   validate:"-"`
+	App            string `json:"app"            db:"app"             max:"64"   scrub:"version" validate:"-"`
+	Environment    string `json:"environment"    db:"environment"     max:"64"   scrub:"version" validate:"-"`
+	AppVersion     string `json:"appVersion"     db:"app_version"     max:"64"   scrub:"version" validate:"-"`
 
-	ErrorName, Stack, ComponentStack            string `validate:"-"`
-	RequestID, PartType, RenderType, AppVersion string `validate:"-"`
-	// Route may be a whole URL; only its path is stored.
-	Route string `validate:"-"`
+	// These name rows of the app's own tables. They are claims until the store has
+	// proved that the user owns those rows.
+	ConversationID int64 `json:"conversationId" db:"conversation_id" validate:"omitzero,min=1,max=2147483647"`
+	MessageID      int64 `json:"messageId"      db:"message_id"      validate:"omitzero,min=1,max=2147483647"`
+	TurnID         int64 `json:"turnId"         db:"turn_id"         validate:"omitzero,min=1,max=2147483647"`
 
-	// These name rows of the app's own tables.
-	ConversationID int64 `validate:"omitzero,min=1,max=2147483647"`
-	MessageID      int64 `validate:"omitzero,min=1,max=2147483647"`
-	TurnID         int64 `validate:"omitzero,min=1,max=2147483647"`
+	OccurredAt time.Time `json:"occurredAt" db:"occurred_at" validate:"-"`
+	// ReportID makes a report that is sent again count once.
+	ReportID uuid.UUID `json:"reportId" db:"report_id" validate:"-"`
 
-	OccurredAt time.Time `validate:"-"`
-	// ReportID is a UUID, with or without dashes, that makes a retry store once.
-	ReportID string `validate:"-"`
-	// UserAgent is reduced to a browser and an OS; it is never stored.
-	UserAgent string `validate:"-"`
+	Fingerprint Fingerprint `json:"fingerprint" db:"fingerprint" validate:"-"`
+	Tags        Tags        `json:"tags"        db:"tags"        validate:"-"`
+	Breadcrumbs Breadcrumbs `json:"breadcrumbs" db:"breadcrumbs" validate:"-"`
+	DebugIDs    DebugIDs    `json:"-"           db:"debug_ids"   validate:"-"`
+
+	// UserAgent is reduced to a browser and an OS. It is never stored.
+	UserAgent string `json:"-" validate:"-"`
+}
+
+// Trace returns what grouping and source maps read of a cleaned report.
+func (r *Report) Trace() stack.Trace {
+	return stack.Trace{
+		Scope: r.Scope, ErrorName: r.ErrorName, ErrorCode: r.ErrorCode, Message: r.Message,
+		Stack: r.Stack, ComponentStack: r.ComponentStack, Route: r.Route,
+		App: r.App, AppVersion: r.AppVersion, Fingerprint: r.Fingerprint, DebugIDs: r.DebugIDs,
+		FailedRequest: r.Breadcrumbs.failedRequest(r.OccurredAt),
+	}
 }

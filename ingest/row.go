@@ -1,23 +1,23 @@
 package ingest
 
-import "time"
+import "github.com/clienterrors/clienterrors/internal/stack"
 
-// Values are the columns of one stored report. A zero value is null.
+// Values are the columns of one stored report: what was reported, and what the
+// service adds to it. A zero value is null.
 type Values struct {
-	UserID string
+	UserID string `json:"userId" db:"user_id" max:"255"`
+	Report
+	Browser string `json:"browser" db:"browser"`
+	OS      string `json:"os"      db:"os"`
+	// Signature is 0 in a row that the app inserted itself.
+	Signature int64 `json:"-" db:"signature"`
+}
 
-	Scope, Message, ErrorName        string
-	Stack, ComponentStack            string
-	RequestID, Route                 string
-	PartType, RenderType, AppVersion string
-
-	// These are claims until the store has proved that the user owns them.
-	ConversationID, MessageID, TurnID int32
-
-	OccurredAt  time.Time
-	ReportID    [16]byte
-	Signature   int64
-	Browser, OS string
+// Trace returns what grouping and source maps read of a stored report.
+func (v *Values) Trace() stack.Trace {
+	trace := v.Report.Trace()
+	trace.Browser = v.Browser
+	return trace
 }
 
 // Row is a report that has been scrubbed and bounded. Only this package can

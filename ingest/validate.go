@@ -15,7 +15,7 @@ var rules = newRules()
 
 func newRules() *validator.Validate {
 	v := validator.New()
-	v.RegisterTagNameFunc(func(field reflect.StructField) string { return field.Tag.Get("name") })
+	v.RegisterTagNameFunc(func(field reflect.StructField) string { return field.Tag.Get("json") })
 	// validator's own "required" accepts blanks.
 	err := v.RegisterValidation(requiredTag, func(field validator.FieldLevel) bool { return !IsBlank(field.Field().String()) })
 	if err != nil {

@@ -12,10 +12,14 @@ import (
 // maxCallKeys keeps one call from holding up Redis's other users.
 const maxCallKeys = 256
 
-//go:embed take.lua
-var takeSource string
+var (
+	//go:embed take.lua
+	takeSource string
+	//go:embed refund.lua
+	refundSource string
 
-var takeScript = redis.NewScript(takeSource)
+	takeScript, refundScript = redis.NewScript(takeSource), redis.NewScript(refundSource)
+)
 
 // call is one round trip, which takes a token for each report that came during
 // the one before.

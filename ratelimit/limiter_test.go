@@ -43,6 +43,15 @@ func suite(t *testing.T, open func(t *testing.T, perMinute int) (l ingest.Limite
 			expectAllowed(t, l, key, 10, perMinute)
 		}
 	})
+	t.Run("a refund gives one token back, and none above the burst", func(t *testing.T) {
+		l, _ := open(t, perMinute)
+		for range 3 * perMinute {
+			expectAllowed(t, l, "ada", 1, 1)
+			l.Refund("ada")
+		}
+		l.Refund("ada")
+		expectAllowed(t, l, "ada", 10, perMinute)
+	})
 	t.Run("refusals say how long and cost nothing", func(t *testing.T) {
 		l, pass := open(t, perMinute)
 		allowed(l, "ada", 100)
@@ -92,3 +101,6 @@ type balancer struct {
 func (b *balancer) Allow(key string) (bool, time.Duration) {
 	return b.replicas[int(b.calls.Add(1))%len(b.replicas)].Allow(key)
 }
+
+// Refund goes to the replica that was asked last.
+func (b *balancer) Refund(key string) { b.replicas[int(b.calls.Load())%len(b.replicas)].Refund(key) }

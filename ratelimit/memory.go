@@ -97,3 +97,11 @@ func (m *Memory) forget(now time.Time) {
 	}
 	m.young, m.turned = map[string]*rate.Limiter{}, now
 }
+
+// Refund gives a token back to key's bucket.
+func (m *Memory) Refund(key string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now := m.now()
+	m.bucket(key, now).AllowN(now, -1)
+}

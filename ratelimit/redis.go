@@ -96,6 +96,19 @@ func (r *Redis) Allow(key string) (ok bool, retryAfter time.Duration) {
 	return true, 0
 }
 
+// Refund gives a token back to the local bucket and to the shared one.
+func (r *Redis) Refund(key string) {
+	r.local.Refund(key)
+	if r.away.Load() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), r.patience)
+	defer cancel()
+	if err := refundScript.Run(ctx, r.client, []string{keyPrefix + key}, r.perToken.Microseconds()).Err(); err != nil {
+		r.note(err)
+	}
+}
+
 // Run watches Redis until ctx ends, so that no report waits to learn whether it
 // is back. It runs the local limiter too, and closes the connections at the end.
 func (r *Redis) Run(ctx context.Context) {

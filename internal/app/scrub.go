@@ -20,7 +20,7 @@ func (c *Scrub) Run(p *Process) error {
 	if _, err := io.Copy(&input, p.Stdin); err != nil {
 		return err
 	}
-	stored := ingest.TextFieldNamed(c.Field).Clean(c.scrubber(nil), input.String())
+	stored := c.cleaner().CleanText(ingest.FieldNamed(c.Field), input.String())
 	if p.Terminal && !strings.HasSuffix(stored, "\n") {
 		stored += "\n" // for the prompt's sake
 	}
@@ -31,6 +31,9 @@ func (c *Scrub) Run(p *Process) error {
 func (s ScrubSetting) scrubber(onRemove func(scrub.Kind)) *scrub.Scrubber {
 	return scrub.New(scrub.Options{Keys: parseList(s.ScrubKeys, strings.TrimSpace), OnRemove: onRemove})
 }
+
+// cleaner returns the Cleaner for text that is stored already, whose removals are not counted.
+func (s ScrubSetting) cleaner() *ingest.Cleaner { return ingest.NewCleaner(s.scrubber(nil)) }
 
 func textFieldNames() string {
 	var names []string

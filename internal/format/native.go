@@ -6,12 +6,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"math"
-	"strconv"
-	"sync"
+	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/problem"
@@ -25,99 +24,108 @@ var (
 	errNativeSeveral  = problem.New(problem.Validation, "The body holds more than one JSON value.", nativeHint)
 )
 
-// nativeDecoder holds what can be reused from one body to the next. It stands apart
-// from reader because it tells where the syntax is wrong, and because this is the hot
-// path: with its buffer for unquoting, a report allocates half as much.
-type nativeDecoder struct {
-	input  bytes.Buffer
-	tokens jsontext.Decoder
-	// unquoted holds the last string that was read.
-	unquoted []byte
-}
-
-var nativeDecoders = sync.Pool{New: func() any { return new(nativeDecoder) }}
-
 // Native decodes the service's own report, and keeps no reference to body. A
 // field of the wrong type counts as absent, and an unknown one is skipped.
 func Native(body []byte, report *ingest.Report) error {
-	d := nativeDecoders.Get().(*nativeDecoder)
-	defer nativeDecoders.Put(d)
-	d.input = *bytes.NewBuffer(bytes.TrimPrefix(body, []byte("\uFEFF")))
-	d.tokens.Reset(&d.input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-
-	err := d.readReport(report)
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		// The decoder's own message quotes the body.
-		return problem.New(problem.Validation, fmt.Sprintf("The body is not valid JSON at byte %d.", syntax.ByteOffset), nativeHint)
-	}
-	return err
-}
-
-func (d *nativeDecoder) readReport(report *ingest.Report) error {
-	tokens := &d.tokens
-	switch first, err := tokens.ReadToken(); {
-	case errors.Is(err, io.EOF):
+	body = bytes.TrimPrefix(body, byteOrderMark)
+	if len(bytes.TrimLeft(body, " \t\r\n")) == 0 {
 		return errNativeEmpty
-	case err != nil:
-		return err
-	case first.Kind() != '{':
+	}
+	var isObject bool
+	err := parse(body, func(r *reader) {
+		isObject = r.kind() == '{'
+		for name := range r.members() {
+			if field := ingest.FieldNamed(string(name)); field != nil {
+				readField(r, field, report)
+			}
+		}
+	})
+	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case isSyntax: // the decoder's own message quotes the body
+		return problem.New(problem.Validation, fmt.Sprintf("The body is not valid JSON at byte %d.", syntax.ByteOffset), nativeHint)
+	case !isObject:
 		return errNativeNoObject
-	}
-	for {
-		name, err := tokens.ReadToken()
-		if err != nil {
-			return err
-		}
-		if name.Kind() == '}' {
-			break
-		}
-		if err := d.readField(name.String(), report); err != nil {
-			return err
-		}
-	}
-	if _, err := tokens.ReadToken(); !errors.Is(err, io.EOF) {
+	case err != nil:
 		return errNativeSeveral
 	}
 	return nil
 }
 
-func (d *nativeDecoder) readField(name string, report *ingest.Report) error {
-	value, err := d.tokens.ReadValue()
-	text, number := "", math.NaN()
-	switch value.Kind() {
-	case '"':
-		// Its one error is for broken UTF-8, which it has replaced.
-		d.unquoted, _ = jsontext.AppendUnquote(d.unquoted[:0], value)
-		text = string(d.unquoted)
-	case '0':
-		number, _ = strconv.ParseFloat(string(value), 64)
-	}
-
-	switch name {
-	case "conversationId":
-		report.ConversationID = wholeNumber(number)
-	case "messageId":
-		report.MessageID = wholeNumber(number)
-	case "turnId":
-		report.TurnID = wholeNumber(number)
-	case "occurredAt":
-		if report.OccurredAt = isoTime(text); !math.IsNaN(number) {
-			report.OccurredAt = epochMilliTime(number)
+func readField(r *reader, field *ingest.Field, report *ingest.Report) {
+	switch value := field.Pointer(report).(type) {
+	case *string:
+		if *value = ""; field.Numeric || r.kind() == '"' {
+			*value = r.text()
 		}
-	case "reportId":
-		report.ReportID = text
-	default:
-		if field := ingest.TextFieldNamed(name); field != nil {
-			*field.In(report) = text
+	case *int64:
+		if *value = 0; r.kind() == '0' {
+			*value = r.integer()
+		}
+	case *time.Time:
+		*value = readTime(r)
+	case *uuid.UUID:
+		*value = readUUID(r)
+	case *ingest.Fingerprint:
+		*value = readFingerprint(r)
+	case *ingest.Tags:
+		for key := range r.members() {
+			value.Add(string(key), r.scalar())
+		}
+	case *ingest.Breadcrumbs:
+		for range r.elements() {
+			*value = appendBreadcrumb(*value, readBreadcrumb(r))
 		}
 	}
-	return err
 }
 
-// wholeNumber returns n, or 0 if it is not an exact integer.
-func wholeNumber(n float64) int64 {
-	if n != math.Trunc(n) || math.Abs(n) > 1<<53 {
-		return 0
+// readUUID reads a UUID with or without dashes, or else returns uuid.Nil.
+func readUUID(r *reader) uuid.UUID {
+	id, err := uuid.ParseBytes(r.bytes())
+	if err != nil {
+		return uuid.Nil
 	}
-	return int64(n)
+	return id
+}
+
+// readFingerprint reads one text, or a list of them.
+func readFingerprint(r *reader) (parts ingest.Fingerprint) {
+	const mostRead = 1000
+	if r.kind() == '"' {
+		return ingest.Fingerprint{r.text()}
+	}
+	for i := range r.elements() {
+		if i < mostRead {
+			parts = append(parts, r.scalar())
+		}
+	}
+	return parts
+}
+
+func readBreadcrumb(r *reader) (crumb ingest.Breadcrumb) {
+	for name := range r.members() {
+		switch string(name) {
+		case "at":
+			crumb.At = readTime(r)
+		case "type":
+			if i := slices.Index(ingest.BreadcrumbTypes, string(r.bytes())); i >= 0 {
+				crumb.Type = ingest.BreadcrumbTypes[i]
+			}
+		case "text":
+			crumb.Text = r.text()
+		}
+	}
+	return crumb
+}
+
+// appendBreadcrumb adds a breadcrumb that can be stored. Of a very long trail it keeps the end.
+func appendBreadcrumb(trail ingest.Breadcrumbs, crumb ingest.Breadcrumb) ingest.Breadcrumbs {
+	const mostHeld = 500
+	if crumb.Type == "" || crumb.Text == "" {
+		return trail
+	}
+	if trail == nil {
+		trail = make(ingest.Breadcrumbs, 0, ingest.MaxBreadcrumbs)
+	}
+	return appendKeepingLast(trail, crumb, mostHeld)
 }

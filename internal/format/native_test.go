@@ -32,8 +32,10 @@ func FuzzNative(f *testing.F) {
 		}
 		for _, field := range ingest.TextFields {
 			var text string
-			_ = json.Unmarshal(want[field.Name], &text)
-			if got := *field.In(&report); isObject && (got != text || !utf8.ValidString(got)) {
+			if raw := want[field.Name]; json.Unmarshal(raw, &text) != nil && field.Numeric && json.Unmarshal(raw, new(json.Number)) == nil {
+				text = string(raw)
+			}
+			if got := *field.Text(&report); isObject && (got != text || !utf8.ValidString(got)) {
 				t.Errorf("%s is %q, want %q", field.Name, got, text)
 			}
 		}

@@ -36,3 +36,12 @@ func epochMilliTime(ms float64) time.Time {
 	const limit = 8.64e15
 	return time.UnixMicro(int64(max(-limit, min(ms, limit)) * 1000))
 }
+
+// readTime reads ISO 8601 with a zone, or milliseconds since the Unix epoch.
+func readTime(r *reader) time.Time {
+	if r.kind() != '0' {
+		return isoTime(r.text())
+	}
+	ms, _ := r.number() // one that is out of range is infinite, and is then bounded
+	return epochMilliTime(ms)
+}

@@ -2,9 +2,11 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"iter"
+	"math"
 	"strconv"
 	"sync"
 
@@ -18,25 +20,36 @@ type reader struct {
 	data   []byte
 	input  bytes.Buffer
 	tokens jsontext.Decoder
-	broken bool
+	// err is the first syntax error.
+	err error
+	// unquoted is reused by text.
+	unquoted []byte
 }
 
 var byteOrderMark = []byte("\uFEFF")
 
 var readers = sync.Pool{New: func() any { return new(reader) }}
 
-// walk lets read take from data, and reports whether data is one JSON value.
-func walk(data []byte, read func(*reader)) bool {
+var errSeveralValues = errors.New("more than one JSON value")
+
+// parse lets read take from data, and fails unless data is one JSON value.
+func parse(data []byte, read func(*reader)) error {
 	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	defer r.reset(nil)
 	r.reset(data)
 	read(r)
-	r.skipUnread(0)
-	_, err := r.tokens.ReadToken()
-	valid := !r.broken && errors.Is(err, io.EOF)
-	r.reset(nil)
-	readers.Put(r)
-	return valid
+	if r.skipUnread(0); r.err != nil {
+		return r.err
+	}
+	if _, err := r.tokens.ReadToken(); !errors.Is(err, io.EOF) {
+		return errSeveralValues
+	}
+	return nil
 }
+
+// walk is parse for a caller who needs to know only whether data is valid.
+func walk(data []byte, read func(*reader)) bool { return parse(data, read) == nil }
 
 // walkObject is walk for data that must be an object.
 func walkObject(data []byte, read func(*reader)) bool {
@@ -48,13 +61,17 @@ func walkObject(data []byte, read func(*reader)) bool {
 }
 
 func (r *reader) reset(data []byte) {
-	r.data, r.input, r.broken = data, *bytes.NewBuffer(data), false
+	const mostKept = 32 << 10
+	if cap(r.unquoted) > mostKept {
+		r.unquoted = nil
+	}
+	r.data, r.input, r.err = data, *bytes.NewBuffer(data), nil
 	r.tokens.Reset(&r.input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 // kind returns the kind of the next value, or 0 once the input has proved broken.
 func (r *reader) kind() jsontext.Kind {
-	if r.broken {
+	if r.err != nil {
 		return 0
 	}
 	return r.tokens.PeekKind()
@@ -64,7 +81,7 @@ func (r *reader) kind() jsontext.Kind {
 func (r *reader) raw() []byte {
 	value, err := r.tokens.ReadValue()
 	if err != nil {
-		r.broken = true
+		r.err = cmp.Or(r.err, err)
 		return nil
 	}
 	end := int(r.tokens.InputOffset())
@@ -73,7 +90,7 @@ func (r *reader) raw() []byte {
 
 // skipUnread skips the next value if nothing was read since offset.
 func (r *reader) skipUnread(offset int64) {
-	if !r.broken && r.tokens.InputOffset() == offset {
+	if r.err == nil && r.tokens.InputOffset() == offset {
 		r.raw()
 	}
 }
@@ -84,13 +101,13 @@ func (r *reader) enter(open jsontext.Kind) bool {
 		return false
 	}
 	_, err := r.tokens.ReadToken()
-	r.broken = err != nil
-	return !r.broken
+	r.err = err
+	return r.err == nil
 }
 
 // more reports whether something comes before end, and else steps over it.
 func (r *reader) more(end jsontext.Kind) bool {
-	return !r.enter(end) && !r.broken
+	return !r.enter(end) && r.err == nil
 }
 
 // members yields each name of an object, with the reader at its value. The loop
@@ -130,7 +147,23 @@ func (r *reader) bytes() []byte {
 	}
 }
 
-func (r *reader) text() string { return string(r.bytes()) }
+// text returns a string or a number as text.
+func (r *reader) text() string {
+	if r.kind() != '"' {
+		return string(r.bytes())
+	}
+	// The only possible error is for broken Unicode, which becomes U+FFFD.
+	r.unquoted, _ = jsontext.AppendUnquote(r.unquoted[:0], r.raw())
+	return string(r.unquoted)
+}
+
+// scalar returns a string, a number or a boolean as text.
+func (r *reader) scalar() string {
+	if kind := r.kind(); kind == 't' || kind == 'f' {
+		return string(r.raw())
+	}
+	return r.text()
+}
 
 // number returns a number, quoted or not, and whether there was one.
 func (r *reader) number() (float64, bool) {
@@ -142,6 +175,14 @@ func (r *reader) number() (float64, bool) {
 func (r *reader) integer() int64 {
 	n, _ := r.number()
 	return wholeNumber(n)
+}
+
+// wholeNumber returns n, or 0 if it is not an exact integer.
+func wholeNumber(n float64) int64 {
+	if n != math.Trunc(n) || math.Abs(n) > 1<<53 {
+		return 0
+	}
+	return int64(n)
 }
 
 func (r *reader) isTrue() bool { return r.kind() == 't' }

@@ -112,6 +112,7 @@ func (b *browserReport) readBody(r *reader) {
 			b.fields.Stack = r.text()
 		case "crash_report_api":
 			readTags(r, &b.fields)
+			b.fields.Tags = nil // the page may keep anything there, for any collector
 		default:
 			b.violation.readMember(r, name)
 		}

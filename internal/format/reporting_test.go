@@ -2,6 +2,7 @@ package format_test
 
 import (
 	"maps"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -39,7 +40,7 @@ var browserReports = map[string]ingest.Report{
 func TestReportingReports(t *testing.T) {
 	for body, want := range browserReports {
 		got, err := format.Reporting([]byte(body), noon)
-		if err != nil || len(got.Reports) != 1 || got.Reports[0] != want {
+		if err != nil || len(got.Reports) != 1 || !reflect.DeepEqual(got.Reports[0], want) {
 			t.Errorf("%s: %v\n got %#v\nwant %#v", body, err, got.Reports, want)
 		}
 	}

@@ -3,7 +3,6 @@ package format
 import (
 	"bytes"
 	"cmp"
-	"encoding/hex"
 	"fmt"
 
 	"github.com/google/uuid"
@@ -32,8 +31,8 @@ var SentrySkips = []string{
 // Envelope is a decoded Sentry envelope.
 type Envelope struct {
 	Batch
-	// ID is the event's id as 32 hex digits, or "" if there is none.
-	ID string
+	// ID is the event's id, or uuid.Nil if there is none.
+	ID uuid.UUID
 }
 
 // Sentry decodes an envelope. Its error and message events become reports.
@@ -73,7 +72,7 @@ func SentryHasNoEvent(head []byte) bool {
 func (e *Envelope) readHeader(r *reader) {
 	for name := range r.members() {
 		if string(name) == "event_id" {
-			e.ID = readEventID(r)
+			e.ID = readUUID(r)
 		}
 	}
 }
@@ -139,12 +138,4 @@ func cutItem(data []byte) (kind string, payload, rest []byte, err error) {
 func cutLine(data []byte) (line, rest []byte) {
 	line, rest, _ = bytes.Cut(data, []byte{'\n'})
 	return line, rest
-}
-
-func readEventID(r *reader) string {
-	id, err := uuid.ParseBytes(r.bytes())
-	if err != nil {
-		return ""
-	}
-	return hex.EncodeToString(id[:])
 }

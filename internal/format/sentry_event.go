@@ -10,14 +10,16 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
-// sentryEvent is all that is read of an event. Its user, headers, cookies,
-// breadcrumbs, variables and extras are stepped over.
+// sentryEvent is all that is read of an event. Its user, headers, cookies
+// and variables are stepped over, and so is all of its extras but an error's code.
 type sentryEvent struct {
 	// fields holds what the event gives as it is stored, its tags included.
 	fields ingest.Report
 
-	message, release, url, transaction string
-	exceptions                         []sentryException
+	message, release, environment, url, transaction string
+	// codes holds the code, digest or status of each context that has one, by the context's name.
+	codes      map[string]string
+	exceptions []sentryException
 	// frames is the stack of an event that has no exception.
 	frames []callSite
 }
@@ -26,11 +28,17 @@ func (e *sentryEvent) read(r *reader) {
 	for name := range r.members() {
 		switch string(name) {
 		case "event_id":
-			e.fields.ReportID = readEventID(r)
+			e.fields.ReportID = readUUID(r)
 		case "timestamp":
 			e.fields.OccurredAt = sentryTime(r.text())
 		case "release":
 			e.release = r.text()
+		case "environment":
+			e.environment = visible(r.text())
+		case "fingerprint":
+			e.fields.Fingerprint = readFingerprint(r)
+		case "breadcrumbs":
+			e.fields.Breadcrumbs = readSentryBreadcrumbs(r)
 		case "transaction":
 			e.transaction = r.text()
 		case "message", "logentry":
@@ -45,8 +53,38 @@ func (e *sentryEvent) read(r *reader) {
 			readTags(r, &e.fields)
 		case "request":
 			e.url = textAt(r, "url")
-		case "contexts":
-			e.fields.ComponentStack = textAt(r, "react", "componentStack")
+		case "contexts", "extra":
+			e.readContexts(r)
+		}
+	}
+}
+
+// readContexts takes React's component stack, and the codes that may be the error's.
+func (e *sentryEvent) readContexts(r *reader) {
+	const mostCodes = 32
+	for context := range r.members() {
+		var code, digest, status string
+		for name := range r.members() {
+			switch string(name) {
+			case "componentStack":
+				if string(context) == "react" {
+					e.fields.ComponentStack = r.text()
+				}
+			case "code":
+				code = r.text()
+			case "digest":
+				digest = r.text()
+			case "status", "statusCode", "status_code":
+				if r.kind() == '0' {
+					status = r.text()
+				}
+			}
+		}
+		if code = cmp.Or(code, digest, status); code != "" && len(e.codes) < mostCodes {
+			if e.codes == nil {
+				e.codes = map[string]string{}
+			}
+			e.codes[string(context)] = code
 		}
 	}
 }
@@ -72,6 +110,7 @@ func (e *sentryEvent) readThread(r *reader) {
 func (e *sentryEvent) report() ingest.Report {
 	report := e.fields
 	report.AppVersion = cmp.Or(report.AppVersion, e.release)
+	report.Environment = cmp.Or(e.environment, report.Environment)
 	report.Route = cmp.Or(report.Route, e.url, e.transaction)
 
 	var outer sentryException
@@ -86,6 +125,15 @@ func (e *sentryEvent) report() ingest.Report {
 			causes = append(causes, trace{heading(exception.name, exception.message), exception.frames})
 		}
 	}
+	// With a cause, the SDK says on the innermost exception how the error was caught.
+	for _, exception := range e.exceptions {
+		if outer.scope(false) == defaultSentryScope {
+			outer.mechanism = exception.mechanism
+		}
+	}
+	// An integration puts an error's properties in a context under its name, and the
+	// SDK puts those of a thrown object in the extra __serialized__.
+	report.ErrorCode = cmp.Or(report.ErrorCode, e.codes[outer.name], e.codes["__serialized__"], e.codes["response"])
 	outer.undisguise()
 	if len(outer.frames) == 0 {
 		outer.frames = e.frames

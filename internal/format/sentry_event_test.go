@@ -2,9 +2,13 @@ package format_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
+
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/format"
@@ -28,8 +32,27 @@ var sentryEvents = map[string]struct {
 	event string
 	want  ingest.Report
 }{
+	"the app, environment, tags and fingerprint": {`{"message":"m","environment":"staging","fingerprint":["{{ default }}",404],
+		"tags":{"app":"shop","plan":"pro","seats":5,"beta":true,"nested":{"a":1}},"contexts":{"response":{"status_code":502}}}`,
+		ingest.Report{Scope: "sentry", Message: "m", App: "shop", Environment: "staging", ErrorCode: "502",
+			Fingerprint: ingest.Fingerprint{"{{ default }}", "404"}, Tags: ingest.Tags{"plan": "pro", "seats": "5", "beta": "true"}}},
+	"breadcrumbs without their private parts": {`{"message":"m","breadcrumbs":{"values":[
+		{"category":"navigation","data":{"from":"/","to":"/#/cart?private"}},
+		{"category":"ui.click","message":"li[title=\"a \"]private\"] > button.w-[2px][aria-label=\"private\"][type=\"button\"]"},
+		{"category":"ui.input","message":"input#mail[name=\"cut private"},
+		{"category":"xhr","data":{"method":"post","url":"https://u:private@api.test/pay?private","status_code":500}},
+		{"category":"fetch","data":{"url":"/offline"}},
+		{"category":"sentry.event","message":"private"},{"category":"cart","message":"emptied"}]}}`,
+		ingest.Report{Scope: "sentry", Message: "m", Breadcrumbs: ingest.Breadcrumbs{
+			{Type: "navigation", Text: "/#/cart"}, {Type: "click", Text: "li > button.w-[2px]"}, {Type: "input", Text: "input#mail"},
+			{Type: "request", Text: "POST /pay 500"}, {Type: "request", Text: "GET /offline 0"}, {Type: "custom", Text: "emptied"},
+		}}},
+	"a cause that carries the mechanism": {`{"contexts":{"PayError":{"code":"card_declined"}},"exception":{"values":[
+		{"type":"Error","value":"inner","mechanism":{"type":"auto.browser.global_handlers.onunhandledrejection","parent_id":0}},
+		{"type":"PayError","value":"outer","mechanism":{"type":"generic"}}]}}`,
+		ingest.Report{Scope: "unhandledrejection", ErrorName: "PayError", ErrorCode: "card_declined", Message: "outer", Stack: "PayError: outer\nCaused by: Error: inner"}},
 	"an error with a cause, and nothing private": {`{"event_id":"` + eventID + `","timestamp":1798891200.966,"release":"shop@1.2.3",
-		"user":{"id":"private"},"extra":{"message":"private"},"breadcrumbs":[{"message":"private"}],"tags":{"plan":"private","message":"private"},
+		"user":{"id":"private"},"extra":{"message":"private"},"breadcrumbs":[{"category":"console","message":"private"}],
 		"request":{"url":"https://shop.test/cart","cookies":"private","headers":{"url":"private"}},"transaction":"/other",
 		"exception":{"values":[
 			{"type":"SyntaxError","value":"bad\ncard","stacktrace":{"frames":[{"function":"JSON.parse","filename":"<anonymous>"}]}},
@@ -38,7 +61,7 @@ var sentryEvents = map[string]struct {
 				{"function":"pay","filename":"b.js","lineno":3,"colno":4,"vars":{"a":"private"},"context_line":"private"}]}}]}}`,
 		ingest.Report{
 			Scope: "window.error", ErrorName: "Error", Message: "no card", Route: "https://shop.test/cart", AppVersion: "shop@1.2.3",
-			ReportID: eventID, OccurredAt: noon,
+			ReportID: uuid.MustParse(eventID), OccurredAt: noon,
 			Stack: "Error: no card\n    at pay (b.js:3:4)\n    at https://shop.test/a.js:1:2\nCaused by: SyntaxError: bad card\n    at JSON.parse (<anonymous>)",
 		}},
 	"React's linked exception": {`{"exception":{"values":[
@@ -78,7 +101,7 @@ var sentryEvents = map[string]struct {
 func TestSentryEvents(t *testing.T) {
 	for name, c := range sentryEvents {
 		t.Run(name, func(t *testing.T) {
-			if got := decodeEvent(t, c.event); got != c.want {
+			if got := decodeEvent(t, c.event); !reflect.DeepEqual(got, c.want) {
 				t.Errorf("\n got %#v\nwant %#v", got, c.want)
 			}
 		})

@@ -11,6 +11,9 @@ const (
 	maxFrames     = 128
 )
 
+// defaultSentryScope is the scope of an event that no global handler caught.
+const defaultSentryScope = "sentry"
+
 type sentryException struct {
 	name, message string
 	frames        []callSite
@@ -86,7 +89,7 @@ func (e *sentryException) scope(inComponent bool) string {
 	case strings.HasSuffix(e.mechanism, "onerror"), strings.Contains(e.mechanism, "browserapierrors"), e.mechanism == "instrument":
 		return "window.error"
 	default:
-		return "sentry"
+		return defaultSentryScope
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
+
 	"github.com/clienterrors/clienterrors/internal/format"
 	"github.com/clienterrors/clienterrors/internal/problem"
 )
@@ -68,11 +70,11 @@ func TestSentryRefusals(t *testing.T) {
 
 func TestSentryEventIDs(t *testing.T) {
 	got, _ := format.Sentry([]byte(`{"event_id":"9EC79C33-EC99-42AB-8353-589FCB2E04DC"}` + eventItem + hello + eventItem + hello))
-	if got.ID != eventID || got.Reports[0].ReportID != eventID || got.Reports[1].ReportID != "" {
+	if got.ID != uuid.MustParse(eventID) || got.Reports[0].ReportID != got.ID || got.Reports[1].ReportID != uuid.Nil {
 		t.Errorf("the envelope's id must name its first event alone: %+v", got)
 	}
 	got, _ = format.Sentry([]byte(`{"event_id":"<script>"}` + eventItem + hello))
-	if got.ID != "" {
+	if got.ID != uuid.Nil {
 		t.Errorf("id %q would be echoed", got.ID)
 	}
 }

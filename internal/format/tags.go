@@ -4,8 +4,8 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
-// readTags fills in the fields of report that the app has named in a set of
-// tags: an object, or a list of pairs. Other tags are not read.
+// readTags reads a set of tags: an object, or a list of pairs. A tag that names a
+// field of the report sets that field, and the others become its tags.
 func readTags(r *reader, report *ingest.Report) {
 	for name := range r.members() {
 		readTag(r, name, report)
@@ -43,6 +43,14 @@ func readTag(r *reader, name []byte, report *ingest.Report) {
 		report.MessageID = r.integer()
 	case "turnId", "turn_id":
 		report.TurnID = r.integer()
+	case "errorCode", "error_code":
+		report.ErrorCode = visible(r.text())
+	case "app":
+		report.App = r.text()
+	case "environment":
+		report.Environment = visible(r.text())
+	default:
+		report.Tags.Add(string(name), r.scalar())
 	}
 }
 

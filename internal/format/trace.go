@@ -10,8 +10,8 @@ import (
 
 // How much of a stack and of a message is stored.
 var (
-	stackRoom   = ingest.TextFieldNamed("stack").Max
-	messageRoom = ingest.TextFieldNamed("message").Max
+	stackRoom   = ingest.FieldNamed("stack").Max
+	messageRoom = ingest.FieldNamed("message").Max
 )
 
 // callSite is one frame of a stack that came as data.

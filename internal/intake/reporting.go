@@ -12,7 +12,7 @@ import (
 )
 
 // Reporting returns the handler of the browser's own reports. They name no
-// version of the app, so the endpoint's URL may. Call it once.
+// app, environment or version, so the endpoint's URL may. Call it once.
 func (h *Handlers) Reporting() echo.HandlerFunc {
 	countSkipped := h.skipCounter("reporting", format.ReportingSkips)
 	handle := func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
@@ -20,7 +20,10 @@ func (h *Handlers) Reporting() echo.HandlerFunc {
 			batch, err := format.Reporting(body, time.Now())
 			countSkipped(batch.Skipped)
 			for i := range batch.Reports {
-				batch.Reports[i].AppVersion = cmp.Or(batch.Reports[i].AppVersion, c.QueryParam("appVersion"))
+				r := &batch.Reports[i]
+				r.App = cmp.Or(r.App, c.QueryParam("app"))
+				r.Environment = cmp.Or(r.Environment, c.QueryParam("environment"))
+				r.AppVersion = cmp.Or(r.AppVersion, c.QueryParam("appVersion"))
 			}
 			return batch.Reports, err
 		})

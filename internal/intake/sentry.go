@@ -2,9 +2,11 @@ package intake
 
 import (
 	"context"
+	"encoding/hex"
 	"net/http"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/ingest"
@@ -37,10 +39,10 @@ func (h *Handlers) Sentry() echo.HandlerFunc {
 		case result.Limited > 0:
 			c.Response().Header().Set("X-Sentry-Rate-Limits", web.SetRetryAfter(c, sentryBackOff)+":error:key")
 			return errSentryLimit
-		case envelope.ID == "":
+		case envelope.ID == uuid.Nil:
 			return c.JSONBlob(http.StatusOK, []byte(`{}`))
 		default:
-			return c.JSONBlob(http.StatusOK, []byte(`{"id":"`+envelope.ID+`"}`))
+			return c.JSONBlob(http.StatusOK, []byte(`{"id":"`+hex.EncodeToString(envelope.ID[:])+`"}`))
 		}
 	}
 	return func(c echo.Context) error { return h.admit(c, format.SentryHasNoEvent, handle) }

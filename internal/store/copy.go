@@ -1,78 +1,120 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
-// The setting and the rows travel as one implicit transaction in one round
-// trip. A database or role that turns synchronous_commit off is overruled.
+// These are fixed parts of COPY's binary format.
 const (
-	copySQL = `SET LOCAL synchronous_commit = on;
-		COPY assistant_client_error (user_id, scope, message, error_name, stack, component_stack, request_id, route,
-			part_type, render_type, app_version, browser, os, conversation_id, message_id, turn_id,
-			occurred_at, signature, report_id) FROM STDIN (FORMAT binary)`
-	copyColumns = 19
-
-	copyHeader  = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
-	copyTrailer = "\xff\xff"
-	copyNull    = "\xff\xff\xff\xff"
+	copyHeader   = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
+	copyTrailer  = "\xff\xff"
+	copyNull     = "\xff\xff\xff\xff"
+	jsonbVersion = 1
 )
+
+// The setting and the rows travel as one implicit transaction in one round trip.
+// A database or role that turns synchronous_commit off is overruled.
+var copySQL = func() string {
+	var names []string
+	for _, column := range ingest.Columns {
+		names = append(names, column.Column)
+	}
+	return `SET LOCAL synchronous_commit = on; COPY assistant_client_error (` + strings.Join(names, ", ") + `) FROM STDIN (FORMAT binary)`
+}()
 
 var (
 	postgresEpoch = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC).UnixMicro()
 	copyBuffers   = sync.Pool{New: func() any { return new([]byte) }}
 )
 
-// copyRows commits rows with COPY, after the statements in prelude.
+// copyRows commits rows, which may be none, with COPY after the statements in prelude.
 func (s *Store) copyRows(ctx context.Context, conn *pgconn.PgConn, prelude string, rows []ingest.Values) error {
 	buffer := copyBuffers.Get().(*[]byte)
-	defer copyBuffers.Put(buffer)
-	data, _ := (&pgproto3.Query{String: prelude + copySQL}).Encode((*buffer)[:0])
-	queryEnd := len(data)
-	data = append(data, "d...."+copyHeader...) // a CopyData message, with room for its length
+	data := append((*buffer)[:0], copyHeader...)
 	for i := range rows {
 		data = s.appendRow(data, &rows[i])
 	}
-	data = append(data, copyTrailer...)
-	binary.BigEndian.PutUint32(data[queryEnd+1:], uint32(len(data)-queryEnd-1))
-	*buffer, _ = (&pgproto3.CopyDone{}).Encode(data)
+	*buffer = append(data, copyTrailer...)
 
-	return exchange(ctx, conn, *buffer, queryEnd)
+	_, err := conn.CopyFrom(ctx, bytes.NewReader(*buffer), prelude+copySQL)
+	if err == nil { // after a failure, pgconn may still be reading it
+		copyBuffers.Put(buffer)
+	}
+	return err
 }
 
-// appendRow appends v in COPY's binary format, in the order of copySQL.
+// appendRow appends v in COPY's binary format: the number of columns, and then
+// each with its length.
 func (s *Store) appendRow(b []byte, v *ingest.Values) []byte {
-	b = binary.BigEndian.AppendUint16(b, copyColumns)
-	for _, text := range [...]string{
-		v.UserID, v.Scope, v.Message, v.ErrorName, v.Stack, v.ComponentStack, v.RequestID, v.Route,
-		v.PartType, v.RenderType, v.AppVersion, v.Browser, v.OS,
-	} {
-		b = appendField(b, text, text == "")
-	}
-	var number [8]byte
-	for i, id := range [...]int32{v.ConversationID, v.MessageID, v.TurnID} {
-		value := binary.BigEndian.AppendUint64(number[:0], uint64(id))
-		if !s.wideIDs[i] {
-			value = value[4:]
+	b = binary.BigEndian.AppendUint16(b, uint16(len(ingest.Columns)))
+	for _, column := range ingest.Columns {
+		b = append(b, copyNull...)
+		start := len(b)
+		if b = s.appendValue(b, column, column.ColumnPointer(v)); len(b) > start {
+			binary.BigEndian.PutUint32(b[start-len(copyNull):], uint32(len(b)-start))
 		}
-		b = appendField(b, value, id == 0)
 	}
-	b = appendField(b, binary.BigEndian.AppendUint64(number[:0], uint64(v.OccurredAt.UnixMicro()-postgresEpoch)), v.OccurredAt.IsZero())
-	b = appendField(b, binary.BigEndian.AppendUint64(number[:0], uint64(v.Signature)), v.Signature == 0)
-	return appendField(b, v.ReportID[:], v.ReportID == [16]byte{})
+	return b
 }
 
-func appendField[T string | []byte](b []byte, value T, null bool) []byte {
-	if null {
-		return append(b, copyNull...)
+// appendValue appends the value that pointer points to, or nothing if that is null.
+func (s *Store) appendValue(b []byte, column *ingest.Field, pointer any) []byte {
+	switch value := pointer.(type) {
+	case *string:
+		return append(b, *value...)
+	case *int64:
+		if *value != 0 && s.isInteger(column.Column) {
+			return binary.BigEndian.AppendUint32(b, uint32(*value))
+		} else if *value != 0 {
+			return binary.BigEndian.AppendUint64(b, uint64(*value))
+		}
+	case *time.Time:
+		if !value.IsZero() {
+			return binary.BigEndian.AppendUint64(b, uint64(value.UnixMicro()-postgresEpoch))
+		}
+	case *uuid.UUID:
+		if *value != uuid.Nil {
+			return append(b, value[:]...)
+		}
+	case *ingest.Breadcrumbs:
+		if len(*value) > 0 {
+			return value.AppendJSON(b)
+		}
+	case *ingest.Fingerprint:
+		return appendJSONB(b, value, len(*value))
+	case *ingest.Tags:
+		return appendJSONB(b, value, len(*value))
+	case *ingest.DebugIDs:
+		return appendJSONB(b, value, len(*value))
 	}
-	return append(binary.BigEndian.AppendUint32(b, uint32(len(value))), value...)
+	return b
+}
+
+func appendJSONB(b []byte, value any, items int) []byte {
+	if items == 0 {
+		return b
+	}
+	text, _ := json.Marshal(value) // scrubbed strings are valid UTF-8, so this cannot fail
+	return append(append(b, jsonbVersion), text...)
+}
+
+// isInteger reports whether a column of whole numbers has four bytes, and not eight.
+func (s *Store) isInteger(column string) bool {
+	for i, target := range linkTargets {
+		if target.column == column {
+			return !s.wideIDs[i]
+		}
+	}
+	return false
 }

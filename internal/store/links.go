@@ -18,13 +18,13 @@ const shortLockWait = "SET LOCAL lock_timeout = '250ms';"
 // linkTarget is one of the app's tables that a report may point at.
 type linkTarget struct {
 	table, column string
-	id            func(*ingest.Values) *int32
+	id            func(*ingest.Values) *int64
 }
 
 var linkTargets = [...]linkTarget{
-	{"assistant_conversation", "conversation_id", func(v *ingest.Values) *int32 { return &v.ConversationID }},
-	{"assistant_message", "message_id", func(v *ingest.Values) *int32 { return &v.MessageID }},
-	{"assistant_turn", "turn_id", func(v *ingest.Values) *int32 { return &v.TurnID }},
+	{"assistant_conversation", "conversation_id", func(v *ingest.Values) *int64 { return &v.ConversationID }},
+	{"assistant_message", "message_id", func(v *ingest.Values) *int64 { return &v.MessageID }},
+	{"assistant_turn", "turn_id", func(v *ingest.Values) *int64 { return &v.TurnID }},
 }
 
 // links remembers which of linkTargets were there when last looked for.

@@ -15,7 +15,7 @@ import (
 type claim struct {
 	target int
 	ids    []string
-	owners map[int32]string
+	owners map[int64]string
 }
 
 // keepOwn zeroes every id in rows that cannot be proved to be its reporter's,
@@ -31,7 +31,7 @@ func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Value
 			}
 		}
 		if len(ids) > 0 {
-			claims = append(claims, &claim{i, ids, map[int32]string{}})
+			claims = append(claims, &claim{i, ids, map[int64]string{}})
 		}
 	}
 	l.noticeNew(ctx, conn, claims)
@@ -93,7 +93,7 @@ func findOwners(ctx context.Context, conn *pgx.Conn, claims []*claim, skipLocked
 			}
 			for _, row := range result.Rows {
 				id, _ := strconv.ParseInt(string(row[0]), 10, 32)
-				claims[0].owners[int32(id)] = string(row[1])
+				claims[0].owners[id] = string(row[1])
 			}
 			claims = claims[1:]
 		}

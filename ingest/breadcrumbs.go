@@ -1,0 +1,104 @@
+package ingest
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/clienterrors/clienterrors/scrub"
+)
+
+// The types of breadcrumb.
+const (
+	NavigationCrumb = "navigation"
+	RequestCrumb    = "request"
+	ClickCrumb      = "click"
+	InputCrumb      = "input"
+	CustomCrumb     = "custom"
+)
+
+// BreadcrumbTypes lists the types that are stored.
+var BreadcrumbTypes = []string{NavigationCrumb, RequestCrumb, ClickCrumb, InputCrumb, CustomCrumb}
+
+const (
+	// MaxBreadcrumbs is how many of the newest breadcrumbs are stored.
+	MaxBreadcrumbs     = 30
+	maxBreadcrumbChars = 200
+	// A failed request that is older than failedRequestAge is not taken for an error's cause.
+	failedRequestAge = 10 * time.Second
+)
+
+// Breadcrumb is one thing that happened before an error.
+type Breadcrumb struct {
+	// At is zero if the time is not known.
+	At   time.Time `json:"at"`
+	Type string    `json:"type"`
+	// Text is "METHOD path status" for a request.
+	Text string `json:"text"`
+}
+
+// Breadcrumbs are the trail that led to an error, oldest first.
+type Breadcrumbs []Breadcrumb
+
+// MarshalJSON writes the trail as it is stored.
+func (trail Breadcrumbs) MarshalJSON() ([]byte, error) { return trail.AppendJSON(nil), nil }
+
+// AppendJSON appends the trail as a JSON array, in which an unknown time is null.
+func (trail Breadcrumbs) AppendJSON(b []byte) []byte {
+	b = append(b, '[')
+	for i, crumb := range trail {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		if crumb.At.IsZero() {
+			b = append(b, `{"at":null`...)
+		} else {
+			b = append(crumb.At.UTC().AppendFormat(append(b, `{"at":"`...), time.RFC3339Nano), '"')
+		}
+		// The only possible error is for broken UTF-8, which is then replaced.
+		b, _ = jsontext.AppendQuote(append(b, `,"type":`...), crumb.Type)
+		b, _ = jsontext.AppendQuote(append(b, `,"text":`...), crumb.Text)
+		b = append(b, '}')
+	}
+	return append(b, ']')
+}
+
+func (c *Cleaner) cleanBreadcrumbs(sent Breadcrumbs) Breadcrumbs {
+	trail := slices.DeleteFunc(slices.Clone(sent), func(crumb Breadcrumb) bool {
+		return !slices.Contains(BreadcrumbTypes, crumb.Type) || IsBlank(crumb.Text)
+	})
+	if len(trail) == 0 {
+		return nil
+	}
+	// Without a time for each, the order in which they were sent is all there is to go by.
+	if !slices.ContainsFunc(trail, func(crumb Breadcrumb) bool { return crumb.At.IsZero() }) {
+		slices.SortStableFunc(trail, func(a, b Breadcrumb) int { return a.At.Compare(b.At) })
+	}
+	trail = trail[max(0, len(trail)-MaxBreadcrumbs):]
+	for i := range trail {
+		trail[i].Text = c.clean(scrub.Message, trail[i].Text, maxBreadcrumbChars)
+	}
+	return trail
+}
+
+// failedRequest returns the text of the request that failed just before an error,
+// or "". A click or an input since then means that the user had moved on.
+func (trail Breadcrumbs) failedRequest(occurredAt time.Time) string {
+	for _, crumb := range slices.Backward(trail) {
+		tooOld := !crumb.At.IsZero() && !occurredAt.IsZero() && occurredAt.Sub(crumb.At) > failedRequestAge
+		if tooOld || crumb.Type == ClickCrumb || crumb.Type == InputCrumb {
+			break
+		}
+		if crumb.Type != RequestCrumb {
+			continue
+		}
+		status, _ := strconv.Atoi(crumb.Text[strings.LastIndexByte(crumb.Text, ' ')+1:])
+		if succeeded := 100 <= status && status < 400; !succeeded {
+			return crumb.Text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,57 @@
+package ingest
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/clienterrors/clienterrors/scrub"
+)
+
+// Cleaner scrubs and bounds reports. It is safe for concurrent use.
+type Cleaner struct {
+	scrubber *scrub.Scrubber
+	// reporter holds the reporter's own name and phone, if they are known.
+	reporter *scrub.Known
+}
+
+// NewCleaner returns a Cleaner that applies the rules of scrubber.
+func NewCleaner(scrubber *scrub.Scrubber) *Cleaner { return &Cleaner{scrubber: scrubber} }
+
+// Clean scrubs and bounds every field of r. It replaces lists and maps, and never
+// changes their contents, so a copy of r that was made before stays as it was.
+func (c *Cleaner) Clean(r *Report) {
+	for _, field := range TextFields {
+		if text := field.Text(r); *text != "" {
+			*text = c.CleanText(field, *text)
+		}
+	}
+	// A required text that is all control characters comes out empty.
+	r.Scope, r.Message = cmp.Or(r.Scope, "\uFFFD"), cmp.Or(r.Message, "\uFFFD")
+	r.Fingerprint = c.cleanFingerprint(r.Fingerprint)
+	r.Tags = c.cleanTags(r.Tags)
+	r.Breadcrumbs = c.cleanBreadcrumbs(r.Breadcrumbs)
+	r.DebugIDs = c.cleanDebugIDs(r.DebugIDs, r)
+}
+
+// CleanText returns text as one of TextFields stores it. "" is stored as null.
+func (c *Cleaner) CleanText(field *Field, text string) string {
+	return c.clean(field.Rules, text, field.Max)
+}
+
+func (c *Cleaner) clean(rules scrub.Field, text string, maxChars int) string {
+	if IsBlank(text) {
+		return ""
+	}
+	if rules != scrub.Stack { // a stack's indentation is part of its grammar
+		text = strings.TrimSpace(text)
+	}
+	return c.scrubber.CleanKnown(rules, text, maxChars, c.reporter)
+}
+
+// IsBlank reports whether text would show as nothing.
+func IsBlank(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsSpace(r) && !unicode.IsControl(r) && !unicode.Is(unicode.Cf, r)
+	})
+}

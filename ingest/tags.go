@@ -1,0 +1,41 @@
+package ingest
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/clienterrors/clienterrors/scrub"
+)
+
+const (
+	maxTags          = 20
+	maxTagKeyChars   = 32
+	maxTagValueChars = 200
+)
+
+// Tags are the app's own labels on a report.
+type Tags map[string]string
+
+// Add adds a tag, unless it is blank or there are as many as are stored.
+func (t *Tags) Add(key, value string) {
+	if len(*t) == maxTags || IsBlank(key) || IsBlank(value) {
+		return
+	}
+	if *t == nil {
+		*t = Tags{}
+	}
+	(*t)[key] = value
+}
+
+func (c *Cleaner) cleanTags(tags Tags) (cleaned Tags) {
+	if len(tags) == 0 {
+		return nil
+	}
+	// Two keys may come out the same. The order decides which of them stays.
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		cleaned.Add(c.clean(scrub.Message, key, maxTagKeyChars),
+			c.scrubber.CleanTag(key, strings.TrimSpace(tags[key]), maxTagValueChars, c.reporter))
+	}
+	return cleaned
+}
