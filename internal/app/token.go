@@ -9,9 +9,10 @@ import (
 
 // Token is the command that signs a token.
 type Token struct {
-	User  string        `arg:"" help:"The user id."`
-	Admin bool          `help:"Give the token admin rights."`
-	TTL   time.Duration `name:"ttl" default:"1h" help:"How long it lasts, such as 15m or 720h."`
+	User   string        `arg:"" help:"The user id."`
+	Admin  bool          `xor:"rights" help:"Give the token admin rights."`
+	Upload bool          `xor:"rights" help:"Let the token upload source maps, and do nothing else. For CI."`
+	TTL    time.Duration `name:"ttl" default:"1h" help:"How long it lasts, such as 15m or 720h."`
 	TokenSettings
 	DataDirSetting
 }
@@ -22,7 +23,12 @@ func (c *Token) Run(p *Process) error {
 	if err != nil {
 		return err
 	}
-	token, err := auth.Sign(config, c.User, c.Admin, c.TTL)
+	var token string
+	if c.Upload {
+		token, err = auth.SignUpload(config, c.User, c.TTL)
+	} else {
+		token, err = auth.Sign(config, c.User, c.Admin, c.TTL)
+	}
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,10 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
+	"slices"
+	"time"
+
+	"github.com/clienterrors/clienterrors/scrub"
 )
 
 // maxCredentialBytes is far above any real token, and bounds the work on one.
@@ -15,16 +18,25 @@ const maxCredentialBytes = 16 << 10
 // Identity is a signed-in caller.
 type Identity struct {
 	UserID string
-	Admin  bool
+	// Name is what to call the person: their name, else their user name, else UserID.
+	Name string
+	// Known holds the person's own names and phone numbers, to be removed from
+	// their reports. It is nil when the credential gives none, and is never stored.
+	Known *scrub.Known
+	// Admin is set for a user in Config.Admins, and for one whose token makes them an admin.
+	Admin bool
+	// UploadOnly marks a token that may upload source maps and do nothing else.
+	UploadOnly bool
 	// FromCookie says that the credential was a cookie, which a browser sends
 	// unasked. It is set beside an error too.
 	FromCookie bool
+	// Expires is when the token expires. It is zero for a session of the app.
+	Expires time.Time
 }
 
 // Authenticator is safe for concurrent use.
 type Authenticator struct {
 	cfg      Config
-	admins   map[string]bool
 	tokens   *tokens
 	sessions *sessions // nil without SessionURL
 }
@@ -45,41 +57,47 @@ func New(ctx context.Context, cfg Config) (*Authenticator, error) {
 			return nil, err
 		}
 	}
-	a := &Authenticator{cfg: cfg, admins: map[string]bool{}, tokens: newTokens(cfg, keys)}
+	a := &Authenticator{cfg: cfg, tokens: newTokens(cfg, keys)}
 	if cfg.SessionURL != "" {
 		a.sessions = newSessions(cfg)
-	}
-	for _, id := range cfg.Admins {
-		a.admins[strings.TrimSpace(id)] = true
 	}
 	return a, nil
 }
 
 // Identify reads the bearer token or, when there is none, the cookie. It fails
 // with ErrNoCredentials, ErrInvalid or ErrUnavailable.
-func (a *Authenticator) Identify(r *http.Request) (Identity, error) {
+//
+// If the app rotates its session cookie when it is asked, Identify sets the new
+// cookie in response, also when it fails.
+func (a *Authenticator) Identify(response http.Header, r *http.Request) (Identity, error) {
 	cred, found := a.credentialOf(r)
 	if !found {
 		return Identity{}, ErrNoCredentials
 	}
-	id, err := a.identify(r, cred)
-	id.Admin = err == nil && (id.Admin || a.admins[id.UserID])
+	id, err := a.identify(response, r, cred)
+	id.Admin = err == nil && !id.UploadOnly && (id.Admin || slices.Contains(a.cfg.Admins, id.UserID))
 	id.FromCookie = cred.fromCookie
 	return id, err
 }
 
-// identify leaves to the app whatever no trusted key has signed. Its no does
-// not settle a token that could not be checked because the keys are away.
-func (a *Authenticator) identify(r *http.Request, cred credential) (Identity, error) {
+// identify verifies the credential as a token, and asks the app about one that
+// no trusted key has signed.
+func (a *Authenticator) identify(response http.Header, r *http.Request, cred credential) (Identity, error) {
 	if size := max(len(cred.value), len(cred.cookies)); size == 0 || size > maxCredentialBytes {
 		return Identity{}, errNotOurs
 	}
 	id, tokenErr := a.tokens.verify(cred.value)
-	if a.sessions == nil || tokenErr != errNotOurs && !errors.Is(tokenErr, ErrUnavailable) { //nolint:errorlint // Is would match every refusal
+	keysUnavailable := errors.Is(tokenErr, ErrUnavailable)
+	if a.sessions == nil || tokenErr != errNotOurs && !keysUnavailable { //nolint:errorlint // Is would match every refusal
 		return id, tokenErr
 	}
-	id, err := a.sessions.identify(cred, func() string { return a.cfg.ClientAddr(r) })
-	if err != nil && errors.Is(tokenErr, ErrUnavailable) {
+	id, setCookies, err := a.sessions.identify(cred, func() string { return a.cfg.ClientAddr(r) })
+	for _, line := range setCookies {
+		response.Add("Set-Cookie", line)
+		response.Set("Cache-Control", "no-store") // a shared cache would hand the cookie to others
+	}
+	if err != nil && keysUnavailable {
+		// The token may be a good one of the provider's, which the app does not know.
 		return id, tokenErr
 	}
 	return id, err

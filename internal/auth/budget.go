@@ -9,40 +9,40 @@ import (
 
 // Calls to the session URL that sign nobody in, per second and in a burst.
 const (
-	wastedPerSender, wastedPerSenderBurst = 5, 30
+	wastedPerClient, wastedPerClientBurst = 5, 30
 	wastedInAll, wastedInAllBurst         = 20, 100
-	maxSenders                            = 10_000
+	maxClients                            = 10_000
 )
 
 // budget keeps a flood of bad credentials from becoming a flood on the app.
 // Only wasted calls are charged, so good sessions are never rationed, and each
-// sender has a share, so one cannot shut the others out.
+// client has a share, so one cannot shut the others out.
 type budget struct {
 	now     func() time.Time
 	all     *rate.Limiter
-	senders *otter.Cache[string, *rate.Limiter]
+	clients *otter.Cache[string, *rate.Limiter]
 }
 
 func newBudget(now func() time.Time) *budget {
 	return &budget{
 		now: now,
 		all: rate.NewLimiter(wastedInAll, wastedInAllBurst),
-		senders: otter.Must(&otter.Options[string, *rate.Limiter]{
-			MaximumSize: maxSenders, ExpiryCalculator: otter.ExpiryAccessing[string, *rate.Limiter](time.Minute),
+		clients: otter.Must(&otter.Options[string, *rate.Limiter]{
+			MaximumSize: maxClients, ExpiryCalculator: otter.ExpiryAccessing[string, *rate.Limiter](time.Minute),
 		}),
 	}
 }
 
-func (b *budget) allows(sender string) bool {
+func (b *budget) allows(client string) bool {
 	now := b.now()
-	share, charged := b.senders.GetIfPresent(sender)
+	share, charged := b.clients.GetIfPresent(client)
 	return b.all.TokensAt(now) >= 1 && (!charged || share.TokensAt(now) >= 1)
 }
 
 // charge may run into debt, by as many calls as were running at once.
-func (b *budget) charge(sender string) {
+func (b *budget) charge(client string) {
 	now := b.now()
-	share, _ := b.senders.SetIfAbsent(sender, rate.NewLimiter(wastedPerSender, wastedPerSenderBurst))
+	share, _ := b.clients.SetIfAbsent(client, rate.NewLimiter(wastedPerClient, wastedPerClientBurst))
 	share.ReserveN(now, 1)
 	b.all.ReserveN(now, 1)
 }

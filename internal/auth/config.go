@@ -32,6 +32,9 @@ type Config struct {
 	SessionURL, SessionUserField string
 	// Admins are user ids.
 	Admins []string
+	// AdminClaim is the name or dotted path of a claim that makes a token's holder
+	// an admin if it is AdminValue, or a list that holds AdminValue.
+	AdminClaim, AdminValue string
 
 	// ClientAddr names a request's sender, so that one sender's bad sessions
 	// do not use up everybody's calls to SessionURL (the peer's address).
@@ -66,6 +69,8 @@ func (c Config) checked() (Config, error) {
 		return c, fmt.Errorf("CLIENTERRORS_JWT_SECRET has %d bytes and needs at least %d: make one with `openssl rand -hex 32`", len(c.Secret), MinSecretBytes)
 	case c.JWKSURL != "" && (c.Issuer == "" || c.Audience == ""):
 		return c, errors.New("CLIENTERRORS_JWKS_URL requires CLIENTERRORS_JWT_ISSUER and CLIENTERRORS_JWT_AUDIENCE, or the provider's tokens for any other app would sign in")
+	case (c.AdminClaim == "") != (c.AdminValue == ""):
+		return c, errors.New("CLIENTERRORS_JWT_ADMIN_CLAIM and CLIENTERRORS_JWT_ADMIN_VALUE go together: set both, such as to roles and admin, or neither")
 	case (&http.Cookie{Name: c.Cookie}).Valid() != nil:
 		return c, errors.New("CLIENTERRORS_COOKIE is not a cookie name")
 	}

@@ -1,8 +1,10 @@
 package auth
 
 import (
+	"crypto/sha256"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -18,12 +20,20 @@ type credential struct {
 	cookies string
 }
 
-// header returns the credential as its sender wrote it.
+// header returns the request header that carries the credential to the app.
 func (c credential) header() (name, value string) {
 	if c.fromCookie {
 		return "Cookie", c.cookies
 	}
 	return "Authorization", "Bearer " + c.value
+}
+
+// sessionKey is a digest of all that the app is sent of a credential.
+type sessionKey [sha256.Size]byte
+
+func (c credential) key() sessionKey {
+	name, value := c.header()
+	return sha256.Sum256([]byte(name + value))
 }
 
 // credentialOf passes over other Authorization schemes: a site behind Basic
@@ -37,21 +47,28 @@ func (a *Authenticator) credentialOf(r *http.Request) (cred credential, found bo
 		cred.value = cookie.Value
 	}
 	if a.sessions != nil {
-		cred.cookies = sessionCookies(r, a.cfg.Cookie)
+		cred.cookies = sessionCookies(r.Cookies(), a.cfg.Cookie)
 	}
 	return cred, cred.value != "" || cred.cookies != ""
 }
 
-func sessionCookies(r *http.Request, name string) string {
-	var pairs []string
-	for _, cookie := range r.Cookies() {
-		suffix, ours := strings.CutPrefix(cookie.Name, name)
-		switch {
-		case !ours || cookie.Value == "" || suffix != "" && !sessionPart.MatchString(suffix):
-		case cookie.Quoted:
-			pairs = append(pairs, cookie.Name+`="`+cookie.Value+`"`)
-		default:
-			pairs = append(pairs, cookie.Name+"="+cookie.Value)
+// isSessionCookie reports whether name is that of the session cookie, or of one of its parts.
+func isSessionCookie(name, session string) bool {
+	suffix, ok := strings.CutPrefix(name, session)
+	return ok && (suffix == "" || sessionPart.MatchString(suffix))
+}
+
+// sessionCookies returns the session's cookies as a Cookie header. They are sorted
+// by name, so that a session has one key in whatever order a browser sends them.
+func sessionCookies(all []*http.Cookie, session string) string {
+	cookies := slices.DeleteFunc(all, func(c *http.Cookie) bool { return c.Value == "" || !isSessionCookie(c.Name, session) })
+	slices.SortStableFunc(cookies, func(a, b *http.Cookie) int { return strings.Compare(a.Name, b.Name) })
+	pairs := make([]string, len(cookies))
+	for i, cookie := range cookies {
+		if cookie.Quoted {
+			pairs[i] = cookie.Name + `="` + cookie.Value + `"`
+		} else {
+			pairs[i] = cookie.Name + "=" + cookie.Value
 		}
 	}
 	return strings.Join(pairs, "; ")

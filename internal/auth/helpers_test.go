@@ -51,7 +51,7 @@ func (f *fixture) Write(p []byte) (int, error) {
 // expect checks that r signs in the user, or fails with the error, in want.
 func (f *fixture) expect(t testing.TB, r *http.Request, want any) {
 	t.Helper()
-	id, err := f.Identify(r)
+	id, err := f.Identify(http.Header{}, r)
 	if wantErr, ok := want.(error); ok {
 		if !errors.Is(err, wantErr) || id.UserID != "" || id.Admin {
 			t.Errorf("got %+v, %v; want %v", id, err, wantErr)

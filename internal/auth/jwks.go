@@ -31,6 +31,8 @@ type jwks struct {
 	budget   *rate.Limiter
 	flight   singleflight.Group
 	latest   atomic.Pointer[fetched]
+	// empty says that the last key set had no usable key, which is logged once.
+	empty atomic.Bool
 }
 
 // fetched holds the last good keys, and the last fetch's failure if it failed.
@@ -40,7 +42,7 @@ type fetched struct {
 	err  error
 }
 
-// newJWKS fails on a URL that is wrong. A provider that is only away is logged,
+// newJWKS fails on a URL that is wrong. A provider that is only down is logged,
 // so that its outage does not keep this service from starting.
 func newJWKS(ctx context.Context, cfg Config) (*jwks, error) {
 	j := &jwks{
@@ -58,17 +60,17 @@ func newJWKS(ctx context.Context, cfg Config) (*jwks, error) {
 
 func wrongURL(err error) bool {
 	if status, ok := errors.AsType[statusError](err); ok {
-		return !status.passing()
+		return !status.temporary()
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		return dns.IsNotFound
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	return untrusted || errors.Is(err, errNoKeys) || errors.Is(err, http.ErrSchemeMismatch)
+	return untrusted || errors.Is(err, errNotKeySet) || errors.Is(err, http.ErrSchemeMismatch)
 }
 
 // current returns the keys to try first. It waits for old ones to be replaced,
-// unless the provider is known to be away.
+// unless the provider is known to be down.
 func (j *jwks) current() keySet {
 	latest := j.latest.Load()
 	if j.now().Sub(latest.at) >= keysFreshFor {
@@ -114,12 +116,16 @@ func (j *jwks) refresh() <-chan singleflight.Result {
 func (j *jwks) fetch(ctx context.Context) (keySet, error) {
 	ctx, cancel := context.WithTimeout(ctx, providerTimeout)
 	defer cancel()
-	status, body, err := j.provider.get(ctx, http.Header{})
+	reply, err := j.provider.get(ctx, http.Header{})
 	if err != nil {
 		return nil, err
 	}
-	if status != http.StatusOK {
-		return nil, statusError(status)
+	if reply.status != http.StatusOK {
+		return nil, statusError(reply.status)
 	}
-	return parseKeySet(body)
+	keys, err := parseKeySet(reply.body)
+	if empty := len(keys) == 0; err == nil && j.empty.Swap(empty) != empty && empty {
+		j.provider.log.Warn(j.provider.setting + " has no RSA (2048 bits or more), EC or Ed25519 signing key, so the provider's tokens are refused until it has one")
+	}
+	return keys, err
 }

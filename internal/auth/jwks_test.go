@@ -172,3 +172,23 @@ func TestAKeyServesWhateverItsCertificate(t *testing.T) {
 	idp := newServer(t, serves(7, nil, json.RawMessage(`{"x5c":["AAAA"],"x5t":"YQ==","x5t#S256":"YQ==",`+string(bare[1:]))))
 	newFixture(t, withJWKS(idp.URL)).expect(t, es256(t, "1", key), "ada")
 }
+
+func TestAKeySetThatBecomesEmptyWithdrawsItsKeys(t *testing.T) {
+	for _, empty := range []string{`{"keys":[]}`, `{"keys":[{"kty":"future"}]}`} {
+		key := ecKey()
+		idp := newServer(t, serves(public("1", key)))
+		f, token := newFixture(t, withJWKS(idp.URL)), es256(t, "1", key)
+		f.expect(t, token, "ada")
+		idp.set(answers(200, empty))
+		f.advance(keysFreshFor)
+		f.expect(t, token, ErrInvalid)
+		if logged := f.log.String(); strings.Count(logged, "signing key") != 1 {
+			t.Errorf("logged %q", logged)
+		}
+
+		restarted := newFixture(t, withJWKS(idp.URL))
+		restarted.expect(t, token, ErrInvalid)
+		idp.set(serves(public("1", key)))
+		restarted.expect(t, token, "ada")
+	}
+}

@@ -18,16 +18,17 @@ const minRSABits = 2048
 // publicKeyMethods has no HMAC: a published key must never serve as a secret.
 var publicKeyMethods = []string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"}
 
-var errNoKeys = errors.New(`its answer is not a key set, {"keys":[…]}, with an RSA (2048 bits or more), EC or Ed25519 signing key; ` +
+var errNotKeySet = errors.New(`its answer is not a key set, {"keys":[…]}; ` +
 	"the right URL is the jwks_uri in the provider's /.well-known/openid-configuration")
 
 type keySet []jose.JSONWebKey
 
-// parseKeySet passes over keys that are of no use here, as RFC 7517 asks.
+// parseKeySet passes over keys that are of no use here, as RFC 7517 asks. A
+// set with no key left is no failure: the provider has withdrawn its keys.
 func parseKeySet(body []byte) (keySet, error) {
 	var doc struct{ Keys []json.RawMessage }
-	if json.Unmarshal(body, &doc) != nil {
-		return nil, errNoKeys
+	if json.Unmarshal(body, &doc) != nil || doc.Keys == nil {
+		return nil, errNotKeySet
 	}
 	var set keySet
 	for _, raw := range doc.Keys {
@@ -35,9 +36,6 @@ func parseKeySet(body []byte) (keySet, error) {
 		if key.UnmarshalJSON(withoutCertificate(raw)) == nil && verifies(key) {
 			set = append(set, key)
 		}
-	}
-	if len(set) == 0 {
-		return nil, errNoKeys
 	}
 	return set, nil
 }

@@ -40,22 +40,29 @@ func newProvider(setting, url string, log *slog.Logger) *provider {
 	}}
 }
 
-// get fails only when there is no whole answer.
-func (p *provider) get(ctx context.Context, header http.Header) (status int, body []byte, err error) {
+// A reply is a provider's HTTP response.
+type reply struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+// get fails only when there is no whole reply. It returns as much as has arrived.
+func (p *provider) get(ctx context.Context, header http.Header) (reply, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, p.url, nil)
 	if err != nil {
-		return 0, nil, errors.Unwrap(err)
+		return reply{}, errors.Unwrap(err)
 	}
 	req.Header = header
 	req.Header.Set("Accept", "application/json")
 	req.Header.Set("User-Agent", "clienterrors")
 	resp, err := p.client.Do(req)
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		return 0, nil, withURL.Err
+		return reply{}, withURL.Err
 	}
 	defer resp.Body.Close()
-	body, err = io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxAnswerBytes))
-	return resp.StatusCode, body, err
+	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxAnswerBytes))
+	return reply{resp.StatusCode, resp.Header, body}, err
 }
 
 // note logs when the provider starts or stops failing, and words a failure for
@@ -85,7 +92,7 @@ func (s statusError) Error() string {
 	return text
 }
 
-// passing reports whether the same request may fare better later.
-func (s statusError) passing() bool {
+// temporary reports whether the same request may fare better later.
+func (s statusError) temporary() bool {
 	return s >= http.StatusInternalServerError || s == http.StatusRequestTimeout || s == http.StatusTooManyRequests
 }

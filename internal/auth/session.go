@@ -2,7 +2,6 @@ package auth
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"sync"
 	"time"
@@ -13,108 +12,127 @@ import (
 )
 
 const (
-	// How long the app's yes and no are believed.
+	// The app's answer is believed for signedInFor if it names a user, and otherwise for signedOutFor.
 	signedInFor  = 30 * time.Second
 	signedOutFor = 5 * time.Second
 	// knownFor is how long a session that was good is checked again even while
 	// bad ones have used up the budget.
-	knownFor    = time.Hour
-	maxSessions = 50_000
+	knownFor          = time.Hour
+	sessionCacheBytes = 24 << 20
 )
 
 var errTooManyRefused = ErrUnavailable.Because(errors.New("CLIENTERRORS_SESSION_URL was not asked: too many of its last answers signed nobody in"))
 
 // sessions asks the app who a caller is, and remembers the answers.
 type sessions struct {
-	app     *provider
-	field   string
-	now     func() time.Time
-	answers *otter.Cache[sessionKey, answer]
-	flight  singleflight.Group
-	slots   *semaphore.Weighted
-	budget  *budget
+	app       *provider
+	userField string
+	cookie    string
+	now       func() time.Time
+	answers   *otter.Cache[sessionKey, answer]
+	flight    singleflight.Group
+	slots     *semaphore.Weighted
+	budget    *budget
 
 	// hinted holds the hints that have been logged.
 	hinted sync.Map
 }
 
-// sessionKey is a digest of all that the app is sent of a credential.
-type sessionKey [sha256.Size]byte
-
-// answer has no user when the app said no.
+// An answer is what the app said about a session. Its identity is empty if the app named no user.
 type answer struct {
-	user  string
-	until time.Time
+	identity Identity
+	rotation rotation
+	until    time.Time
 }
+
+func (a answer) signedIn() bool { return a.identity.UserID != "" }
 
 func newSessions(cfg Config) *sessions {
 	return &sessions{
-		app: newProvider("CLIENTERRORS_SESSION_URL", cfg.SessionURL, cfg.Log), field: cfg.SessionUserField, now: cfg.Now,
-		slots: semaphore.NewWeighted(maxProviderCalls), budget: newBudget(cfg.Now),
+		app: newProvider("CLIENTERRORS_SESSION_URL", cfg.SessionURL, cfg.Log), userField: cfg.SessionUserField, cookie: cfg.Cookie,
+		now: cfg.Now, slots: semaphore.NewWeighted(maxProviderCalls), budget: newBudget(cfg.Now),
 		answers: otter.Must(&otter.Options[sessionKey, answer]{
-			MaximumSize: maxSessions,
+			MaximumWeight: sessionCacheBytes,
+			Weigher:       func(_ sessionKey, a answer) uint32 { return cacheWeight(a.identity, a.rotation.setCookies...) },
 			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[sessionKey, answer]) time.Duration {
-				if e.Value.user == "" {
-					return signedOutFor
+				if e.Value.signedIn() {
+					return knownFor
 				}
-				return knownFor
+				return signedOutFor
 			}),
 		}),
 	}
 }
 
-// identify makes one call for any number of concurrent requests, and calls
-// sender only if it has to make one.
-func (s *sessions) identify(cred credential, sender func() string) (Identity, error) {
-	name, value := cred.header()
-	key := sessionKey(sha256.Sum256([]byte(name + value)))
+// identify returns the session's user, and the Set-Cookie lines that the browser
+// must get, which may come with an error too. Concurrent requests with one session
+// share a call to the app. clientAddr is called only if there has to be one.
+func (s *sessions) identify(cred credential, clientAddr func() string) (_ Identity, setCookies []string, err error) {
+	key, madeTheCall := cred.key(), false
 	got, _ := s.answers.GetIfPresent(key)
 	if !s.now().Before(got.until) {
-		shared, err, _ := s.flight.Do(string(key[:]), func() (any, error) { return s.renew(key, cred, sender()) })
-		if err != nil {
-			return Identity{}, err
-		}
+		var shared any
+		shared, err, _ = s.flight.Do(string(key[:]), func() (any, error) {
+			last, _ := s.answers.GetIfPresent(key)
+			if s.now().Before(last.until) {
+				return last, nil // another call has just ended
+			}
+			madeTheCall = true
+			return s.ask(key, cred, clientAddr(), last.signedIn())
+		})
 		got, _ = shared.(answer)
 	}
-	if got.user == "" {
-		return Identity{}, errSignedOut
+	if madeTheCall || s.mayRepeatCookies(key, got) {
+		setCookies = got.rotation.setCookies
 	}
-	return Identity{UserID: got.user}, nil
+	if err == nil && !got.signedIn() {
+		err = errSignedOut
+	}
+	return got.identity, setCookies, err
 }
 
-func (s *sessions) renew(key sessionKey, cred credential, sender string) (answer, error) {
-	last, _ := s.answers.GetIfPresent(key)
-	if s.now().Before(last.until) {
-		return last, nil
+// mayRepeatCookies reports whether the cookies of an answer may also go to other
+// requests that bring the same old cookie, as the first response may have been lost.
+func (s *sessions) mayRepeatCookies(key sessionKey, got answer) bool {
+	// Strangers can share a cookie that names no user, such as "undefined". They must not share a new session.
+	if !got.signedIn() || got.rotation.setCookies == nil {
+		return false
 	}
-	// No caller's context: the first to hang up must not fail the others.
+	// A late request must not take the browser back to a cookie that has since been replaced or ended.
+	next := got.rotation.next
+	later, seen := s.answers.GetIfPresent(next)
+	replaced := later.rotation.setCookies != nil && later.rotation.next != next
+	return !seen || next == key || later.signedIn() && !replaced
+}
+
+// ask calls the app, within the budget, and remembers its answer. known says that the session was good before.
+func (s *sessions) ask(key sessionKey, cred credential, clientAddr string, known bool) (answer, error) {
+	// The call has a context of its own, so that the first caller to hang up does not fail the others.
 	ctx, cancel := context.WithTimeout(context.Background(), providerTimeout)
 	defer cancel()
-	known := last.user != ""
-	if !known && !s.budget.allows(sender) {
+	if !known && !s.budget.allows(clientAddr) {
 		return answer{}, errTooManyRefused
 	}
 	if err := s.slots.Acquire(ctx, 1); err != nil {
 		return answer{}, s.app.note(err)
 	}
 	defer s.slots.Release(1)
-	if !known && !s.budget.allows(sender) { // spent during the wait
+	if !known && !s.budget.allows(clientAddr) { // the budget was spent during the wait
 		return answer{}, errTooManyRefused
 	}
 
-	user, err := s.whoAmI(ctx, cred)
-	believeFor := signedInFor
-	if user == "" {
-		believeFor = signedOutFor
+	got, err := s.whoAmI(ctx, cred)
+	got.until = s.now().Add(signedInFor)
+	if !got.signedIn() {
+		got.until = s.now().Add(signedOutFor)
 		if !known {
-			s.budget.charge(sender)
+			s.budget.charge(clientAddr)
 		}
 	}
 	if err = s.app.note(err); err != nil {
-		s.answers.Invalidate(key) // its retries are rationed like anyone's
-		return answer{}, err
+		s.answers.Invalidate(key) // so that its retries are rationed like anyone's
+		return got, err
 	}
-	got := answer{user, s.now().Add(believeFor)}
 	s.answers.Set(key, got)
 	return got, nil
 }

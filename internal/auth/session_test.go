@@ -70,7 +70,7 @@ func TestOnlyTheCredentialIsForwarded(t *testing.T) {
 		"GET|sessionId.0=a; sessionId.1=b|":              request("Cookie", "sessionId.0=a; theme=dark; sessionId.1=b"),
 		"GET||Bearer s%3Aa.b/c=":                         request("Authorization", "Bearer s%3Aa.b/c=", "Cookie", "sessionId=other"),
 	} {
-		if id, err := f.Identify(r); err != nil || !id.Admin {
+		if id, err := f.Identify(http.Header{}, r); err != nil || !id.Admin {
 			t.Fatalf("got %+v, %v", id, err)
 		}
 		if got := <-sent; got != want {
@@ -115,7 +115,7 @@ func TestAppAway(t *testing.T) {
 	for range 200 {
 		f.expect(t, cookie("of-ada"), ErrUnavailable)
 	}
-	if calls := s.calls.Load(); calls > 4+wastedPerSenderBurst {
+	if calls := s.calls.Load(); calls > 4+wastedPerClientBurst {
 		t.Errorf("%d calls to a failing app", calls)
 	}
 	if logged := f.log.String(); strings.Count(logged, "level=ERROR") != 2 || strings.Contains(logged, "hunter2") || strings.Contains(logged, "of-ada") {
@@ -133,7 +133,7 @@ func TestBadSessionsDoNotFloodTheApp(t *testing.T) {
 			callers.Go(func() {
 				r := cookie(fmt.Sprint("bad-", senders, "-", i))
 				r.RemoteAddr = fmt.Sprintf("198.51.100.%d:1", i%senders)
-				if _, err := f.Identify(r); !errors.Is(err, ErrInvalid) && !errors.Is(err, ErrUnavailable) {
+				if _, err := f.Identify(http.Header{}, r); !errors.Is(err, ErrInvalid) && !errors.Is(err, ErrUnavailable) {
 					t.Errorf("got %v", err)
 				}
 			})
@@ -142,7 +142,7 @@ func TestBadSessionsDoNotFloodTheApp(t *testing.T) {
 		return s.calls.Load() - before
 	}
 
-	if calls := flood(1); calls > wastedPerSenderBurst+maxProviderCalls {
+	if calls := flood(1); calls > wastedPerClientBurst+maxProviderCalls {
 		t.Errorf("one sender caused %d calls", calls)
 	}
 	for i := range 2 * wastedInAllBurst { // others still sign in, without limit
@@ -178,7 +178,7 @@ func TestAllMethodsTogether(t *testing.T) {
 	// The app's own token is a session like any other: its claims count for nothing.
 	s.set(answers(200, `{"id":"bob"}`))
 	own := signed(t, jwt.SigningMethodHS256, []byte("the app's"), "", jwt.MapClaims{"scope": AdminScope})
-	if id, err := f.Identify(cookie(own)); err != nil || id != (Identity{UserID: "bob", FromCookie: true}) {
+	if id, err := f.Identify(http.Header{}, cookie(own)); err != nil || id != (Identity{UserID: "bob", Name: "bob", FromCookie: true}) {
 		t.Errorf("got %+v, %v", id, err)
 	}
 }

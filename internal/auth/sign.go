@@ -10,6 +10,18 @@ import (
 // Sign returns an HS256 token that an Authenticator with the same cfg accepts
 // for ttl, rounded up to a whole second.
 func Sign(cfg Config, user string, admin bool, ttl time.Duration) (string, error) {
+	if admin {
+		return sign(cfg, user, AdminScope, ttl)
+	}
+	return sign(cfg, user, "", ttl)
+}
+
+// SignUpload is Sign for a token that may upload source maps and do nothing else.
+func SignUpload(cfg Config, user string, ttl time.Duration) (string, error) {
+	return sign(cfg, user, UploadScope, ttl)
+}
+
+func sign(cfg Config, user, scope string, ttl time.Duration) (string, error) {
 	cfg, err := cfg.checked()
 	switch {
 	case err != nil:
@@ -29,8 +41,8 @@ func Sign(cfg Config, user string, admin bool, ttl time.Duration) (string, error
 	if cfg.Audience != "" {
 		claims["aud"] = cfg.Audience
 	}
-	if admin {
-		claims["scope"] = AdminScope
+	if scope != "" {
+		claims["scope"] = scope
 	}
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(cfg.Secret)
 }

@@ -2,6 +2,7 @@ package auth
 
 import (
 	"bytes"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,7 +34,7 @@ func TestSignMakesWhatTheSameConfigAccepts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if id, err := f.Identify(bearer(token)); err != nil || id != (Identity{UserID: "ada", Admin: admin}) {
+		if id, err := f.Identify(http.Header{}, bearer(token)); err != nil || id.UserID != "ada" || id.Admin != admin || id.UploadOnly {
 			t.Errorf("got %+v, %v", id, err)
 		}
 		f.advance(time.Hour)

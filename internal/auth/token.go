@@ -11,18 +11,27 @@ import (
 	"github.com/maypok86/otter/v2"
 )
 
-// AdminScope in a token's scope claim makes its holder an admin.
-const AdminScope = "clienterrors:admin"
-
 const (
 	// clockSkew forgives an issuer whose clock is ahead. Expiry gets no grace.
 	clockSkew = time.Minute
 	// reverifyAfter bounds how long a token outlives its withdrawn key.
 	reverifyAfter   = time.Minute
 	tokenCacheBytes = 16 << 20
-	// entryBytes is what a cache spends on an entry besides its text.
-	entryBytes = 200
+	// entryBytes is roughly what a cache spends on an entry besides its text, and knownBytes on an Identity's Known.
+	entryBytes, knownBytes = 280, 300
 )
+
+// cacheWeight estimates the bytes of a cache entry that holds id and texts.
+func cacheWeight(id Identity, texts ...string) uint32 {
+	size := entryBytes + len(id.UserID) + len(id.Name)
+	if id.Known != nil {
+		size += knownBytes
+	}
+	for _, text := range texts {
+		size += len(text)
+	}
+	return uint32(size)
+}
 
 // tokens verifies JSON Web Tokens, and remembers the good ones.
 type tokens struct {
@@ -50,10 +59,8 @@ func newTokens(cfg Config, keys *jwks) *tokens {
 		jwt.WithJSONNumber(), jwt.WithLeeway(clockSkew), jwt.WithTimeFunc(cfg.Now),
 	}
 	return &tokens{cfg: cfg, jwks: keys, parser: jwt.NewParser(options...), verified: otter.Must(&otter.Options[string, verified]{
-		MaximumWeight: tokenCacheBytes,
-		Weigher: func(token string, v verified) uint32 {
-			return uint32(len(token) + len(v.UserID) + entryBytes)
-		},
+		MaximumWeight:    tokenCacheBytes,
+		Weigher:          func(token string, v verified) uint32 { return cacheWeight(v.Identity, token) },
 		ExpiryCalculator: otter.ExpiryWriting[string, verified](reverifyAfter),
 	})}
 }
@@ -62,7 +69,7 @@ func (t *tokens) verify(token string) (Identity, error) {
 	if v, ok := t.verified.GetIfPresent(token); ok && t.cfg.Now().Before(v.until) {
 		return v.Identity, nil
 	}
-	claims, err := t.parse(token)
+	claims, ownKey, err := t.parse(token)
 	if err != nil {
 		return Identity{}, err
 	}
@@ -74,24 +81,28 @@ func (t *tokens) verify(token string) (Identity, error) {
 	if t.cfg.Audience != "" && !meantFor(claims, t.cfg.Audience) {
 		return Identity{}, errAudience
 	}
-	user, ok := userAt(map[string]any(claims), t.cfg.UserClaim)
+	id, ok := identityIn(map[string]any(claims), t.cfg.UserClaim)
 	if !ok {
 		return Identity{}, errNoUser
 	}
-	id := Identity{UserID: user, Admin: hasAdminScope(claims["scope"])}
+	id.Expires = expiry.Time
+	adminByScope := ownKey && hasClaim(claims, "scope", AdminScope)
+	id.UploadOnly = ownKey && !adminByScope && hasClaim(claims, "scope", UploadScope)
+	id.Admin = adminByScope || t.cfg.AdminClaim != "" && hasClaim(claims, t.cfg.AdminClaim, t.cfg.AdminValue)
 	// The clone lets go of the whole Cookie header that token may be part of.
 	t.verified.Set(strings.Clone(token), verified{id, now.Add(min(expiry.Sub(now), reverifyAfter))})
 	return id, nil
 }
 
-// parse checks the signature, times and issuer. A token that none of
-// the provider's keys verifies gets a second try, as they may have been rotated.
-func (t *tokens) parse(token string) (jwt.MapClaims, error) {
+// parse checks the signature, times and issuer. ownKey says that the token is
+// signed with the service's secret. A token that none of the provider's keys
+// verifies gets a second try, as they may have been rotated.
+func (t *tokens) parse(token string) (claims jwt.MapClaims, ownKey bool, err error) {
 	// One deadline for both tries, with a margin for a fetch to tell its own failure.
 	ctx, cancel := context.WithTimeout(context.Background(), providerTimeout+time.Second/2)
 	defer cancel()
 	claims, triedProvider := jwt.MapClaims{}, false
-	_, err := t.parser.ParseWithClaims(token, claims, func(parsed *jwt.Token) (any, error) {
+	_, err = t.parser.ParseWithClaims(token, claims, func(parsed *jwt.Token) (any, error) {
 		if parsed.Method == jwt.SigningMethodHS256 {
 			return t.cfg.Secret, nil
 		}
@@ -99,16 +110,16 @@ func (t *tokens) parse(token string) (jwt.MapClaims, error) {
 		return t.jwks.current().matching(parsed), nil
 	})
 	if err != nil && triedProvider && !errors.Is(err, jwt.ErrTokenInvalidClaims) {
-		keys, away := t.jwks.refreshed(ctx)
-		if away != nil {
-			return nil, away
+		keys, fetchErr := t.jwks.refreshed(ctx)
+		if fetchErr != nil {
+			return nil, false, fetchErr
 		}
 		_, err = t.parser.ParseWithClaims(token, claims, func(parsed *jwt.Token) (any, error) { return keys.matching(parsed), nil })
 	}
 	if err != nil {
-		return nil, refusal(err)
+		return nil, false, refusal(err)
 	}
-	return claims, nil
+	return claims, !triedProvider, nil
 }
 
 // refusal words the parser's error for the caller.
@@ -133,15 +144,4 @@ func meantFor(claims jwt.MapClaims, audience string) bool {
 	}
 	audiences, _ := claims.GetAudience()
 	return slices.Contains(audiences, audience)
-}
-
-// hasAdminScope reads a space-separated string or an array.
-func hasAdminScope(scope any) bool {
-	switch scope := scope.(type) {
-	case string:
-		return slices.Contains(strings.Fields(scope), AdminScope)
-	case []any:
-		return slices.Contains(scope, any(AdminScope))
-	}
-	return false
 }

@@ -35,7 +35,7 @@ func TestWhereTheCredentialComesFrom(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f.expect(t, c.r, c.want)
-			if id, _ := f.Identify(c.r); id.FromCookie != c.fromCookie {
+			if id, _ := f.Identify(http.Header{}, c.r); id.FromCookie != c.fromCookie {
 				t.Errorf("FromCookie = %v", id.FromCookie)
 			}
 		})
@@ -63,7 +63,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"odd audience":    {hs256(t, jwt.MapClaims{"aud": 7, "client_id": "shop"}), "`aud`"},
 		"no user":         {hs256(t, jwt.MapClaims{"sub": nil}), "JWT_USER_CLAIM"},
 	} {
-		_, err := f.Identify(bearer(c.token))
+		_, err := f.Identify(http.Header{}, bearer(c.token))
 		if p, _ := errors.AsType[*problem.Error](err); !errors.Is(err, ErrInvalid) || !strings.Contains(p.Hint, c.hint) || p.Cause != nil {
 			t.Errorf("%s: got %#v, want a hint with %q", name, err, c.hint)
 		}
@@ -92,7 +92,7 @@ func TestUserClaimIsANameOrAPath(t *testing.T) {
 }
 
 func TestAdmins(t *testing.T) {
-	f := newFixture(t, Config{Secret: secret, Admins: []string{" root", ""}})
+	f := newFixture(t, Config{Secret: secret, Admins: []string{"root"}})
 	for _, c := range []struct {
 		claims jwt.MapClaims
 		admin  bool
@@ -104,7 +104,7 @@ func TestAdmins(t *testing.T) {
 		{jwt.MapClaims{"scope": []any{map[string]any{}, "clienterrors:admin"}}, true},
 		{jwt.MapClaims{"scope": "clienterrors:administrator"}, false},
 	} {
-		if id, err := f.Identify(bearer(hs256(t, c.claims))); err != nil || id.Admin != c.admin {
+		if id, err := f.Identify(http.Header{}, bearer(hs256(t, c.claims))); err != nil || id.Admin != c.admin {
 			t.Errorf("%v: got %+v, %v", c.claims, id, err)
 		}
 	}
@@ -140,7 +140,7 @@ func FuzzIdentify(f *testing.F) {
 	f.Add("Bearer "+good, "")
 	f.Add("Basic x", `a=b; sessionId="`+good+`"`)
 	f.Fuzz(func(t *testing.T, authorization, cookies string) {
-		id, err := a.Identify(request("Authorization", authorization, "Cookie", cookies))
+		id, err := a.Identify(http.Header{}, request("Authorization", authorization, "Cookie", cookies))
 		if err == nil && (id.UserID != "ada" || id.Admin) || err != nil && !errors.Is(err, ErrInvalid) && !errors.Is(err, ErrNoCredentials) {
 			t.Errorf("got %+v, %v", id, err)
 		}
@@ -156,7 +156,7 @@ func BenchmarkIdentify(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
-				if _, err := f.Identify(requests[i%len(requests)]); err != nil {
+				if _, err := f.Identify(http.Header{}, requests[i%len(requests)]); err != nil {
 					b.Fatal(err)
 				}
 			}

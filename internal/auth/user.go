@@ -19,18 +19,47 @@ func validUser(id string) bool {
 		!strings.ContainsFunc(id, func(r rune) bool { return unicode.IsControl(r) || r == utf8.RuneError })
 }
 
-// userAt reads a user id from decoded JSON. A key that itself holds dots, such
-// as "https://example.com/uid", wins over the path that it spells.
-func userAt(doc any, path string) (id string, ok bool) {
-	object, _ := doc.(map[string]any)
-	switch value := object[path].(type) {
+// identityIn reads a user from a token's claims or from the session URL's answer.
+// path leads to the user's id.
+func identityIn(doc any, path string) (_ Identity, ok bool) {
+	owner, key := locate(doc, path)
+	id := textOf(owner[key])
+	if !validUser(id) {
+		return Identity{}, false
+	}
+	// The object that holds the id is read first, as its name is surely the user's.
+	var person profile
+	person.read(owner, 0)
+	if key != path {
+		root, _ := doc.(map[string]any)
+		person.read(root, 0)
+	}
+	return Identity{UserID: id, Name: person.displayName(id), Known: person.known()}, true
+}
+
+// locate follows a dotted path through decoded JSON, and returns the object and
+// the key at its end. A key that itself holds dots, such as
+// "https://example.com/uid", wins over the path that it spells.
+func locate(doc any, path string) (object map[string]any, key string) {
+	object, _ = doc.(map[string]any)
+	if head, rest, nested := strings.Cut(path, "."); nested && object[path] == nil {
+		return locate(object[head], rest)
+	}
+	return object, path
+}
+
+func valueAt(doc any, path string) any {
+	object, key := locate(doc, path)
+	return object[key]
+}
+
+// textOf returns a JSON string, or a number digit for digit. Anything else is "".
+func textOf(value any) string {
+	switch value := value.(type) {
 	case string:
-		return value, validUser(value)
+		return value
 	case json.Number:
-		return value.String(), validUser(value.String())
+		return value.String()
 	}
-	if head, rest, nested := strings.Cut(path, "."); nested {
-		return userAt(object[head], rest)
-	}
-	return "", false
+	return ""
 }

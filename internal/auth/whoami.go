@@ -9,34 +9,40 @@ import (
 	"strconv"
 )
 
-// whoAmI returns the app's user for cred, or "" if the app says there is none.
-func (s *sessions) whoAmI(ctx context.Context, cred credential) (string, error) {
+// whoAmI asks the app about cred. An answer that comes with an error may still hold a rotation.
+func (s *sessions) whoAmI(ctx context.Context, cred credential) (answer, error) {
 	name, value := cred.header()
-	status, body, err := s.app.get(ctx, http.Header{name: {value}})
+	reply, err := s.app.get(ctx, http.Header{name: {value}})
+	got := answer{rotation: rotationIn(reply.header, cred, s.cookie, s.now())}
+	if err == nil {
+		got.identity, err = s.userIn(reply)
+	}
+	return got, err
+}
+
+// userIn returns the user whom the app's reply names, or an empty Identity if it says that there is none.
+func (s *sessions) userIn(reply reply) (Identity, error) {
 	switch {
-	case err != nil:
-		return "", err
-	case signedOut(status, body):
-		if status != http.StatusUnauthorized {
-			s.hint(status, "the app does not take this service's request: check the hosts that it allows, and any redirect to https")
+	case signedOut(reply.status, reply.body):
+		if reply.status != http.StatusUnauthorized {
+			s.hint(reply.status, "the app does not take this service's request: check the hosts that it allows, and any redirect to https")
 		}
-		return "", nil
-	case status != http.StatusOK:
-		return "", statusError(status)
+		return Identity{}, nil
+	case reply.status != http.StatusOK:
+		return Identity{}, statusError(reply.status)
 	}
 	var doc any
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\uFEFF"))))
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(reply.body, []byte("\uFEFF"))))
 	decoder.UseNumber()
 	if decoder.Decode(&doc) != nil {
-		return "", errors.New("its answer is not JSON")
+		return Identity{}, errors.New("its answer is not JSON")
 	}
-	user, ok := userAt(doc, s.field)
+	id, ok := identityIn(doc, s.userField)
 	if !ok {
 		// Many apps answer 200 with null or {} for a visitor, so this is no failure.
-		s.hint(status, "CLIENTERRORS_SESSION_USER_FIELD is wrong: the answer has no id at "+s.field)
-		return "", nil
+		s.hint(reply.status, "CLIENTERRORS_SESSION_USER_FIELD is wrong: the answer has no id at "+s.userField)
 	}
-	return user, nil
+	return id, nil
 }
 
 // hint logs the first of each answer that may mean either a visitor or a wrong setting.
@@ -56,5 +62,5 @@ func signedOut(status int, body []byte) bool {
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
 		return false
 	}
-	return status >= http.StatusBadRequest && !statusError(status).passing()
+	return status >= http.StatusBadRequest && !statusError(status).temporary()
 }
