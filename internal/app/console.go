@@ -10,12 +10,35 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/console"
+	"github.com/clienterrors/clienterrors/internal/signin"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
+// URLSetting says where people reach the service.
+type URLSetting struct {
+	URL string `name:"url" env:"CLIENTERRORS_URL" placeholder:"URL" help:"The address at which browsers reach the service, for links to the console. A path in it replaces --path." validate:"omitempty,http_url" want:"an http or https URL"`
+}
+
+// endpoint returns the whole URL of the service's path, or "" if URL is not set.
+func (s URLSetting) endpoint(path string) string {
+	address, err := url.Parse(s.URL)
+	if err != nil || s.URL == "" {
+		return ""
+	}
+	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: cmp.Or(strings.TrimRight(address.Path, "/"), path)}).String()
+}
+
+// consoleURL returns the whole URL of the console, or "" if URL is not set.
+func (s *Settings) consoleURL() string {
+	if s.URL == "" {
+		return ""
+	}
+	return s.endpoint(s.path()) + console.Route
+}
+
 // Console is the command that prints a sign-in link.
 type Console struct {
-	URL string `name:"url" env:"CLIENTERRORS_URL" placeholder:"URL" help:"The address at which your browser reaches the service. A path in it replaces --path. Default: that of CLIENTERRORS_LISTEN." validate:"omitempty,http_url" want:"an http or https URL"`
+	URLSetting
 	AddressSettings
 	TokenSettings
 	DatabaseSettings
@@ -27,17 +50,13 @@ func (c *Console) Run(ctx context.Context, p *Process) error {
 	if err != nil {
 		return err
 	}
-	address, err := url.Parse(cmp.Or(c.URL, localURL(c.Listen)))
-	if err != nil {
-		return err
-	}
-	endpoint := url.URL{Scheme: address.Scheme, Host: address.Host, Path: cmp.Or(strings.TrimRight(address.Path, "/"), c.path())}
+	endpoint := cmp.Or(c.endpoint(c.path()), localURL(c.Listen)+c.path())
 	printLink := func(db *store.Store) error {
 		tickets, err := consoleTickets(ctx, p, signIn, db)
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintln(p.Stdout, tickets.Link(endpoint.String()))
+		_, err = fmt.Fprintln(p.Stdout, console.Link(endpoint, tickets))
 		return err
 	}
 	if len(signIn.Secret) > 0 {
@@ -48,10 +67,13 @@ func (c *Console) Run(ctx context.Context, p *Process) error {
 
 // consoleTickets keys the console's sign-in by the JWT secret or, without one,
 // by a random key that all replicas find in db.
-func consoleTickets(ctx context.Context, p *Process, signIn auth.Config, db *store.Store) (console.Tickets, error) {
+func consoleTickets(ctx context.Context, p *Process, signIn auth.Config, db *store.Store) (signin.Tickets, error) {
 	if len(signIn.Secret) > 0 {
-		return console.NewTickets(signIn.Secret, p.Now), nil
+		return signin.NewTickets(signIn.Secret, p.Now), nil
 	}
 	key, err := db.StateOrSet(ctx, "console_key", rand.Text()+rand.Text())
-	return console.NewTickets([]byte(key), p.Now), err
+	if err != nil {
+		return signin.Tickets{}, fmt.Errorf("reading the console's key: %w", err)
+	}
+	return signin.NewTickets([]byte(key), p.Now), nil
 }

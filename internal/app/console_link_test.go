@@ -64,7 +64,7 @@ func TestConsoleLinkWorksOnceAndSoon(t *testing.T) {
 			t.Errorf("a link that is %s signs in", why)
 		}
 	}
-	wantPage(t, s.Get("/console/sign-in", ""), 401, "A link works once, within 15 minutes")
+	wantPage(t, s.Get(s.Origin+s.Get(link, "").Header.Get("Location"), ""), 401, "That link did not sign you in", "A link works once, within 15 minutes")
 	wantPage(t, open(s, name+"="+lateTicket), 401)
 	wantProblem(t, s.Get("/groups", lateTicket), 401, "UNAUTHENTICATED")
 	wantProblem(t, s.Get("/groups", session), 401, "UNAUTHENTICATED")

@@ -1,17 +1,19 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/console"
+	"github.com/clienterrors/clienterrors/internal/signin"
 )
 
 // greet prints where the service is and how to try it. Credentials are shown
 // to a terminal alone, since anything else is likely to be a log.
-func (c *Serve) greet(p *Process, signIn auth.Config, tickets console.Tickets, public, ops string) {
+func (c *Serve) greet(p *Process, signIn auth.Config, tickets signin.Tickets, public, ops string) {
 	endpoint, database := localURL(public)+c.path(), "CLIENTERRORS_DATABASE_URL"
 	if c.DatabaseURL == "" {
 		database = "built in, under " + c.dataDir()
@@ -22,9 +24,10 @@ func (c *Serve) greet(p *Process, signIn auth.Config, tickets console.Tickets, p
 	} else if signed, err := auth.Sign(signIn, "demo", false, time.Hour); p.Terminal && err == nil {
 		token = signed
 	}
-	link := endpoint + console.Route + "  (for a sign-in link: clienterrors console)"
+	inBrowser := cmp.Or(c.endpoint(c.path()), endpoint)
+	link := inBrowser + console.Route + "  (for a sign-in link: clienterrors console)"
 	if p.Terminal {
-		link = tickets.Link(endpoint)
+		link = console.Link(inBrowser, tickets)
 	}
 	fmt.Fprintf(p.Stdout, `clienterrors %s is serving.
 

@@ -13,7 +13,7 @@ func (s *service) wireReading(context.Context) error {
 	api := &admin.API{Store: s.groups, Stored: query.NewStore(s.db), Maps: s.maps}
 	addRoutes(s.web, s.settings.path(), s.intake, api)
 	addConsole(s.web, s.settings.path(), console.New(console.Config{
-		Path: s.settings.path(), DB: s.db, API: api, Server: s.web, Intake: s.intake, Tickets: s.tickets, Health: s.monitor.Current, Log: s.Log,
+		Path: s.settings.path(), DB: s.db, API: api, Server: s.web, Intake: s.intake, SignIn: s.consoleSignIn(), Health: s.monitor.Current, Log: s.Log,
 		Version: s.Version, RetentionDays: s.settings.RetentionDays,
 	}))
 	return nil

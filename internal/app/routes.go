@@ -36,10 +36,15 @@ func addRoutes(s *web.Server, p string, in *intake.Handlers, api *admin.API) {
 // addConsole lists the console's routes, with who may call them.
 func addConsole(s *web.Server, p string, con *console.Console) {
 	s.Echo.GET("/", con.Home)
+	// Scripts call this, so it answers in JSON and not as a page.
+	s.Echo.POST(p+console.Route+console.SessionRoute, s.SignedIn(con.ExchangeToken), web.Within(web.Deadline))
 
 	g := s.Echo.Group(p+console.Route, web.Within(web.Deadline), con.Guard)
 	g.GET("/assets/:file", con.Asset)
 	g.GET(console.SignInRoute, con.SignIn)
+	g.GET(console.BadLinkRoute, con.BadLink)
+	g.GET(console.OIDCRoute, con.BeginOIDC)
+	g.GET(console.CallbackRoute, con.FinishOIDC)
 	g.POST("/sign-out", con.SignOut)
 	g.GET("", con.SignedIn(con.Overview))
 	g.GET("/reports", con.SignedIn(con.Reports))

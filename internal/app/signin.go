@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/console"
+	"github.com/clienterrors/clienterrors/internal/signin"
 )
 
 // authConfig checks the settings, and generates a secret in dir if no sign-in
@@ -13,7 +15,7 @@ func (s SignInSettings) authConfig(dir DataDirSetting) (auth.Config, error) {
 	config := auth.Config{
 		Secret: []byte(s.JWTSecret), JWKSURL: s.JWKSURL, Issuer: s.JWTIssuer, Audience: s.JWTAudience, UserClaim: s.JWTUserClaim,
 		Cookie: s.Cookie, SessionURL: s.SessionURL, SessionUserField: s.SessionUserField,
-		Admins: parseList(s.Admins, strings.TrimSpace),
+		Admins: s.admins(), AdminClaim: s.JWTAdminClaim, AdminValue: s.JWTAdminValue,
 	}
 	err := auth.Check(config)
 	if err == nil && !config.HasMethod() {
@@ -38,7 +40,20 @@ type SignInSettings struct {
 	TokenSettings
 	SessionUserField string   `env:"CLIENTERRORS_SESSION_USER_FIELD" default:"id" help:"The field of the session URL's answer that names the user (a dotted path)."`
 	Cookie           string   `env:"CLIENTERRORS_COOKIE" default:"sessionId" help:"The cookie that holds the token or the session id."`
-	Admins           []string `env:"CLIENTERRORS_ADMINS" placeholder:"USER" help:"User ids that may see and manage everything."`
+	Admins           []string `env:"CLIENTERRORS_ADMINS" placeholder:"USER" help:"Who may see and manage everything: user ids of the app, and e-mail addresses for the console's OpenID Connect sign-in."`
+	JWTAdminClaim    string   `name:"jwt-admin-claim" env:"CLIENTERRORS_JWT_ADMIN_CLAIM" placeholder:"CLAIM" help:"A claim, such as roles, that makes a token's holder an admin if it holds --jwt-admin-value."`
+	JWTAdminValue    string   `name:"jwt-admin-value" env:"CLIENTERRORS_JWT_ADMIN_VALUE" placeholder:"VALUE" help:"The value of --jwt-admin-claim that makes an admin."`
+	ConsoleOIDCSettings
+	URLSetting
+}
+
+func (s SignInSettings) admins() []string { return parseList(s.Admins, strings.TrimSpace) }
+
+// ConsoleOIDCSettings name the provider at which the team signs in to the console.
+type ConsoleOIDCSettings struct {
+	ConsoleOIDCIssuer       string `name:"console-oidc-issuer" env:"CLIENTERRORS_CONSOLE_OIDC_ISSUER" placeholder:"URL" help:"The OpenID Connect provider at which admins sign in to the console." validate:"required_with=ConsoleOIDCClientID ConsoleOIDCClientSecret,omitempty,http_url" want:"the provider's issuer, an http or https URL"`
+	ConsoleOIDCClientID     string `name:"console-oidc-client-id" env:"CLIENTERRORS_CONSOLE_OIDC_CLIENT_ID" placeholder:"ID" help:"The console's client id at that provider." validate:"required_with=ConsoleOIDCIssuer" want:"the client id that the provider gave the console"`
+	ConsoleOIDCClientSecret string `name:"console-oidc-client-secret" env:"CLIENTERRORS_CONSOLE_OIDC_CLIENT_SECRET" placeholder:"SECRET" help:"That client's secret. A public client has none."`
 }
 
 // wireSignIn sets up how callers are recognised, by the API and by the console.
@@ -49,4 +64,26 @@ func (s *service) wireSignIn(ctx context.Context, signIn auth.Config) (err error
 	}
 	s.tickets, err = consoleTickets(ctx, s.Process, signIn, s.db)
 	return err
+}
+
+// consoleSignIn sets up the ways to get a session of the console.
+func (s *service) consoleSignIn() console.SignInConfig {
+	config := console.SignInConfig{
+		Sessions: &signin.Sessions{Tickets: s.tickets, DB: s.db.Pool, Admins: s.settings.admins()},
+		URL:      s.settings.consoleURL(),
+	}
+	if s.settings.ConsoleOIDCIssuer == "" {
+		return config
+	}
+	config.OIDC = &signin.OIDC{
+		Issuer: s.settings.ConsoleOIDCIssuer, ClientID: s.settings.ConsoleOIDCClientID, ClientSecret: s.settings.ConsoleOIDCClientSecret,
+		Tickets: s.tickets,
+	}
+	// The check runs in the background, since reports must not wait for the console's provider.
+	s.addWorkers(func(context.Context) {
+		if err := config.OIDC.Check(); err != nil {
+			s.Log.Error("the console's provider cannot be used yet", "cause", err)
+		}
+	})
+	return config
 }

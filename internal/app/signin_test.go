@@ -174,3 +174,43 @@ func TestBadCredentialsDoNotFloodTheProvider(t *testing.T) {
 	postSigned(t, s, "first", "bob", "login", "shop")
 	wantUsers(t, s, "ada ada bob")
 }
+
+func TestARotatedCookieGoesOutWithEveryAnswer(t *testing.T) {
+	rotating := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Set-Cookie", r.Header.Get("Cookie")+"-new; Path=/; HttpOnly")
+		fmt.Fprint(w, `{"id":"ada"}`)
+	}))
+	defer rotating.Close()
+	s := apptest.Start(t, "--session-url", rotating.URL, "--per-user-per-minute", "1")
+	for i, c := range []struct {
+		method, target, body, origin string
+		status                       int
+	}{
+		{"POST", "", minimal, "", 202}, {"POST", "", minimal, "", 202}, {"POST", "", "{", "", 400}, {"POST", "", minimal, "https://other.example", 403},
+		{"POST", "/sentry", "{}\n{\"type\":\"event\"}\n{\"message\":\"x\"}", "", 429}, {"POST", "/reporting", "[]", "", 202},
+		{"GET", "", "", "", 200}, {"GET", "/999", "", "", 404}, {"GET", "/groups", "", "", 403},
+		{"GET", "/console/reports", "", "", 200}, {"GET", "/console/groups/1", "", "", 403},
+	} {
+		for _, session := range []string{fmt.Sprint("fresh", i), "cached"} {
+			answer := s.Do(c.method, c.target, "", c.body, "Cookie", "sessionId="+session, "Origin", c.origin)
+			if got := answer.Header.Get("Set-Cookie"); answer.Status != c.status || got != "sessionId="+session+"-new; Path=/; HttpOnly" ||
+				answer.Header.Get("Cache-Control") != "no-store" {
+				t.Errorf("%+v: got %d %v", c, answer.Status, answer.Header)
+			}
+		}
+	}
+}
+
+func TestAProvidersUserIsAnAdminOnlyByTheChosenClaim(t *testing.T) {
+	p := newProvider(t)
+	s := apptest.Start(t, append(p.keysAt("/keys"), "--jwt-admin-claim", "roles", "--jwt-admin-value", "ops")...)
+	for role, status := range map[string]int{"ops": 200, "shopper": 403} {
+		token, err := jwt.NewWithClaims(jwt.SigningMethodEdDSA, jwt.MapClaims{
+			"sub": "ada", "iss": "login", "aud": "shop", "exp": time.Now().Add(time.Hour).Unix(), "scope": "clienterrors:admin", "roles": []string{role},
+		}).SignedString(keyNamed("first"))
+		apptest.Must(t, err)
+		if answer := s.Get("/groups", token); answer.Status != status {
+			t.Errorf("%s: got %s", role, answer)
+		}
+	}
+}

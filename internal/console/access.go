@@ -21,18 +21,18 @@ var (
 	errCrossSite = problem.New(problem.Forbidden, "This change was asked for by another site.",
 		"Make it from the console's own pages. Behind a proxy, pass the Host header on unchanged.")
 	errNotAdmin = problem.New(problem.Forbidden, "Groups are for admins.",
-		"They hold the reports of all users. An admin is a user named in CLIENTERRORS_ADMINS, or one who has a link from `clienterrors console`.")
+		"They hold the reports of all users. Sign in as a user who is named in CLIENTERRORS_ADMINS, or with a link.")
 	errNoPage = problem.New(problem.NotFound, "There is no such page.", "Check the address.")
 )
 
 // viewer is who looks at a page.
 type viewer struct {
 	auth.Identity
-	// ByLink is set when the sign-in is the console's own, which it can end.
-	ByLink bool
+	// HasSession is set when the sign-in is the console's own, which it can end.
+	HasSession bool
 }
 
-// Guard wraps every route of the console. It sets the headers that confine a
+// Guard wraps every page of the console. It sets the headers that confine a
 // page, refuses changes from other sites, and turns an error into a page.
 func (con *Console) Guard(next echo.HandlerFunc) echo.HandlerFunc {
 	handle := func(c echo.Context) (err error) {
@@ -59,18 +59,21 @@ func (con *Console) Guard(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// SignedIn lets through the holder of a link's session, and any user of the app.
+// SignedIn lets through the holder of a console session, and any user of the app.
 func (con *Console) SignedIn(handler web.UserHandler) echo.HandlerFunc {
-	ofApp := con.config.Server.SignedIn(func(c echo.Context, who auth.Identity) error {
+	asUserOfApp := con.config.Server.SignedIn(func(c echo.Context, who auth.Identity) error {
 		c.Set(viewerKey, viewer{Identity: who})
 		return handler(c, who)
 	})
 	return func(c echo.Context) error {
-		if !con.hasSession(c) {
-			return ofApp(c)
+		who, found, err := con.findSession(c)
+		if err != nil {
+			return err
 		}
-		who := auth.Identity{UserID: linkUser, Admin: true, FromCookie: true}
-		c.Set(viewerKey, viewer{who, true})
+		if !found {
+			return asUserOfApp(c)
+		}
+		c.Set(viewerKey, viewer{Identity: who, HasSession: true})
 		return handler(c, who)
 	}
 }
@@ -90,8 +93,11 @@ func (*Console) NotFound(echo.Context) error { return errNoPage }
 
 func (con *Console) showProblem(c echo.Context, err error) error {
 	p, status := con.config.Server.Explain(c, err)
-	if status == http.StatusUnauthorized {
-		return con.render(c, status, "sign-in", "Sign in", errors.Is(err, errBadLink))
+	switch {
+	case status == http.StatusUnauthorized:
+		return con.showSignIn(c, status, signInPage{Next: con.rememberPage(c)})
+	case errors.Is(err, errNotAdmin):
+		return con.showSignIn(c, status, signInPage{Next: con.rememberPage(c), Problem: p})
 	}
 	return con.render(c, status, "problem", http.StatusText(status), struct {
 		Code                     problem.Code

@@ -22,14 +22,14 @@ const Route = "/console"
 // Config sets up a Console.
 type Config struct {
 	// Path is what all public routes begin with.
-	Path    string
-	DB      *store.Store
-	API     *admin.API
-	Server  *web.Server
-	Intake  *intake.Handlers
-	Tickets Tickets
-	Health  func() health.Result
-	Log     *slog.Logger
+	Path   string
+	DB     *store.Store
+	API    *admin.API
+	Server *web.Server
+	Intake *intake.Handlers
+	SignIn SignInConfig
+	Health func() health.Result
+	Log    *slog.Logger
 
 	// These are shown on the help page.
 	Version       string

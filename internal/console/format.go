@@ -12,20 +12,19 @@ import (
 // formats are the functions by which templates word values. Times are in UTC,
 // like the server logs with which they are compared.
 var formats = template.FuncMap{
-	"number":      number[int64],
-	"int":         number[int],
-	"ago":         func(t time.Time) string { return ago(time.Since(t)) },
-	"iso":         iso,
-	"exact":       func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
-	"recent":      func(t time.Time) bool { return time.Since(t) < 24*time.Hour },
-	"percent":     percent,
-	"heading":     splitHeading,
-	"shellWord":   shellWord,
-	"sparkline":   sparkline,
-	"sparkWidth":  func(counts []int64) int { return sparkStep*len(counts) - 1 },
-	"linkMinutes": linkTicket.life.Minutes,
-	"text":        text,
-	"list":        func(items ...string) []string { return items },
+	"number":     number[int64],
+	"int":        number[int],
+	"ago":        func(t time.Time) string { return ago(time.Since(t)) },
+	"iso":        iso,
+	"exact":      func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
+	"recent":     func(t time.Time) bool { return time.Since(t) < 24*time.Hour },
+	"percent":    percent,
+	"heading":    splitHeading,
+	"shellWord":  shellWord,
+	"sparkline":  sparkline,
+	"sparkWidth": func(counts []int64) int { return sparkStep*len(counts) - 1 },
+	"text":       text,
+	"list":       func(items ...string) []string { return items },
 }
 
 func iso(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -2,71 +2,77 @@ package console
 
 import (
 	"net/http"
-	"slices"
+	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/signin"
 )
 
-// SignInRoute is where a link leads, under Route.
-const SignInRoute = "/sign-in"
+const sessionCookie = "clienterrors_console"
 
-const (
-	sessionCookie = "clienterrors_console"
-	// linkUser is the user id of whoever signed in by a link.
-	linkUser = "clienterrors-console"
-)
-
-var errBadLink = problem.New(problem.Unauthenticated, "The link did not sign you in.", "Print a new one.")
-
-// SignIn trades a link's ticket for a session. The ticket is spent by the time
-// that a proxy logs it, and the answer is always a redirect, which takes it out
-// of the address bar.
-func (con *Console) SignIn(c echo.Context) error {
-	ticket := c.QueryParam("ticket")
-	if ticket == "" {
-		return errBadLink
-	}
-	next := con.home + SignInRoute
-	if con.spend(c, ticket) {
-		con.setSession(c, con.config.Tickets.issue(sessionTicket), int(sessionTicket.life.Seconds()))
-		next = con.home
-	} else if con.hasSession(c) {
-		next = con.home
-	}
-	return c.Redirect(http.StatusSeeOther, next)
-}
-
-// SignOut ends the session that a link started.
+// SignOut ends the session on the server. If that fails the cookie stays, so that the person can try again.
 func (con *Console) SignOut(c echo.Context) error {
-	con.setSession(c, "", -1)
+	if err := con.endSessions(c); err != nil {
+		return err
+	}
+	con.clearCookie(c, sessionCookie)
 	return c.Redirect(http.StatusSeeOther, con.home)
 }
 
-// spend reports whether ticket is a good link, used now for the first time.
-func (con *Console) spend(c echo.Context, ticket string) bool {
-	link, ok := con.config.Tickets.check(linkTicket, ticket)
-	if !ok {
-		return false
+// setSession gives the browser a new session. It ends the one that this replaces,
+// which no later Sign out could reach.
+func (con *Console) setSession(c echo.Context, session signin.Session) error {
+	if err := con.endSessions(c); err != nil {
+		return err
 	}
-	first, err := con.config.DB.SpendTicket(c.Request().Context(), link.ID, link.ExpiresAt.Time)
-	if err != nil {
-		con.config.Server.Explain(c, err) //nolint:errcheck // for its log line
+	con.setCookie(c, sessionCookie, session.Ticket, session.Life)
+	if _, err := c.Cookie(nextCookie); err == nil {
+		con.clearCookie(c, nextCookie)
 	}
-	return first
+	return nil
 }
 
-func (con *Console) hasSession(c echo.Context) bool {
-	return slices.ContainsFunc(c.Request().CookiesNamed(sessionCookie), func(cookie *http.Cookie) bool {
-		_, ok := con.config.Tickets.check(sessionTicket, cookie.Value)
-		return ok
-	})
+func (con *Console) findSession(c echo.Context) (who auth.Identity, found bool, err error) {
+	for _, ticket := range sessionTickets(c) {
+		if who, found, err = con.config.SignIn.Sessions.Find(c.Request().Context(), ticket); found || err != nil {
+			break
+		}
+	}
+	return who, found, err
 }
 
-func (con *Console) setSession(c echo.Context, ticket string, maxAge int) {
+func (con *Console) endSessions(c echo.Context) error {
+	for _, ticket := range sessionTickets(c) {
+		if err := con.config.SignIn.Sessions.End(c.Request().Context(), ticket); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sessionTickets returns the request's session cookies. There are several when
+// another installation has set one for a wider path or domain.
+func sessionTickets(c echo.Context) (tickets []string) {
+	const most = 4
+	for _, cookie := range c.Request().CookiesNamed(sessionCookie) {
+		tickets = append(tickets, cookie.Value)
+	}
+	return tickets[:min(len(tickets), most)]
+}
+
+// setCookie sets a cookie that only the console's pages receive, and no script can read.
+func (con *Console) setCookie(c echo.Context, name, value string, life time.Duration) {
+	// A proxy may hide that the browser uses HTTPS, which the setting URL then tells.
+	secure := c.Scheme() == "https" || strings.HasPrefix(con.config.SignIn.URL, "https://"+c.Request().Host+"/")
 	c.SetCookie(&http.Cookie{
-		Name: sessionCookie, Value: ticket, Path: con.home, MaxAge: maxAge,
-		HttpOnly: true, Secure: c.Scheme() == "https", SameSite: http.SameSiteLaxMode,
+		Name: name, Value: value, Path: con.home, MaxAge: int(life.Seconds()),
+		HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode,
 	})
+}
+
+func (con *Console) clearCookie(c echo.Context, name string) {
+	con.setCookie(c, name, "", -time.Second)
 }
