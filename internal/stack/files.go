@@ -17,10 +17,11 @@ var (
 	libraryBundle = regexp.MustCompile(`(?:^|[-_.~])(?:vendors?|polyfills?|sentry|node_modules|react-dom|jquery)[-_.~]` +
 		`|^(?:framework|runtime|webpack|turbopack|npm|react|vue|zone|lib-\w+)[-.~]`)
 	// contentHash is hex, Rollup's or esbuild's eight characters, or what scrubbing left of one.
-	contentHash = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{6,}\b|[-.][\w-]{8}$|[-._]?\[\w+\]`)
-	plainWord   = regexp.MustCompile(`^[-.][a-z-]*[g-z][a-z-]*$`)
-	// unnamed is a chunk that goes by its number, or by a hash alone.
-	unnamed = regexp.MustCompile(`^\d|^[\w-]{8}$`)
+	contentHash     = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{6,}\b|[-.][\w-]{8}$|[-._]?\[\w+\]`)
+	plainWord       = regexp.MustCompile(`^[-.][a-z-]*[g-z][a-z-]*$`)
+	eightCharacters = regexp.MustCompile(`^[\w-]{8}$`)
+	// buildFolder is a folder named after a hash, a version or a time, or what scrubbing left of one.
+	buildFolder = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{7,}(?:$|[-._])|\d+\.\d+|\d{3}|\d[A-Za-z]+\d|[a-z][A-Z]\w*\d|\[\w+\]`)
 )
 
 // IsLibrary guesses from its URL whether a script holds none of the app's own code.
@@ -61,10 +62,13 @@ func IsScript(file string) bool {
 	return false
 }
 
-// chunkName returns the part of a script's base name that outlives a release.
-func chunkName(file string) string {
+// ChunkName returns the part of a script's base name that outlives a release: "cart"
+// for "cart-B1xQabcd.js". It is empty if the bundler gave the script no name of its own.
+func ChunkName(file string) string {
 	name := withoutHash(file)
-	if found := unnamed.FindString(name); len(found) == 1 || found == stem(file) && found != strings.ToLower(found) {
+	isNumbered := name != "" && isDigit(name[0])
+	isBareHash := name == stem(file) && eightCharacters.MatchString(name) && name != strings.ToLower(name)
+	if isNumbered || isBareHash || name == "chunk" {
 		return ""
 	}
 	return name
@@ -80,3 +84,20 @@ func withoutHash(file string) string {
 func IsHashed(file string) bool { return withoutHash(file) != stem(file) }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// BuildName returns the parts of a script's path that tell its builds apart: its
+// base name and, unless that is hashed, the folders that are named after a build.
+// For "bundles/3c9ddd76/js/app.js" it is "3c9ddd76/app.js".
+func BuildName(file string) string {
+	folders, name := path.Split(file)
+	if IsHashed(file) {
+		return name
+	}
+	var parts []string
+	for folder := range strings.SplitSeq(folders, "/") {
+		if buildFolder.MatchString(folder) {
+			parts = append(parts, folder)
+		}
+	}
+	return strings.Join(append(parts, name), "/")
+}

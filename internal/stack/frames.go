@@ -1,33 +1,11 @@
-// Package stack reads stack traces and decides which reports are one bug.
-//
-// Signature sorts reports on the write path into sets that are surely one bug.
-// Fingerprint describes one such set, with source maps where there are any, and
-// Identify compares the descriptions and gives each the identity of its bug.
 package stack
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/clienterrors/clienterrors/scrub/frame"
 )
-
-// Trace is the scrubbed text of a report that grouping depends on.
-type Trace struct {
-	Scope, ErrorName, Message, Stack, ComponentStack, AppVersion string
-	// Route and Browser only help to choose between bugs that look alike.
-	Route, Browser string
-	// App names one of the team's apps. Two apps never share a group.
-	App string
-	// ErrorCode is the error's code, digest or HTTP status.
-	ErrorCode string
-	// Fingerprint is the app's own choice of a group for the report.
-	Fingerprint []string
-	// FailedRequest is the breadcrumb "METHOD path status" of the request that
-	// failed just before the error, if one did.
-	FailedRequest string
-	// DebugIDs maps a script's URL, as it stands in Stack, to its debug id.
-	DebugIDs map[string]string
-}
 
 // Frame is one call site. Lines and columns count from 1; 0 is unknown.
 type Frame struct {
@@ -74,6 +52,9 @@ type MissingMap struct {
 
 const causePrefix = "Caused by: "
 
+// wasmFunction is all that names a WebAssembly function in a build without symbols.
+var wasmFunction = regexp.MustCompile(`wasm-function\[\d+\]`)
+
 // Frames reads the frames of a stack, top first, followed by those of its causes.
 func Frames(text string) []Frame {
 	frames := []Frame{}
@@ -86,6 +67,9 @@ func Frames(text string) []Frame {
 			}
 			if f.File == "unknown" { // React's host elements in Firefox
 				f.File = ""
+			}
+			if f.Function == "" {
+				f.Function = wasmFunction.FindString(line)
 			}
 			frames = append(frames, Frame{
 				Function: f.Function, File: f.File, Line: f.Line, Column: f.Column,
@@ -120,14 +104,14 @@ func skipMessage(text string) string {
 	return text
 }
 
-// isV8 reports whether a stack is in the form of Chromium, not of Firefox or Safari.
-func isV8(text string) bool {
+// IsV8 reports whether a stack is in the form of Chromium, not of Firefox or Safari.
+func IsV8(text string) bool {
 	return strings.HasPrefix(strings.TrimLeft(skipMessage(text), " \t"), "at ")
 }
 
-// maxDepth is how many frames grouping looks at. It stays clear of the place
+// MaxDepth is how many frames grouping looks at. It stays clear of the place
 // where a long stack is cut, which moves with the length of the message.
-const maxDepth = 20
+const MaxDepth = 20
 
 // ownFrames returns the top frames of a stack, without its message and its causes.
 func ownFrames(text string) string {
@@ -136,7 +120,7 @@ func ownFrames(text string) string {
 	end, depth := 0, 0
 	for line := range strings.Lines(text) {
 		end += len(line)
-		if depth++; depth == maxDepth {
+		if depth++; depth == MaxDepth {
 			break
 		}
 	}

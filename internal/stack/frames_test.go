@@ -34,14 +34,14 @@ func TestIsLibrary(t *testing.T) {
 
 func TestChunkName(t *testing.T) {
 	for file, want := range map[string]string{
-		"index-BGjaYtjk.js": "index", "index-B-ja_tjk.js": "index", "Cart-Dabcdefg.js": "Cart", "chunk-FFHMD2TL.js": "chunk",
+		"index-BGjaYtjk.js": "index", "index-B-ja_tjk.js": "index", "Cart-Dabcdefg.js": "Cart", "chunk-FFHMD2TL.js": "",
 		"main.1a2b3c4d.js": "main", "main.1a2b3c4d.chunk.js": "main.chunk", "main.12345678.js": "main", "main.abcdefab.js": "main",
 		"page-0a1b2c3d4e5f6a7b.js": "page", "app-checkout.js": "app-checkout", "app.js": "app", "main.[token].js": "main",
 		// These say nothing: the next build may number them otherwise.
 		"786.1a2b3c4d.js": "", "786.1a2b3c4d.chunk.js": "", "4bd1b696-0a1b2c3d4e5f6a7b.js": "", "0a1b2c3d4e5f6a7b.js": "",
 		"BGjaYtjk.js": "", "0_x8k-1q.~z3m.js": "",
 	} {
-		if got := chunkName(file); got != want {
+		if got := ChunkName(file); got != want {
 			t.Errorf("%s: got %q, want %q", file, got, want)
 		}
 	}

@@ -1,38 +1,88 @@
 package stack
 
 import (
-	"strings"
+	"encoding/binary"
 
 	"github.com/cespare/xxhash/v2"
 )
 
 // Signature is a cheap hash of a report without its changing values, so reports
 // with equal signatures are one bug. It is the same in every process, and never 0.
+//
+// One report stands for all of its signature, so the hash covers everything by which
+// package match can tell two bugs apart. It does not allocate.
 func Signature(t Trace) int64 {
-	var buffer [maxSkeleton]byte
+	return int64(siteHash(&t)<<32 | faultHash(&t)>>32 | 1)
+}
+
+// Site is the half of a signature that depends on where the error was thrown, and not
+// on what it says. A flood of unique messages from one place has one Site.
+func Site(signature int64) int32 { return int32(signature >> 32) }
+
+func siteHash(t *Trace) uint64 {
 	var digest xxhash.Digest
 	digest.Reset()
-	for _, part := range [...]string{t.Scope, t.ErrorName, t.AppVersion, ownFrames(t.Stack), ownFrames(t.ComponentStack)} {
+	write(&digest, t.Scope, t.ErrorName, t.AppVersion, ownFrames(t.Stack), ownFrames(t.ComponentStack))
+	if t.App != "" {
+		write(&digest, t.App)
+	}
+	sum := digest.Sum64()
+	for _, id := range t.DebugIDs {
+		sum += xxhash.Sum64String(id) // a sum does not depend on the map's order
+	}
+	return sum
+}
+
+func faultHash(t *Trace) uint64 {
+	var digest xxhash.Digest
+	digest.Reset()
+	if !t.FingerprintAlone() {
+		var buffer [MaxTemplate]byte
+		message := ReadMessage(buffer[:0], t)
+		_, _ = digest.Write(message.Template)
+		if t.ErrorCode != "" || message.Code != 0 || message.Status != 0 {
+			write(&digest, t.ErrorCode)
+			writeNumbers(&digest, message.Code, message.Arguments, uint64(message.Status))
+		}
+		if message.Frames != "" {
+			write(&digest, ownFrames(message.Frames))
+		}
+		if !t.FromBrowser() && !t.IsCodeFault(&message) {
+			writeContext(&digest, t, &message)
+		}
+	}
+	write(&digest, t.Fingerprint...)
+	return digest.Sum64()
+}
+
+// writeContext adds the request and the route, for an error that its frames may not identify.
+func writeContext(digest *xxhash.Digest, t *Trace, message *Message) {
+	var buffer [MaxTemplate]byte
+	if t.FailedRequest != "" {
+		request := ParseRequest(t.FailedRequest)
+		write(digest, request.Method)
+		writeNumbers(digest, uint64(request.Status))
+		_, _ = digest.Write(AppendEndpoint(buffer[:0], request.Path))
+	}
+	mayBeOfRequest := message.MentionsRequest || message.Opaque || t.ErrorCode != ""
+	if mayBeOfRequest {
+		_, _ = digest.Write(AppendEndpoint(buffer[:0], message.Address))
+	}
+	if mayBeOfRequest || message.React || !t.HasFrames() {
+		_, _ = digest.Write(AppendSection(buffer[:0], t.Route))
+	}
+}
+
+func write(digest *xxhash.Digest, parts ...string) {
+	for _, part := range parts {
 		_, _ = digest.WriteString(part)
 		_, _ = digest.WriteString("\x00")
 	}
-	return nonZero(digest.Sum64()<<32 | xxhash.Sum64(skeleton(buffer[:0], t))>>32)
 }
 
-// Site is the half of a signature that does not depend on the message. A flood of
-// unique messages from one place has one Site.
-func Site(signature int64) int32 { return int32(signature >> 32) }
-
-func nonZero(n uint64) int64 { return int64(n | 1) }
-
-// hash is a stable hash of some strings. It is 0 only if they are all empty.
-func hash(parts ...string) uint32 {
-	joined := strings.Join(parts, "\x00")
-	if len(joined) < len(parts) {
-		return 0
+func writeNumbers(digest *xxhash.Digest, numbers ...uint64) {
+	var buffer [8]byte
+	for _, n := range numbers {
+		_, _ = digest.Write(binary.LittleEndian.AppendUint64(buffer[:0], n))
 	}
-	return uint32(xxhash.Sum64String(joined)) | 1
 }
-
-// sum is a stable hash of data, and never 0.
-func sum(data []byte) int64 { return nonZero(xxhash.Sum64(data)) }

@@ -1,20 +1,32 @@
-// Package match decides which reports are one bug.
+// Package match decides which reports are one bug: the same fault at the same place.
+//
+// Describe reduces a report to its evidence, which holds what went wrong (fault.go),
+// the app's frames that it is blamed on (blame.go) and the request that it is about
+// (request.go). Identify then compares evidence in three rounds: by position within
+// one build (position.go), by what outlives a build (releases.go), and by request or
+// route for errors with no frame of the app's own (frameless.go).
+//
+// The package does no I/O. Its caller maps the frames and stores the results.
 package match
 
 import "github.com/clienterrors/clienterrors/internal/stack"
 
-// Version is the version of the rules by which a Description is made. A stored
-// description of another version must be made again from its report.
+// Version is the version of the rules by which a Description is made. Identify ignores
+// evidence of any other version, so that must be made again from its report.
 const Version = 2
 
 // A Description holds what grouping needs to know about the reports of one signature.
 type Description struct {
 	// Title is the error's name and the first line of its message.
 	Title string
-	// Culprit is the function and file that the error comes from. Caller is what
-	// called it, and tells apart two groups that have one title and one culprit.
-	Culprit, Caller string
-	// Build identifies the build of the scripts that the error comes from. See Rebuilt.
+	// Culprit is the function and file that the error comes from.
+	Culprit string
+	// Caller tells apart two groups that have one title and one culprit. It names what
+	// called the culprit, and the code, request or route that the error goes by.
+	Caller string
+	// Mapped is set if a source map gave the culprit.
+	Mapped bool
+	// Build identifies the builds of the scripts that the error comes from. See Rebuilt.
 	Build []int64
 	// Keys find the descriptions to compare this one with: those that share a key.
 	Keys []int64
@@ -22,26 +34,22 @@ type Description struct {
 	Evidence []byte
 }
 
-// Known is the evidence of a signature whose bug has been identified.
-type Known struct {
-	Identity int64
-	Evidence []byte
-}
-
 // Describe describes a report, given the frames of its stack and of its component stack.
 func Describe(t stack.Trace, frames, components []stack.Frame) Description {
-	p := stack.Fingerprint(t, frames, components)
-	return Description{Title: p.Title, Culprit: p.Culprit, Keys: p.Keys, Evidence: p.Evidence}
-}
-
-// Identify returns the identity of each fresh description's bug: a known one, or a new one.
-func Identify(known []Known, fresh []Description) []int64 {
-	earlier, prints := make([]stack.Known, len(known)), make([]stack.Print, len(fresh))
-	for i, k := range known {
-		earlier[i] = stack.Known(k)
+	f := readFault(&t)
+	var b blame
+	if !t.FromBrowser() {
+		b = findBlame(&f, frames, components)
 	}
-	for i, d := range fresh {
-		prints[i].Evidence = d.Evidence
+	r := readRequest(&t, &f, b.placed)
+	e := newEvidence(&t, &f, &b, &r)
+	d := Description{
+		Title: title(&f), Culprit: culprit(&b), Caller: caller(&t, &f, &b, &r),
+		Mapped: len(b.mapped) > 0, Build: buildOf(&t, &f, &b),
 	}
-	return stack.Identify(earlier, prints)
+	if t.FingerprintAlone() {
+		e = evidence{Version: Version, Partition: e.Partition}
+	}
+	d.Keys, d.Evidence = e.keys(), e.encode()
+	return d
 }

@@ -1,16 +1,18 @@
-package stack
+package match
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
 // trace makes a report of "Name: message" at frames such as "pay@main.js:1:20", in
 // the form of the browser's engine.
-func trace(version, browser, heading string, frames ...string) Trace {
+func trace(version, browser, heading string, frames ...string) stack.Trace {
 	name, message, _ := strings.Cut(heading, ": ")
-	t := Trace{Scope: "window.error", AppVersion: version, Browser: browser, ErrorName: name, Message: message}
+	t := stack.Trace{Scope: "window.error", AppVersion: version, Browser: browser, ErrorName: name, Message: message}
 	for _, frame := range frames {
 		function, at, _ := strings.Cut(frame, "@")
 		if browser == "Chrome" {
@@ -22,16 +24,18 @@ func trace(version, browser, heading string, frames ...string) Trace {
 	return t
 }
 
-func printOf(t Trace) Print { return Fingerprint(t, Frames(t.Stack), Frames(t.ComponentStack)) }
+func describe(t stack.Trace) Description {
+	return Describe(t, stack.Frames(t.Stack), stack.Frames(t.ComponentStack))
+}
 
 // letters names the groups of traces, such as "aab".
 func letters(traces ...Trace) (text string) {
-	var prints []Print
+	var descriptions []Description
 	for _, t := range traces {
-		prints = append(prints, printOf(t))
+		descriptions = append(descriptions, describe(t))
 	}
 	seen := map[int64]rune{}
-	for _, identity := range Identify(nil, prints) {
+	for _, identity := range Identify(nil, descriptions) {
 		if seen[identity] == 0 {
 			seen[identity] = 'a' + rune(len(seen))
 		}
@@ -64,7 +68,7 @@ func TestWordingsOfOneFault(t *testing.T) {
 		{"Error: Minified React error #31; visit https://react.dev/errors/31", "Error: Minified React error #31; visit it for the full message"},
 		{"Error: Minified React error #185; visit https://react.dev/errors/185"},
 	}
-	var traces []Trace
+	var traces []stack.Trace
 	want := ""
 	for i, wordings := range faults {
 		for _, heading := range wordings {
@@ -78,71 +82,71 @@ func TestWordingsOfOneFault(t *testing.T) {
 
 func TestIdentify(t *testing.T) {
 	const zip, price = "TypeError: Cannot read properties of undefined (reading 'zip')", "Error: Bad price"
-	with := func(t Trace, change func(*Trace)) Trace { change(&t); return t }
-	in := func(component string) Trace {
-		return with(trace("1", "Chrome", "Error: Minified React error #31", "a@vendor.js:1:9"), func(t *Trace) {
+	with := func(t stack.Trace, change func(*stack.Trace)) stack.Trace { change(&t); return t }
+	in := func(component string) stack.Trace {
+		return with(trace("1", "Chrome", "Error: Minified React error #31", "a@vendor.js:1:9"), func(t *stack.Trace) {
 			t.ComponentStack = "\n    at div (<anonymous>)\n    at e (https://a.test/m.js:1:" + component + ")"
 		})
 	}
-	scoped := func(scope, message string) Trace { return Trace{Scope: scope, Message: message} }
+	scoped := func(scope, message string) stack.Trace { return stack.Trace{Scope: scope, Message: message} }
 	for name, c := range map[string]struct {
 		want   string
-		traces []Trace
+		traces []stack.Trace
 	}{
-		"Safari's columns": {"aab", []Trace{
+		"Safari's columns": {"aab", []stack.Trace{
 			trace("1", "Chrome", price, "a@m.js:1:100", "b@m.js:1:500"), trace("1", "Safari", price, "a@m.js:1:109", "b@m.js:1:507"),
 			trace("1", "Safari", price, "a@m.js:1:109", "c@m.js:1:570")}},
-		"Safari's tail calls": {"aa", []Trace{
+		"Safari's tail calls": {"aa", []stack.Trace{
 			trace("1", "Chrome", price, "a@m.js:1:100", "b@m.js:1:500", "c@m.js:1:900"), trace("1", "Safari", price, "a@m.js:1:109", "c@m.js:1:901")}},
-		"Firefox's old wording": {"aa", []Trace{
+		"Firefox's old wording": {"aa", []stack.Trace{
 			trace("1", "Chrome", zip, "a@m.js:1:110"), trace("1", "Firefox", "TypeError: e.address is undefined", "a@m.js:1:100")}},
-		"an unknown wording": {"aa", []Trace{
+		"an unknown wording": {"aa", []stack.Trace{
 			trace("1", "Chrome", "TypeError: Illegal invocation", "a@m.js:1:110"), trace("1", "Firefox", "TypeError: 'x' called on a wrong object", "a@m.js:1:100")}},
-		"neighbours in one engine": {"ab", []Trace{trace("1", "Chrome", zip, "a@m.js:1:110"), trace("1", "Chrome", zip, "a@m.js:1:120")}},
-		"a short stack is no bridge": {"aab", []Trace{
+		"neighbours in one engine": {"ab", []stack.Trace{trace("1", "Chrome", zip, "a@m.js:1:110"), trace("1", "Chrome", zip, "a@m.js:1:120")}},
+		"a short stack is no bridge": {"aab", []stack.Trace{
 			trace("1", "Firefox", price, "a@m.js:1:100"),
 			trace("1", "Chrome", price, "a@m.js:1:100", "b@m.js:1:500"), trace("1", "Chrome", price, "a@m.js:1:100", "c@m.js:1:900")}},
-		"no stack is no bridge": {"aab", []Trace{
+		"no stack is no bridge": {"aab", []stack.Trace{
 			trace("1", "Firefox", price), trace("1", "Chrome", price, "total@m.js:1:100"), trace("2", "Chrome", price, "quote@m.js:1:900")}},
-		"unrelated messages at one place": {"ab", []Trace{
+		"unrelated messages at one place": {"ab", []stack.Trace{
 			trace("1", "Chrome", "Error: Card declined", "a@m.js:1:100"), trace("1", "Chrome", "Error: Session has expired", "a@m.js:1:100")}},
-		"similar messages in two releases": {"ab", []Trace{
+		"similar messages in two releases": {"ab", []stack.Trace{
 			trace("1", "Chrome", "Error: Could not load cart", "a@m.js:1:100"), trace("2", "Chrome", "Error: Could not load orders", "a@m.js:1:900")}},
-		"other scripts in two releases": {"aba", []Trace{
+		"other scripts in two releases": {"aba", []stack.Trace{
 			trace("1", "Chrome", zip, "a@cart-B1xQabcd.js:1:100"), trace("2", "Chrome", zip, "a@user-C2yRabcd.js:1:100"),
 			trace("3", "Chrome", zip, "b@cart-D3zSabcd.js:1:400")}},
-		"no version": {"aab", []Trace{
+		"no version": {"aab", []stack.Trace{
 			trace("", "Chrome", zip, "a@m.1a2b3c4d.js:1:100"), trace("", "Chrome", zip, "b@m.5e6f7a8b.js:1:140"),
 			trace("", "Chrome", zip, "c@m.5e6f7a8b.js:1:900")}},
-		"a new build of one version": {"aab", []Trace{
+		"a new build of one version": {"aab", []stack.Trace{
 			trace("1", "Chrome", zip, "a@index-B1xQabcd.js:1:100"), trace("1", "Chrome", zip, "a@index-C2yRabcd.js:1:100"),
 			trace("1", "Chrome", zip, "b@index-C2yRabcd.js:1:900")}},
-		"a new build of the caller alone": {"aa", []Trace{
+		"a new build of the caller alone": {"aa", []stack.Trace{
 			trace("", "Chrome", zip, "a@util-A0wPabcd.js:1:9", "b@index-B1xQabcd.js:1:100"),
 			trace("", "Chrome", zip, "a@util-A0wPabcd.js:1:9", "b@index-C2yRabcd.js:1:140")}},
-		"namesake chunks of two pages": {"ab", []Trace{
-			with(trace("1", "Chrome", zip, "a@page-1a2b3c4d.js:1:100"), func(t *Trace) { t.Route = "/shop/cart" }),
-			with(trace("1", "Chrome", zip, "b@page-5e6f7a8b.js:1:700"), func(t *Trace) { t.Route = "/shop/orders" })}},
-		"chunks named like libraries": {"abacd", []Trace{
+		"namesake chunks of two pages": {"ab", []stack.Trace{
+			with(trace("1", "Chrome", zip, "a@page-1a2b3c4d.js:1:100"), func(t *stack.Trace) { t.Route = "/shop/cart" }),
+			with(trace("1", "Chrome", zip, "b@page-5e6f7a8b.js:1:700"), func(t *stack.Trace) { t.Route = "/shop/orders" })}},
+		"chunks named like libraries": {"abacd", []stack.Trace{
 			trace("1", "Chrome", zip, "a@zone-editor-x.js:1:100"), trace("1", "Chrome", zip, "b@zone-editor-x.js:1:900"),
 			trace("1", "Firefox", `TypeError: can't access property "zip", e is undefined`, "a@zone-editor-x.js:1:96"),
 			trace("1", "Chrome", zip, "a@Vendors-DDjACaYg.js:1:100", "r@m.js:1:5"), trace("1", "Chrome", zip, "b@Vendors-DDjACaYg.js:1:900", "r@m.js:1:5")}},
-		"a minified error name": {"aa", []Trace{trace("1", "Chrome", "e: Bad price", "a@m.js:1:100"), trace("2", "Chrome", "Rt: Bad price", "b@m.js:1:400")}},
-		"the depth of a recursion": {"aa", []Trace{
+		"a minified error name": {"aa", []stack.Trace{trace("1", "Chrome", "e: Bad price", "a@m.js:1:100"), trace("2", "Chrome", "Rt: Bad price", "b@m.js:1:400")}},
+		"the depth of a recursion": {"aa", []stack.Trace{
 			trace("1", "Chrome", price, "a@m.js:1:100", "a@m.js:1:150", "b@m.js:1:500"),
 			trace("1", "Chrome", price, "a@m.js:1:100", "a@m.js:1:150", "a@m.js:1:150", "b@m.js:1:500")}},
-		"two faults side by side": {"ab", []Trace{
+		"two faults side by side": {"ab", []stack.Trace{
 			trace("1", "Chrome", "TypeError: e is not a function", "a@m.js:1:100"), trace("1", "Firefox", "TypeError: e is not iterable", "b@m.js:1:130")}},
-		"other values in two releases": {"aa", []Trace{
+		"other values in two releases": {"aa", []stack.Trace{
 			trace("1", "Chrome", "Error: No agent serves the queue refunds", "a@m.js:1:100", "b@m.js:1:200"),
 			trace("2", "Chrome", "Error: No agent serves the queue hardware", "c@m.js:1:400", "d@m.js:1:502")}},
-		"an inline script": {"aa", []Trace{trace("1", "Chrome", zip, "a@orders/7:30:5"), trace("1", "Chrome", zip, "a@orders/81:30:5")}},
-		"components":       {"ab", []Trace{in("100"), in("900")}},
-		"React's own error, also without its component": {"aa", []Trace{
+		"an inline script": {"aa", []stack.Trace{trace("1", "Chrome", zip, "a@orders/7:30:5"), trace("1", "Chrome", zip, "a@orders/81:30:5")}},
+		"components":       {"ab", []stack.Trace{in("100"), in("900")}},
+		"React's own error, also without its component": {"aa", []stack.Trace{
 			in("100"), trace("1", "Chrome", "Error: Minified React error #31", "a@vendor.js:1:9")}},
-		"scopes":           {"aab", []Trace{scoped("cart", "Failed"), scoped("window.error", "Failed"), scoped("search", "Failed")}},
-		"ways of catching": {"aaaa", []Trace{scoped("cart", "Failed"), scoped("manual", "Failed"), scoped("react.uncaught", "Failed"), scoped("react.recoverable", "Failed")}},
-		"CSP":              {"ab", []Trace{scoped(cspScope, "img-src blocked https://a.test"), scoped(cspScope, "img-src blocked https://b.test")}},
+		"scopes":           {"aab", []stack.Trace{scoped("cart", "Failed"), scoped("window.error", "Failed"), scoped("search", "Failed")}},
+		"ways of catching": {"aaaa", []stack.Trace{scoped("cart", "Failed"), scoped("manual", "Failed"), scoped("react.uncaught", "Failed"), scoped("react.recoverable", "Failed")}},
+		"CSP":              {"ab", []stack.Trace{scoped("csp-violation", "img-src blocked https://a.test"), scoped("csp-violation", "img-src blocked https://b.test")}},
 	} {
 		if got := letters(c.traces...); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
@@ -152,14 +156,14 @@ func TestIdentify(t *testing.T) {
 
 func TestSourceOutlivesEdits(t *testing.T) {
 	// Each frame is "file|function|line's text".
-	mapped := func(version string, frames ...string) Print {
-		var stack []Frame
+	mapped := func(version string, frames ...string) Description {
+		var list []stack.Frame
 		for i, frame := range frames {
 			part, line := strings.Split(frame, "|"), 10*len(version)+i
-			stack = append(stack, Frame{File: "https://a.test/m.js", Line: 1, Column: line, InApp: true,
-				Original: &Original{File: part[0], Function: part[1], Line: line, Context: []SourceLine{{line, part[2]}}}})
+			list = append(list, stack.Frame{File: "https://a.test/m.js", Line: 1, Column: line, InApp: true,
+				Original: &stack.Original{File: part[0], Function: part[1], Line: line, Context: []stack.SourceLine{{line, part[2]}}}})
 		}
-		return Fingerprint(Trace{AppVersion: version, ErrorName: "Error", Message: "Bad price"}, stack, nil)
+		return Describe(stack.Trace{AppVersion: version, ErrorName: "Error", Message: "Bad price"}, list, nil)
 	}
 	const top, caller = "money.js|format|throw e", "cart.js|total|format(sum)"
 	before := []Known{{Identity: 7, Evidence: mapped("1", top, caller).Evidence}}
@@ -171,7 +175,7 @@ func TestSourceOutlivesEdits(t *testing.T) {
 		false: {{top, "cart.js|shipping|format(fee)"}, {"money.js|parse|throw fault", caller}},
 	} {
 		for _, frames := range stacks {
-			if got := Identify(before, []Print{mapped("22", frames...)})[0] == 7; got != want {
+			if got := Identify(before, []Description{mapped("22", frames...)})[0] == 7; got != want {
 				t.Errorf("%q: the same bug: %v", frames, got)
 			}
 		}
@@ -181,8 +185,8 @@ func TestSourceOutlivesEdits(t *testing.T) {
 func TestManyBuildsOfOneVersionKeepTwoBugsApart(t *testing.T) {
 	var known []Known
 	identify := func(build, column int) int64 {
-		p := printOf(trace("1", "Chrome", "Error: Bad price", fmt.Sprintf("a@m.1a2b3c%02d.js:1:%d", build, column)))
-		known = append(known, Known{Identify(known, []Print{p})[0], p.Evidence})
+		p := describe(trace("1", "Chrome", "Error: Bad price", fmt.Sprintf("a@m.1a2b3c%02d.js:1:%d", build, column)))
+		known = append(known, Known{Identify(known, []Description{p})[0], p.Evidence})
 		return known[len(known)-1].Identity
 	}
 	for build := range 2 * maxWitnesses {
@@ -196,56 +200,59 @@ func TestManyBuildsOfOneVersionKeepTwoBugsApart(t *testing.T) {
 }
 
 func TestMapsWithoutSourceText(t *testing.T) {
-	mapped := func(version, function, file string) Print {
-		return Fingerprint(Trace{AppVersion: version, ErrorName: "Error", Message: "Bad price"}, []Frame{
-			{Function: function, File: "https://a.test/m.js", Line: 1, Column: 9, InApp: true, Original: &Original{File: file, Line: len(version)}},
+	mapped := func(version, function, file string) Description {
+		return Describe(stack.Trace{AppVersion: version, ErrorName: "Error", Message: "Bad price"}, []stack.Frame{
+			{Function: function, File: "https://a.test/m.js", Line: 1, Column: 9, InApp: true, Original: &stack.Original{File: file, Line: len(version)}},
 		}, nil)
 	}
 	before := []Known{{7, mapped("1", "total", "cart.js").Evidence}}
 	for frame, want := range map[[2]string]bool{{"total", "cart.js"}: true, {"shipping", "cart.js"}: false, {"total", "order.js"}: false} {
-		if got := Identify(before, []Print{mapped("22", frame[0], frame[1])})[0] == 7; got != want {
+		if got := Identify(before, []Description{mapped("22", frame[0], frame[1])})[0] == 7; got != want {
 			t.Errorf("%q: the same bug: %v", frame, got)
 		}
 	}
 }
 
 func TestTitleAndCulprit(t *testing.T) {
-	for want, trace := range map[string]Trace{
+	for want, trace := range map[string]stack.Trace{
 		"Error: Bad price | total (m.js)": trace("1", "Chrome", "Error: Bad price\nof two lines", "a@vendor.js:1:1", "Cart.total@m.js:1:1"),
 		"TypeError: x | m.js":             trace("1", "Firefox", ": Uncaught TypeError: x", "a/<@m.js:1:1"),
 		"coupon expired | ":               {Message: "coupon expired"},
 	} {
-		if p := printOf(trace); p.Title+" | "+p.Culprit != want {
+		if p := describe(trace); p.Title+" | "+p.Culprit != want {
 			t.Errorf("got %q and %q, want %q", p.Title, p.Culprit, want)
 		}
 	}
 }
 
-func FuzzFingerprint(f *testing.F) {
+func FuzzDescribe(f *testing.F) {
 	f.Add(usual.ErrorName, usual.Message, usual.Stack)
 	f.Add("InternalError", "too much recursion", "a@b.js:1:2\na@b.js:1:2\nCaused by: x\nin Foo")
-	f.Fuzz(func(t *testing.T, name, message, stack string) {
-		trace := Trace{ErrorName: name, Message: message, Stack: stack, ComponentStack: stack}
-		p := printOf(trace)
-		if Signature(trace) == 0 || Identify([]Known{{7, p.Evidence}}, []Print{p})[0] != 7 {
+	f.Fuzz(func(t *testing.T, name, message, text string) {
+		trace := stack.Trace{ErrorName: name, Message: message, Stack: text, ComponentStack: text}
+		p := describe(trace)
+		if stack.Signature(trace) == 0 || Identify([]Known{{7, p.Evidence}}, []Description{p})[0] != 7 {
 			t.Error("a report is not its own bug")
 		}
 	})
 }
 
-func BenchmarkFingerprint(b *testing.B) {
+func BenchmarkDescribe(b *testing.B) {
 	for b.Loop() {
-		printOf(usual)
+		describe(usual)
 	}
 }
 
-// BenchmarkIdentify is the worst pass: 5,000 new prints that all look alike.
+// BenchmarkIdentify is the worst pass: 5,000 new descriptions that all look alike.
 func BenchmarkIdentify(b *testing.B) {
-	var prints []Print
+	var descriptions []Description
 	for i := range 5000 {
-		prints = append(prints, printOf(trace(fmt.Sprint(i%5), "Chrome", "Error: Bad price", fmt.Sprint("a@m.js:1:", i+1))))
+		descriptions = append(descriptions, describe(trace(fmt.Sprint(i%5), "Chrome", "Error: Bad price", fmt.Sprint("a@m.js:1:", i+1))))
 	}
 	for b.Loop() {
-		Identify(nil, prints)
+		Identify(nil, descriptions)
 	}
 }
+
+var usual = trace("1.0.0", "Chrome", "TypeError: Cannot read properties of undefined (reading 'name')",
+	"m@assets/index-BGjaYtjk.js:2:1232", "Cp@assets/vendor-uuMDpqb3.js:8:48166", "f_@assets/vendor-uuMDpqb3.js:8:70759")

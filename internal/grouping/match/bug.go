@@ -1,0 +1,147 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+)
+
+// maxWitnesses is how many of a bug's latest signatures in each release speak for it.
+const maxWitnesses = 8
+
+// A bug is a set of signatures that are taken for one bug so far. Bugs form a
+// disjoint-set forest: when two are joined, one points to the other.
+type bug struct {
+	// identity is 0 until the set holds a known signature.
+	identity int64
+	parent   *bug
+	// witnesses are some of its signatures that have frames of the app, by release.
+	witnesses map[uint32][]*evidence
+	// traits holds the values of each trait. Only a bug that was identified by earlier
+	// rules can have more than one.
+	traits [traitCount]valueSet
+	// scopes are those of its signatures with no frames, and sections those of all.
+	scopes, sections valueSet
+	// beyondRoute is set once it has a signature of which more is known than its route.
+	beyondRoute bool
+}
+
+// A valueSet holds hashes, and never 0.
+type valueSet map[uint32]bool
+
+func (s *valueSet) add(value uint32) {
+	if value == 0 {
+		return
+	}
+	if *s == nil {
+		*s = valueSet{}
+	}
+	(*s)[value] = true
+}
+
+func (s *valueSet) addAll(other valueSet) {
+	for value := range other {
+		s.add(value)
+	}
+}
+
+// excludes reports whether both sets have values, and none in common.
+func (s valueSet) excludes(other valueSet) bool {
+	for value := range s {
+		if other[value] {
+			return false
+		}
+	}
+	return len(s) > 0 && len(other) > 0
+}
+
+func (b *bug) root() *bug {
+	for b.parent != nil {
+		if b.parent.parent != nil {
+			b.parent = b.parent.parent
+		}
+		b = b.parent
+	}
+	return b
+}
+
+func (b *bug) hasFrames() bool { return b.witnesses != nil }
+
+func (b *bug) add(e *evidence) {
+	for i, value := range e.Traits {
+		b.traits[i].add(value)
+	}
+	b.sections.add(uint32(e.Section))
+	b.beyondRoute = b.beyondRoute || !e.ByRoute
+	if e.Placed {
+		b.addWitness(e)
+	} else {
+		b.scopes.add(e.Scope)
+	}
+}
+
+func (b *bug) addWitness(e *evidence) {
+	if b.witnesses == nil {
+		b.witnesses = map[uint32][]*evidence{}
+	}
+	all := append(b.witnesses[e.Release], e)
+	b.witnesses[e.Release] = all[max(0, len(all)-maxWitnesses):]
+}
+
+// join makes b part of other, unless they are known to be two bugs.
+func (b *bug) join(other *bug) {
+	bothKnown := b.identity != 0 && other.identity != 0
+	if b == other || bothKnown || b.contradicts(other) {
+		return
+	}
+	for _, witnesses := range b.witnesses {
+		for _, e := range witnesses {
+			other.addWitness(e)
+		}
+	}
+	for i := range b.traits {
+		other.traits[i].addAll(b.traits[i])
+	}
+	other.scopes.addAll(b.scopes)
+	other.sections.addAll(b.sections)
+	other.beyondRoute = other.beyondRoute || b.beyondRoute
+	other.identity, b.parent = cmp.Or(other.identity, b.identity), other
+}
+
+// contradicts keeps a signature that matches two bugs from becoming a bridge between them.
+func (b *bug) contradicts(other *bug) bool {
+	for i := range b.traits {
+		if b.traits[i].excludes(other.traits[i]) {
+			return true
+		}
+	}
+	if (!b.beyondRoute || !other.beyondRoute) && b.sections.excludes(other.sections) {
+		return true
+	}
+	if !b.hasFrames() && !other.hasFrames() {
+		return b.scopes.excludes(other.scopes)
+	}
+	return b.isElsewhere(other) && other.isElsewhere(b)
+}
+
+// isElsewhere reports whether b has been seen at a place that is not other's, in a
+// build in which other has been seen too.
+func (b *bug) isElsewhere(other *bug) bool {
+	for release, witnesses := range b.witnesses {
+		theirs := other.witnesses[release]
+		for _, mine := range witnesses {
+			hasSameFrames := func(e *evidence) bool {
+				return e.Reported == mine.Reported && e.Mapped == mine.Mapped && e.Component == mine.Component
+			}
+			isApart := func(e *evidence) bool { return apartInOneBuild(mine, e) }
+			if !slices.ContainsFunc(theirs, hasSameFrames) && slices.ContainsFunc(theirs, isApart) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func apartInOneBuild(a, b *evidence) bool {
+	builds := compareBuilds(a, b)
+	return builds != otherBuild && positionScore(a, b) == 0 && (builds == sameBuild || scoreAcrossBuilds(a, b) <= 0)
+}

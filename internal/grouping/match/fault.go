@@ -1,0 +1,137 @@
+package match
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
+)
+
+// A fault is what went wrong, apart from where it happened and how an engine words it.
+type fault struct {
+	// name and text are the error's name and message, without a heading such as "Uncaught".
+	name, text string
+	message    stack.Message
+	// inCode is set if the engine threw the error at a slip in the code.
+	inCode bool
+	// family is the kind of fault that an engine found. It is empty for a message
+	// that the app or a library wrote.
+	family string
+	// property is the name that could not be read or called, and object is the
+	// property that should have held it: "zip" and "address" for "e.address.zip".
+	property, object string
+	engine           engine
+}
+
+var (
+	// heading is what window.onerror, zone.js and String(error) put before a message.
+	heading = regexp.MustCompile(`^(?:Uncaught (?:\(in promise\):? )?|uncaught exception: )?(?:(\w*(?:Error|Exception)): )?`)
+	// members finds the last two names of an expression such as "e.order.total(...)".
+	members = regexp.MustCompile(`(?:\.([\w$]+))?\.([\w$]+)(?:\(\.\.\.\)|\))?$`)
+	// reactError is followed by a link and advice that change with React's version.
+	reactError = regexp.MustCompile(`^Minified React error #\d+`)
+)
+
+func readFault(t *stack.Trace) fault {
+	f := fault{name: t.ErrorName, text: t.Message, message: stack.ReadMessage(nil, t), engine: engineOf(t)}
+	if t.FromBrowser() {
+		return f
+	}
+	f.inCode = t.IsCodeFault(&f.message)
+	f.cutHeading()
+	switch {
+	case selfExplainingError.MatchString(f.name):
+		f.family = f.name
+	case reactError.MatchString(f.text):
+		f.family = reactError.FindString(f.text)
+	case f.name == "" || f.name == "ChunkLoadError" || f.isNative():
+		f.findFamily(t)
+	case strings.HasPrefix(f.text, "Unable to preload CSS for "): // Vite
+		f.family = scriptNotLoaded
+	}
+	return f
+}
+
+func (f *fault) cutHeading() {
+	found := heading.FindStringSubmatch(f.text)
+	if found[0] == "" || found[0] == f.text {
+		return
+	}
+	if strings.HasPrefix(f.text, "Uncaught (in promise): ") { // zone.js wraps the error in a plain Error
+		f.name = cmp.Or(found[1], f.name)
+	}
+	f.name, f.text = cmp.Or(f.name, found[1]), f.text[len(found[0]):]
+	f.message.Template = stack.ReadMessage(nil, &stack.Trace{ErrorName: f.name, Message: f.text}).Template
+}
+
+// isNative reports whether the error's name is one that the engines throw.
+func (f *fault) isNative() bool {
+	return nativeError.MatchString(f.name) || selfExplainingError.MatchString(f.name)
+}
+
+func (f *fault) findFamily(t *stack.Trace) {
+	for _, w := range wordings {
+		if found := w.pattern.FindStringSubmatch(f.text); found != nil {
+			f.readWording(w, found)
+			return
+		}
+	}
+	switch {
+	case f.name == "SyntaxError" && strings.HasPrefix(f.text, safariSyntaxError):
+		f.family = notJSON
+		if selectorCall.MatchString(t.Stack) {
+			f.family = badSelector
+		}
+	case f.name == "TypeError" && !t.HasFrames() && isSafariNetworkError(f.text, f.engine):
+		f.family = network
+	}
+}
+
+func (f *fault) readWording(w wording, found []string) {
+	f.family, f.engine = w.family, cmp.Or(w.engine, f.engine)
+	for i, part := range w.pattern.SubexpNames() {
+		switch part {
+		case "property":
+			f.property = found[i]
+		case "object":
+			_, f.object = lastMembers(found[i])
+		case "expression":
+			f.object, f.property = lastMembers(found[i])
+		}
+	}
+	isIndexOrID := strings.ContainsAny(f.property, "0123456789")
+	if isIndexOrID || f.family == notCallable && isMinified(f.property) {
+		f.property = ""
+	}
+}
+
+// lastMembers leaves out the variable that an expression starts with, which a minifier renames.
+func lastMembers(expression string) (object, property string) {
+	if found := members.FindStringSubmatch(expression); found != nil {
+		return found[1], found[2]
+	}
+	return "", ""
+}
+
+// depth is how many of the app's frames tell this bug from another. A slip in a
+// function is that function's bug, or its caller's. A function that throws on
+// purpose often does so for a helper, and then the helper's caller is to blame.
+func (f *fault) depth() int {
+	switch f.family {
+	case recursion:
+		return 1
+	case nullAccess, notCallable:
+		return 2
+	}
+	return 3
+}
+
+// isFromAxios also knows axios's messages, as its early versions threw a plain Error.
+func (f *fault) isFromAxios() bool {
+	return f.name == "AxiosError" || f.text == "Network Error" || axiosStatus.MatchString(f.text) && f.name == "Error"
+}
+
+var axiosStatus = regexp.MustCompile(`^Request failed with status code \d+$`)
+
+func isMinified(name string) bool { return len(name) <= len("a$b") }

@@ -1,0 +1,183 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+)
+
+// maxPeers is how many earlier signatures of each key a fresh one is compared with.
+const maxPeers = 200
+
+// Known is the evidence of a signature whose bug has been identified.
+type Known struct {
+	Identity int64
+	Evidence []byte
+}
+
+// A node is the evidence of one or more signatures, and the bug that it is taken for so far.
+type node struct {
+	evidence
+	bug *bug
+	// peers are the earlier nodes that share a key with a fresh one.
+	peers []*node
+	// lookalikes is how many bugs have this one's fault in its script and release, and
+	// rank is its place among them in the script.
+	rank, lookalikes int
+}
+
+// Identify returns the identity of each fresh description's bug: a known one, or a new
+// one. known holds the stored signatures that share a key with any of them, oldest first.
+//
+// It joins the likeliest pairs first: within a release, then across builds, then those
+// with no frames. Errors at different places of one build never end up together, and
+// known identities stay apart.
+func Identify(known []Known, fresh []Description) []int64 {
+	nodes, freshNodes := buildNodes(known, fresh)
+	joinBestPairs(nodes, scoreByPosition)
+	rankLookalikes(nodes)
+	joinBestPairs(nodes, scoreByLastingTraits)
+	joinBestPairs(nodes, func(a, b *node) int {
+		if a.Placed && b.Placed {
+			return 0
+		}
+		return scoreFrameless(&a.evidence, &b.evidence)
+	})
+
+	identities := make([]int64, len(fresh))
+	for i, n := range freshNodes {
+		b := n.bug.root()
+		b.identity = cmp.Or(b.identity, hash64(fresh[i].Evidence))
+		identities[i] = b.identity
+	}
+	return identities
+}
+
+func scoreByPosition(a, b *node) int {
+	if !a.Placed || !b.Placed || a.Release != b.Release {
+		return 0
+	}
+	return scoreWithinRelease(&a.evidence, &b.evidence)
+}
+
+// The points for the same rank among lookalikes, and for that among equally many.
+const (
+	rankPoints      = 1
+	exactRankPoints = 7
+)
+
+func scoreByLastingTraits(a, b *node) int {
+	if !a.Placed || !b.Placed || compareBuilds(&a.evidence, &b.evidence) == sameBuild {
+		return 0
+	}
+	score := scoreAcrossBuilds(&a.evidence, &b.evidence)
+	if score > 0 && a.rank == b.rank {
+		score += rankPoints + pointsIf(a.lookalikes == b.lookalikes, exactRankPoints)
+	}
+	return score
+}
+
+// buildNodes makes one node of each distinct evidence. It also returns the node of each fresh description.
+func buildNodes(known []Known, fresh []Description) (nodes, freshNodes []*node) {
+	byEvidence, byKey, bugs := map[evidence]*node{}, map[int64][]*node{}, map[int64]*bug{}
+	add := func(e evidence, b *bug) *node {
+		if twin := byEvidence[e]; twin != nil {
+			return twin
+		}
+		n := &node{evidence: e, bug: b}
+		b.add(&n.evidence)
+		for _, key := range e.keys() {
+			earlier := byKey[key]
+			if b.identity == 0 {
+				n.peers = append(n.peers, earlier[max(0, len(earlier)-maxPeers):]...)
+			}
+			byKey[key] = append(earlier, n)
+		}
+		nodes, byEvidence[e] = append(nodes, n), n
+		return n
+	}
+	for _, k := range known {
+		if e, ok := decodeEvidence(k.Evidence); ok {
+			bugs[k.Identity] = cmp.Or(bugs[k.Identity], &bug{identity: k.Identity})
+			add(e, bugs[k.Identity])
+		}
+	}
+	for _, d := range fresh {
+		e, _ := decodeEvidence(d.Evidence) // those that have none are one bug
+		freshNodes = append(freshNodes, add(e, &bug{}))
+	}
+	return nodes, freshNodes
+}
+
+type pair struct {
+	a, b  *node
+	score int
+}
+
+// joinBestPairs joins the bugs of each pair that scores above 0, the highest first.
+func joinBestPairs(nodes []*node, score func(a, b *node) int) {
+	var pairs []pair
+	for _, n := range nodes {
+		pairs = appendBestPairs(pairs, n, score)
+	}
+	slices.SortStableFunc(pairs, func(p, q pair) int { return cmp.Compare(q.score, p.score) })
+	for _, p := range pairs {
+		if a, b := p.a.bug.root(), p.b.bug.root(); p.mayJoin(a, b) {
+			a.join(b)
+		}
+	}
+}
+
+// appendBestPairs appends the best pair that a node makes with each other bug.
+func appendBestPairs(pairs []pair, n *node, score func(a, b *node) int) []pair {
+	indexOf := map[*bug]int{}
+	for _, peer := range n.peers {
+		other := peer.bug.root()
+		if other == n.bug.root() || n.Traits.conflict(&peer.Traits) {
+			continue
+		}
+		p := pair{n, peer, score(n, peer)}
+		if i, seen := indexOf[other]; !seen && p.score > 0 {
+			indexOf[other], pairs = len(pairs), append(pairs, p)
+		} else if seen && p.score > pairs[i].score {
+			pairs[i] = p
+		}
+	}
+	return pairs
+}
+
+// mayJoin limits what an error with no frames can do: it is no bridge between two bugs
+// that have frames, and its message alone does not take it into one.
+func (p pair) mayJoin(a, b *bug) bool {
+	switch {
+	case p.a.Placed && p.b.Placed:
+		return true
+	case p.score < byDefault:
+		return !a.hasFrames() && !b.hasFrames()
+	}
+	return !a.hasFrames() || !b.hasFrames()
+}
+
+// rankLookalikes orders the bugs that have one fault in one script of a release. Code
+// seldom changes its order, so the second of three is the second in the next release too.
+func rankLookalikes(nodes []*node) {
+	type kind struct {
+		partition              int64
+		release, fault, script uint32
+		engine                 engine
+	}
+	kinds := map[kind][]*node{}
+	for _, n := range nodes {
+		k := kind{n.Partition, n.Release, n.Fault, n.Reported[0].File, n.Engine}
+		kinds[k] = append(kinds[k], n)
+	}
+	for _, same := range kinds {
+		slices.SortStableFunc(same, func(a, b *node) int { return slices.CompareFunc(a.Reported[:], b.Reported[:], comparePlaces) })
+		ranks := map[*bug]int{}
+		for _, n := range same {
+			ranks[n.bug.root()] = cmp.Or(ranks[n.bug.root()], len(ranks)+1)
+		}
+		for _, n := range same {
+			n.rank, n.lookalikes = ranks[n.bug.root()], len(ranks)
+		}
+	}
+}

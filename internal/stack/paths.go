@@ -1,0 +1,106 @@
+package stack
+
+import "strings"
+
+// A Request is a request that failed.
+type Request struct {
+	Method, Path string
+	// Status is 0 if no answer came.
+	Status int
+}
+
+// ParseRequest reads a breadcrumb of the form "METHOD path status".
+func ParseRequest(text string) Request {
+	method, rest, _ := strings.Cut(text, " ")
+	path, status, _ := strings.Cut(rest, " ")
+	return Request{Method: method, Path: path, Status: ParseStatus(status)}
+}
+
+// AppendEndpoint appends the path of a URL with a Value for each id in it:
+// "/api/articles/*/comments" for "https://a.example/api/articles/hello/comments?page=2".
+func AppendEndpoint(out []byte, address string) []byte {
+	if address == "" {
+		return out
+	}
+	start, previous := len(out), ""
+	for segment := range strings.SplitSeq(pathOf(address), "/") {
+		if segment == "" || len(out)+len(segment) >= MaxTemplate {
+			continue
+		}
+		if looksLikeID(segment) || isCollection(previous) && !isAction(segment) {
+			segment = Value
+		}
+		out, previous = append(append(out, '/'), segment...), segment
+	}
+	if len(out) == start {
+		return append(out, '/')
+	}
+	return out
+}
+
+// AppendSection appends the part of a route that names a section of the app:
+// "/orders" for "/en/orders/7/edit", and "/settings/billing" for "/#/settings/billing".
+// The rest is left out, as it may be a name or a slug that nothing marks as one.
+func AppendSection(out []byte, route string) []byte {
+	if route == "" {
+		return out
+	}
+	if _, fragment, found := strings.Cut(route, "#"); found {
+		route = strings.TrimPrefix(fragment, "!")
+	}
+	start := len(out)
+	for segment := range strings.SplitSeq(pathOf(route), "/") {
+		if segment == "" || isLocale(segment) || looksLikeID(segment) || len(out)+len(segment) >= MaxTemplate {
+			continue
+		}
+		out = append(append(out, '/'), segment...)
+		if !equalsAny(segment, "app", "admin", "account", "console", "dashboard", "portal", "settings") {
+			break
+		}
+	}
+	if len(out) == start {
+		return append(out, '/')
+	}
+	return out
+}
+
+// pathOf drops a URL's origin, query and fragment.
+func pathOf(address string) string {
+	if i := strings.IndexAny(address, "?#"); i >= 0 {
+		address = address[:i]
+	}
+	if _, rest, found := strings.Cut(address, "//"); found && !strings.Contains(address[:len(address)-len(rest)-2], "/") {
+		_, address, _ = strings.Cut(rest, "/")
+	}
+	return address
+}
+
+// looksLikeID reports whether a segment of a path is a number, a placeholder, an
+// encoded text or a long slug. The version in "/api/v2" is none.
+func looksLikeID(segment string) bool {
+	isVersion := len(segment) == len("v2") && segment[0] == 'v'
+	return !isVersion && strings.ContainsAny(segment, "0123456789[%@:") || strings.Count(segment, "-") > 2
+}
+
+// isCollection reports whether a segment is likely to be followed by the id of one
+// of its items, as "profiles" is in "/profiles/jake".
+func isCollection(segment string) bool {
+	if equalsAny(segment, "analytics", "functions", "metrics", "preferences", "settings", "stats", "services", "tools") {
+		return false
+	}
+	isPlural := len(segment) > len("aws") && strings.HasSuffix(segment, "s") && !strings.HasSuffix(segment, "ss") && !strings.HasSuffix(segment, "us")
+	return isPlural || equalsAny(segment, "article", "author", "category", "item", "org", "page", "people", "post", "product", "profile",
+		"project", "slug", "tag", "team", "u", "user", "wiki")
+}
+
+// isAction knows the words that follow a collection and are no item of it, as in "/users/login".
+func isAction(segment string) bool {
+	return equalsAny(segment, "all", "avatar", "batch", "bulk", "count", "create", "current", "delete", "export", "feed", "import", "latest", "list",
+		"login", "logout", "me", "new", "notifications", "orders", "password", "popular", "preferences", "profile", "recent", "register", "search",
+		"settings", "signup", "stats", "summary", "update", "upload")
+}
+
+// isLocale reports whether a segment has the form of "en" or "pt-BR".
+func isLocale(segment string) bool {
+	return len(segment) == len("en") && segment != "me" || len(segment) == len("pt-BR") && segment[2] == '-'
+}
