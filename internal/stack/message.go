@@ -14,11 +14,8 @@ const (
 	MaxTemplate = 256
 )
 
-// A Message is what stays the same in an error's message each time that it occurs.
+// A Message is what an error's message tells, besides its words.
 type Message struct {
-	// Template is the message's words, one space apart. Each number, id, URL,
-	// placeholder and quoted text has become a Value.
-	Template []byte
 	// Status is the HTTP status that the message gives, or 0.
 	Status int
 	// Code is a hash of the first other code that it gives, such as NG0203, or 0.
@@ -38,13 +35,15 @@ type Message struct {
 	React bool
 }
 
-// ReadMessage reads a report's message. The template is appended to buffer.
-func ReadMessage(buffer []byte, t *Trace) Message {
+// ReadMessage reads a report's message, and appends its template to buffer. The template
+// is its words, one space apart, with a Value for each number, id, URL, placeholder and
+// quoted text.
+func ReadMessage(buffer []byte, t *Trace) (template []byte, m Message) {
 	text := t.Message
 	if t.FromBrowser() {
-		return Message{Template: append(buffer, text[:min(len(text), MaxTemplate)]...)}
+		return append(buffer, text[:min(len(text), MaxTemplate)]...), m
 	}
-	m := Message{Network: mayBeNetworkError(text), Opaque: isOpaque(text)}
+	m = Message{Network: mayBeNetworkError(text), Opaque: isOpaque(text)}
 	m.MentionsRequest = m.Network || namesRequestError(t.ErrorName)
 	if i := strings.Index(text, "\n    at "); i >= 0 {
 		text, m.Frames = text[:i], text[i:]
@@ -75,8 +74,7 @@ func ReadMessage(buffer []byte, t *Trace) Message {
 			buffer = append(append(buffer, w.text[:min(len(w.text), MaxTemplate)]...), ' ')
 		}
 	}
-	m.Template = bytes.TrimSuffix(buffer, []byte(" "))
-	return m
+	return bytes.TrimSuffix(buffer, []byte(" ")), m
 }
 
 // quotesCode reports whether quoted text in the message is code, and not a value.

@@ -38,8 +38,8 @@ func faultHash(t *Trace) uint64 {
 	digest.Reset()
 	if !t.FingerprintAlone() {
 		var buffer [MaxTemplate]byte
-		message := ReadMessage(buffer[:0], t)
-		_, _ = digest.Write(message.Template)
+		template, message := ReadMessage(buffer[:0], t)
+		_, _ = digest.Write(template)
 		if t.ErrorCode != "" || message.Code != 0 || message.Status != 0 {
 			write(&digest, t.ErrorCode)
 			writeNumbers(&digest, message.Code, message.Arguments, uint64(message.Status))

@@ -12,7 +12,7 @@ func TestSignature(t *testing.T) {
 	for _, same := range [][2]string{
 		{`Order 7 of "Li Wei" failed`, `Order 1042 of "Sean O'Neill" failed`},
 		{"No user [email]", "No user 0b9e-4f1c"},
-		{"GET /orders/7 took 1.5 s", "GET https://a.test/cart took 20 s"},
+		{"Loading /orders/7 took 1.5 s", "Loading https://a.test/cart took 20 s"},
 		{`Refused: {"id":"a"}`, `Refused: {"id":"b"}`},
 		{`{"code":"LOCKED","id":7}`, `{"code":"LOCKED","id":81}`},
 	} {

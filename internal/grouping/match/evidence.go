@@ -140,7 +140,7 @@ func (e *evidence) setFault(f *fault) {
 	e.Family, e.Property, e.Object = hash(f.family), hash(f.property), hash(f.object)
 	switch {
 	case f.family == "":
-		template := string(f.message.Template)
+		template := string(f.template)
 		e.Fault = hash(kind, template)
 		words := strings.Fields(strings.ReplaceAll(template, stack.Value, ""))
 		for i, word := range words[:min(len(words), len(e.Words))] {

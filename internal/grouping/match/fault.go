@@ -12,7 +12,9 @@ import (
 type fault struct {
 	// name and text are the error's name and message, without a heading such as "Uncaught".
 	name, text string
-	message    stack.Message
+	// template is the words of text without its values.
+	template []byte
+	message  stack.Message
 	// inCode is set if the engine threw the error at a slip in the code.
 	inCode bool
 	// family is the kind of fault that an engine found. It is empty for a message
@@ -34,7 +36,8 @@ var (
 )
 
 func readFault(t *stack.Trace) fault {
-	f := fault{name: t.ErrorName, text: t.Message, message: stack.ReadMessage(nil, t), engine: engineOf(t)}
+	f := fault{name: t.ErrorName, text: t.Message, engine: engineOf(t)}
+	f.template, f.message = stack.ReadMessage(nil, t)
 	if t.FromBrowser() {
 		return f
 	}
@@ -62,7 +65,7 @@ func (f *fault) cutHeading() {
 		f.name = cmp.Or(found[1], f.name)
 	}
 	f.name, f.text = cmp.Or(f.name, found[1]), f.text[len(found[0]):]
-	f.message.Template = stack.ReadMessage(nil, &stack.Trace{ErrorName: f.name, Message: f.text}).Template
+	f.template, _ = stack.ReadMessage(nil, &stack.Trace{ErrorName: f.name, Message: f.text})
 }
 
 // isNative reports whether the error's name is one that the engines throw.

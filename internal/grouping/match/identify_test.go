@@ -29,7 +29,7 @@ func describe(t stack.Trace) Description {
 }
 
 // letters names the groups of traces, such as "aab".
-func letters(traces ...Trace) (text string) {
+func letters(traces ...stack.Trace) (text string) {
 	var descriptions []Description
 	for _, t := range traces {
 		descriptions = append(descriptions, describe(t))
