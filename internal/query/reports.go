@@ -31,6 +31,12 @@ type Report struct {
 	ReportID       *string    `json:"reportId"`
 	Browser        *string    `json:"browser"`
 	OS             *string    `json:"os"`
+	ErrorCode      *string    `json:"errorCode"`
+	App            *string    `json:"app"`
+	Environment    *string    `json:"environment"`
+	Fingerprint    any        `json:"fingerprint"`
+	Tags           any        `json:"tags"`
+	Breadcrumbs    any        `json:"breadcrumbs"`
 	// Fault says why the row could not be read. Its message is then Unreadable.
 	Fault error `json:"-" db:"-"`
 }
@@ -41,7 +47,8 @@ const reportGroupID = `(SELECT nullif(group_ids[(r.id & 255) + 1], 0)::bigint FR
 // reportColumns are in the order of Report's fields.
 const reportColumns = `r.id, r.user_id, r.create_date, ` + reportGroupID + `, r.scope, r.message, r.error_name, r.stack,
 	r.component_stack, r.request_id, r.route, r.part_type, r.render_type, r.app_version,
-	r.conversation_id, r.message_id, r.turn_id, r.occurred_at, r.report_id::text, r.browser, r.os`
+	r.conversation_id, r.message_id, r.turn_id, r.occurred_at, r.report_id::text, r.browser, r.os,
+	r.error_code, r.app, r.environment, r.fingerprint, r.tags, r.breadcrumbs`
 
 // Position is a place in the newest-first order of reports.
 type Position struct {
