@@ -19,7 +19,7 @@ const (
 
 // deliverDue sends events, one at a time, until none is due.
 func (s *Sender) deliverDue(ctx context.Context) error {
-	for {
+	for s.active() {
 		switch err := s.deliverNext(ctx); {
 		case errors.Is(err, store.ErrNotFound):
 			return nil
@@ -27,12 +27,13 @@ func (s *Sender) deliverDue(ctx context.Context) error {
 			return err
 		}
 	}
+	return nil
 }
 
 func (s *Sender) deliverNext(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, lease)
 	defer cancel()
-	event, err := s.store.ClaimEvent(ctx, lease)
+	event, err := s.store.ClaimEvent(ctx, lease, s.endpoint.digest)
 	if err != nil {
 		return err
 	}
@@ -46,15 +47,22 @@ func (s *Sender) deliverNext(ctx context.Context) error {
 	// lease or is sent twice.
 	ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
-	outcome := EventDelivered
-	if errors.Is(err, store.ErrNotFound) {
-		outcome = EventObsolete
-	} else if err != nil {
-		wait := backOff(event.Attempt, asked)
-		s.outcomes.WithLabelValues(retried).Inc()
-		s.log.Warn("a webhook event was not delivered", "id", event.ID, "type", event.Type, "attempt", event.Attempt, "retryIn", wait.String(), "cause", err)
-		return s.store.PostponeEvent(ctx, event, wait)
+	switch {
+	case err == nil:
+		return s.finish(ctx, event, EventDelivered)
+	case errors.Is(err, store.ErrNotFound):
+		return s.finish(ctx, event, EventObsolete)
+	case errors.Is(err, errGone):
+		s.stop()
+		return errors.Join(s.store.MarkGone(ctx, s.endpoint.digest), s.finish(ctx, event, EventFailed))
 	}
+	wait := backOff(event.Attempt, asked)
+	s.outcomes.WithLabelValues(retried).Inc()
+	s.log.Warn("a webhook event was not delivered", "id", event.ID, "type", event.Type, "attempt", event.Attempt, "retryIn", wait.String(), "cause", err)
+	return s.store.PostponeEvent(ctx, event, wait)
+}
+
+func (s *Sender) finish(ctx context.Context, event Event, outcome EventOutcome) error {
 	s.outcomes.WithLabelValues(string(outcome)).Inc()
 	return s.store.FinishEvent(ctx, event, outcome)
 }

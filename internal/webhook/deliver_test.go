@@ -45,6 +45,51 @@ func TestRetriesKeepTheIDAndWait(t *testing.T) {
 	r.expectOutcomes("[[delivered]]")
 }
 
+func TestRetryAfterIsSecondsOrADate(t *testing.T) {
+	now := time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)
+	for _, c := range []struct {
+		retryAfter, date string
+		want             time.Duration
+	}{
+		{"90", "", 90 * time.Second},
+		{"Tue, 01 Jan 2030 09:02:00 GMT", "", 2 * time.Minute},
+		{"Tuesday, 01-Jan-30 09:02:00 GMT", "", 2 * time.Minute},
+		{"Tue, 01 Jan 2030 08:02:00 GMT", "Tue, 01 Jan 2030 08:00:00 GMT", 2 * time.Minute},
+		{"Tue, 01 Jan 2030 08:00:00 GMT", "", firstWait},
+		{"Fri, 31 Dec 9999 23:59:59 GMT", "", longestWait},
+		{"99999999999999999999", "", longestWait},
+		{"soon", "", firstWait},
+	} {
+		if got := backOff(1, waitAskedIn(http.Header{"Retry-After": {c.retryAfter}, "Date": {c.date}}, now)); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+func TestA410StopsEveryReplicaUntilARestart(t *testing.T) {
+	r := newRig(t)
+	other := r.replica(r.url)
+	r.newBugs("ada", 3)
+	r.answers(http.StatusGone)
+	r.expect("group.new")
+	r.answers(http.StatusOK)
+	r.must(other.deliverDue(t.Context()))
+	r.expect("", other)
+	r.expectOutcomes("[[failed] [pending] [pending]]")
+
+	r.pass(lapse)
+	r.expect("", other)
+	r.newBugs("ada", 1)
+	r.expectOutcomes("[]")
+	if logged := r.logged.String(); strings.Count(logged, "410 Gone") != 2 || strings.Contains(logged, "hunter2") {
+		t.Errorf("logged %q", logged)
+	}
+
+	restarted := r.replica(r.url)
+	r.newBugs("ada", 1)
+	r.expect("group.new", restarted)
+}
+
 func TestBackOff(t *testing.T) {
 	for _, c := range []struct {
 		attempt     int
@@ -60,7 +105,7 @@ func TestAbandonedWorkIsTakenOverOrGivenUp(t *testing.T) {
 	r := newRig(t)
 	r.newBugs("ada", 1)
 	r.must(r.queue(t.Context()))
-	abandoned, err := r.store.ClaimEvent(t.Context(), time.Hour)
+	abandoned, err := r.store.ClaimEvent(t.Context(), time.Hour, nil)
 	r.must(err)
 	r.expect("")
 	r.pass(time.Hour)

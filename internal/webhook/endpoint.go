@@ -3,6 +3,7 @@ package webhook
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -22,10 +23,15 @@ const (
 	drainBytes = 64 << 10
 )
 
+// errGone is the receiver's request to be sent nothing more.
+var errGone = errors.New("the receiver answered 410 Gone")
+
 // endpoint is the receiver. Its URL is often its only credential, so no error
 // quotes it.
 type endpoint struct {
-	url    string
+	url string
+	// digest stands for the URL in the database.
+	digest []byte
 	signer *standardwebhooks.Webhook // nil without a secret
 	client *http.Client
 }
@@ -42,7 +48,8 @@ func newEndpoint(address, secret string) (*endpoint, error) {
 	if u, err := url.Parse(address); err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
 		return nil, errors.New("CLIENTERRORS_WEBHOOK_URL is not an http:// or https:// URL")
 	}
-	return &endpoint{url: address, signer: signer, client: &http.Client{
+	digest := sha256.Sum256([]byte(address))
+	return &endpoint{url: address, digest: digest[:], signer: signer, client: &http.Client{
 		Timeout: attemptTimeout,
 		// A followed redirect would turn the POST into a GET, and lose the event.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -93,10 +100,27 @@ func (e *endpoint) post(ctx context.Context, id string, body []byte) (retryAfter
 	if resp.StatusCode/100 == 2 {
 		return 0, nil
 	}
+	if resp.StatusCode == http.StatusGone {
+		return 0, errGone
+	}
 	err = fmt.Errorf("the receiver answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
 	if resp.StatusCode == http.StatusBadRequest {
 		err = fmt.Errorf("%w; a chat tool may need CLIENTERRORS_WEBHOOK_BODY=text", err)
 	}
-	seconds, _ := strconv.ParseInt(resp.Header.Get("Retry-After"), 10, 32)
-	return time.Duration(seconds) * time.Second, err
+	return waitAskedIn(resp.Header, time.Now()), err
+}
+
+// waitAskedIn reads Retry-After, which is a number of seconds or a date. A date is
+// measured from the answer's own Date, in case the receiver's clock is not ours.
+func waitAskedIn(header http.Header, now time.Time) time.Duration {
+	retryAfter := header.Get("Retry-After")
+	date, err := http.ParseTime(retryAfter)
+	if err != nil {
+		seconds, _ := strconv.ParseInt(retryAfter, 10, 32)
+		return time.Duration(seconds) * time.Second
+	}
+	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
+		now = sent
+	}
+	return date.Sub(now)
 }

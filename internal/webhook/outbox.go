@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,16 +17,34 @@ type EventType string
 const (
 	GroupNew        EventType = "group.new"
 	GroupRegressed  EventType = "group.regressed"
+	GroupSpiking    EventType = "group.spiking"
 	GroupSummary    EventType = "group.summary"
 	HealthDegraded  EventType = "health.degraded"
 	HealthRecovered EventType = "health.recovered"
 )
 
+// Store is the outbox that all replicas share.
+type Store struct{ db *store.Store }
+
+// failedTo wraps an error with the step that failed, and passes nil on.
+func failedTo(step string, err error) error {
+	if err != nil {
+		return fmt.Errorf("failed to %s: %w", step, err)
+	}
+	return nil
+}
+
 // OpenOutbox says that this replica has a webhook, so that events are queued.
 func (s *Store) OpenOutbox(ctx context.Context) error {
 	_, err := s.db.Pool.Exec(ctx, `
 		INSERT INTO clienterrors_webhook DEFAULT VALUES ON CONFLICT (only_row) DO UPDATE SET seen_at = now()`)
-	return err
+	return failedTo("open the outbox", err)
+}
+
+// MarkGone tells all replicas that the URL with that digest has answered 410. A nil digest takes that back.
+func (s *Store) MarkGone(ctx context.Context, urlDigest []byte) error {
+	_, err := s.db.Pool.Exec(ctx, `UPDATE clienterrors_webhook SET gone_url = $1`, urlDigest)
+	return failedTo("record whether the URL is gone", err)
 }
 
 // CloseOutbox stops the queueing of events and drops them all, unless some
@@ -34,7 +53,8 @@ func (s *Store) CloseOutbox(ctx context.Context, lapse time.Duration) error {
 	var batch pgx.Batch
 	batch.Queue(`DELETE FROM clienterrors_webhook WHERE seen_at < now() - $1::interval`, lapse)
 	batch.Queue(`DELETE FROM clienterrors_outbox WHERE NOT EXISTS (SELECT FROM clienterrors_webhook)`)
-	return s.db.Pool.SendBatch(ctx, &batch).Close()
+	batch.Queue(`DELETE FROM clienterrors_spike WHERE NOT EXISTS (SELECT FROM clienterrors_webhook)`)
+	return failedTo("close the outbox", s.db.Pool.SendBatch(ctx, &batch).Close())
 }
 
 // TidyOutbox fails the events that are older than maxAge, whatever became of
@@ -45,7 +65,7 @@ func (s *Store) TidyOutbox(ctx context.Context, maxAge, keep time.Duration) (fai
 		WITH forgotten AS (DELETE FROM clienterrors_outbox WHERE finished_at < now() - $2::interval)
 		UPDATE clienterrors_outbox SET outcome = 'failed', finished_at = now()
 		WHERE outcome IS NULL AND created_at < now() - $1::interval`, maxAge, keep)
-	return tag.RowsAffected(), err
+	return tag.RowsAffected(), failedTo("tidy the outbox", err)
 }
 
 // Outbox is the state that all replicas' senders share.
@@ -56,6 +76,8 @@ type Outbox struct {
 	// Degraded is the health that was last announced, at ChangedAt.
 	Degraded  bool
 	ChangedAt time.Time
+	// GoneURL is the digest of the URL that has answered 410, if one has.
+	GoneURL []byte
 	// Now is the database's time.
 	Now time.Time
 }
@@ -63,11 +85,12 @@ type Outbox struct {
 // Outbox reads the state of an open outbox.
 func (s *Store) Outbox(ctx context.Context) (Outbox, error) {
 	rows, _ := s.db.Pool.Query(ctx, `
-		SELECT pending, unadmitted, degraded, changed_at, now() FROM clienterrors_webhook, (
+		SELECT pending, unadmitted, degraded, changed_at, gone_url, now() FROM clienterrors_webhook, (
 			SELECT count(*) AS pending, count(*) FILTER (WHERE due_at IS NULL) AS unadmitted
 			FROM clienterrors_outbox WHERE outcome IS NULL
 		) events`)
-	return pgx.CollectOneRow(rows, pgx.RowToStructByPos[Outbox])
+	outbox, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Outbox])
+	return outbox, failedTo("read the outbox", err)
 }
 
 // AnnounceHealth queues the health event that is the opposite of seen, with
@@ -82,11 +105,5 @@ func (s *Store) AnnounceHealth(ctx context.Context, seen Outbox, data any) error
 			UPDATE clienterrors_webhook SET degraded = NOT degraded, changed_at = now() WHERE changed_at = $1 RETURNING true
 		)
 		INSERT INTO clienterrors_outbox (type, data, due_at) SELECT $2, $3, now() FROM changed`, seen.ChangedAt, event, data)
-	return err
+	return failedTo("queue a health event", err)
 }
-
-// Store is the outbox that all replicas share.
-type Store struct{ db *store.Store }
-
-// NewStore returns a Store on db.
-func NewStore(db *store.Store) *Store { return &Store{db} }

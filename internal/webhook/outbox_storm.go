@@ -36,16 +36,16 @@ func (s *Store) AdmitEvents(ctx context.Context, limit StormCap) error {
 			INSERT INTO clienterrors_outbox AS summary (type, data, due_at)
 			SELECT 'group.summary',
 			       jsonb_build_object('new', count(*) FILTER (WHERE type = 'group.new'),
-			                          'regressed', count(*) FILTER (WHERE type = 'group.regressed')),
+			                          'regressed', count(*) FILTER (WHERE type = 'group.regressed'),
+			                          'spiking', count(*) FILTER (WHERE type = 'group.spiking')),
 			       greatest(now() + $3::interval, (
 			           SELECT max(coalesce(finished_at, now())) + $2::interval FROM clienterrors_outbox WHERE type = 'group.summary'))
 			FROM folded HAVING count(*) > 0
 			ON CONFLICT (type) WHERE type = 'group.summary' AND attempts = 0 AND outcome IS NULL DO UPDATE SET
-				data = jsonb_build_object('new', (summary.data->'new')::bigint + (excluded.data->'new')::bigint,
-				                          'regressed', (summary.data->'regressed')::bigint + (excluded.data->'regressed')::bigint),
+				data = (SELECT jsonb_object_agg(key, value::bigint + coalesce((summary.data->key)::bigint, 0)) FROM jsonb_each(excluded.data)),
 				due_at = greatest(summary.due_at, least(now() + $3::interval, summary.created_at + $4::interval))`,
 			limit.Events, limit.Window, limit.Lull, limit.MaxWait)
 		return err
 	})
-	return err
+	return failedTo("apply the storm cap", err)
 }

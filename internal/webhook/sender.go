@@ -4,10 +4,12 @@
 package webhook
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -39,22 +41,30 @@ type Config struct {
 	Secret string
 	// TextOnly posts an event's text and no other field.
 	TextOnly bool
-	Store    *store.Store
-	Health   func() health.Result
-	Log      *slog.Logger
-	Metrics  prometheus.Registerer
+	// ConsoleURL is where links lead. Without it, events have none.
+	ConsoleURL string
+	// Environments are those whose reports count, besides reports with none. Nil means all.
+	Environments []string
+	Store        *store.Store
+	Health       func() health.Result
+	Log          *slog.Logger
+	Metrics      prometheus.Registerer
 }
 
 // Sender is one replica's part in the webhook.
 type Sender struct {
-	endpoint *endpoint // nil without a URL
-	textOnly bool
-	store    *Store
-	groups   *grouping.Store
-	health   func() health.Result
-	log      *slog.Logger
-	outcomes *prometheus.CounterVec
-	pending  prometheus.Gauge
+	endpoint     *endpoint // nil without a URL
+	textOnly     bool
+	consoleURL   string
+	environments []string
+	store        *Store
+	groups       *grouping.Store
+	health       func() health.Result
+	log          *slog.Logger
+	outcomes     *prometheus.CounterVec
+	pending      prometheus.Gauge
+	// gone is set once the receiver has answered 410.
+	gone atomic.Bool
 	// calmSince is when the health was last other than Up.
 	calmSince time.Time
 }
@@ -73,7 +83,8 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 	}
 	metrics := promauto.With(config.Metrics)
 	s := &Sender{
-		endpoint: endpoint, textOnly: config.TextOnly, store: NewStore(config.Store), groups: grouping.NewStore(config.Store), health: config.Health, log: config.Log,
+		endpoint: endpoint, textOnly: config.TextOnly, consoleURL: config.ConsoleURL, environments: config.Environments,
+		store: &Store{config.Store}, groups: grouping.NewStore(config.Store), health: config.Health, log: config.Log,
 		outcomes: metrics.NewCounterVec(prometheus.CounterOpts{
 			Name: "clienterrors_webhook_deliveries_total",
 			Help: "Webhook events delivered, put off for a retry, obsolete as their group is gone, or failed for good.",
@@ -82,16 +93,37 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 			Name: "clienterrors_webhook_pending_events", Help: "Events in the outbox that are not yet delivered.",
 		}),
 	}
+	metrics.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "clienterrors_webhook_gone", Help: "1 once the receiver has answered 410 Gone, after which nothing is sent.",
+	}, func() float64 {
+		if s.gone.Load() {
+			return 1
+		}
+		return 0
+	})
 	for _, outcome := range []EventOutcome{EventDelivered, EventObsolete, EventFailed, retried} {
 		s.outcomes.WithLabelValues(string(outcome))
 	}
-	if err := s.upkeep(ctx); err != nil {
+	if err = s.upkeep(ctx); err == nil && endpoint != nil {
+		err = s.store.MarkGone(ctx, nil) // a restart is how an operator asks for another try
+	}
+	if err != nil {
 		return nil, fmt.Errorf("preparing the webhook outbox: %w", err)
 	}
 	return s, nil
 }
 
-// Run works until ctx ends. Its loops are apart, so that a receiver that hangs
+// active reports whether this replica has a receiver that takes events.
+func (s *Sender) active() bool { return s.endpoint != nil && !s.gone.Load() }
+
+// stop makes this replica act as one without a URL, until it is restarted.
+func (s *Sender) stop() {
+	if !s.gone.Swap(true) {
+		s.log.Error("the webhook's receiver answered 410 Gone, so no more events are sent; set a working CLIENTERRORS_WEBHOOK_URL and restart")
+	}
+}
+
+// Run works until ctx ends. Its loops run separately, so that a receiver that hangs
 // holds up deliveries alone.
 func (s *Sender) Run(ctx context.Context) {
 	var loops sync.WaitGroup
@@ -125,11 +157,19 @@ func (s *Sender) repeat(ctx context.Context, every time.Duration, pass func(cont
 
 // queue turns changes of health and newly reported groups into due events.
 func (s *Sender) queue(ctx context.Context) error {
+	if !s.active() {
+		s.pending.Set(0)
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	outbox, err := s.store.Outbox(ctx)
 	if err != nil {
 		return err
+	}
+	if bytes.Equal(outbox.GoneURL, s.endpoint.digest) {
+		s.stop()
+		return nil
 	}
 	s.pending.Set(float64(outbox.Pending))
 	if err := s.announceHealth(ctx, outbox); err != nil || outbox.Unadmitted == 0 {
@@ -141,7 +181,7 @@ func (s *Sender) queue(ctx context.Context) error {
 func (s *Sender) upkeep(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	if s.endpoint == nil {
+	if !s.active() {
 		return s.store.CloseOutbox(ctx, lapse)
 	}
 	if err := s.store.OpenOutbox(ctx); err != nil {
