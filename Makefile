@@ -1,5 +1,5 @@
 GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-NPM_PROJECTS = . sdk/browser examples/react e2e
+NPM_PROJECTS = . sdk/browser examples/react e2e internal/signin/testprovider
 NODE_MODULES = $(NPM_PROJECTS:%=$(CURDIR)/%/node_modules/.package-lock.json)
 
 .PHONY: test lint build programs sdk

@@ -18,7 +18,7 @@ func chart(results []result) []byte {
 			y += step / 2
 			bars = fmt.Appendf(bars, `<text x="16" y="%d" font-weight="600">%s, %d conn.</text>`+"\n", y+12, r.workload, r.connections)
 		}
-		colour := map[string]string{ours: "#2563eb", peer: "#d97706", plain: "#6b7280", alone: "#cbd5e1"}[r.contender]
+		colour := map[string]string{ours: "#2563eb", peer: "#d97706", alone: "#cbd5e1"}[r.contender]
 		length := int(r.perSecond / top * longest)
 		bars = fmt.Appendf(bars, `<text x="%d" y="%d" text-anchor="end">%s</text><rect x="%d" y="%d" width="%d" height="15" fill="%s"/><text x="%d" y="%[2]d">%.0[9]f</text>`+"\n",
 			left-8, y+12, r.contender, left, y, length, colour, left+length+6, r.perSecond)

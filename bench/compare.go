@@ -11,18 +11,17 @@ import (
 const (
 	ours  = "clienterrors"
 	peer  = "Bento"
-	plain = "plain design"
 	alone = "PostgreSQL alone"
 )
 
-var workloads = map[string]func(map[string]any){"storm": storm, "unique": unique}
+var workloads = map[string]func(map[string]any){"storm": storm, "unique": unique, "full": full}
 
 // Compare is the benchmark of stored reports per second.
 type Compare struct {
 	Timing
 	Peer        string   `type:"existingfile" help:"A Bento binary, to run beside the others."`
 	Connections []int    `default:"1,64,256"`
-	Workloads   []string `default:"storm,unique" enum:"storm,unique"`
+	Workloads   []string `default:"storm,unique" enum:"storm,unique,full"`
 	Only        []string `help:"The contenders to run, by name."`
 	Chart       string   `help:"Write an SVG chart to this file."`
 }
@@ -37,12 +36,12 @@ type result struct {
 
 // Run runs the contenders in turn, so that the machine's moods fall on all alike.
 func (c *Compare) Run(ctx context.Context) error {
-	contenders := slices.DeleteFunc([]string{ours, peer, plain, alone}, func(name string) bool {
+	contenders := slices.DeleteFunc([]string{ours, peer, alone}, func(name string) bool {
 		return name == peer && c.Peer == "" || len(c.Only) > 0 && !slices.Contains(c.Only, name)
 	})
 	return withRig(ctx, func(r *rig) error {
 		var results []result
-		fmt.Printf("| workload | connections | contender | %s | lead |\n|---|--:|---|--:|--:|--:|--:|--:|--:|\n", figuresHeading)
+		fmt.Printf("| workload | connections | contender | %s | lead |\n|---|--:|---|--:|--:|--:|--:|--:|--:|--:|\n", figuresHeading)
 		for _, name := range c.Workloads {
 			body := reportsWith(r.reports, workloads[name])
 			for _, connections := range c.Connections {
@@ -108,9 +107,6 @@ func (c *Compare) start(ctx context.Context, r *rig, contender string, connectio
 	}
 	address := freeAddress()
 	env := []string{"LISTEN=" + address, "DATABASE_URL=" + r.url}
-	if contender == plain {
-		return startProcess(address, env, os.Args[0], "plain")
-	}
 	// These are the fastest settings found for Bento at each number of connections.
 	env = append(env, "JWT_SECRET="+secret, "GOGC=400",
 		fmt.Sprint("BATCH=", max(1, connections/2)), fmt.Sprint("PERIOD=", max(1, connections/64), "ms"))

@@ -12,11 +12,10 @@ import (
 
 func main() {
 	var commands struct {
-		Compare  Compare  `cmd:"" default:"withargs" help:"Stored reports per second, beside the plain design, PostgreSQL alone and the peer."`
+		Compare  Compare  `cmd:"" default:"withargs" help:"Stored reports per second, beside PostgreSQL alone and the peer."`
 		Ways     Ways     `cmd:"" help:"Requests per second by each way in, sign-in method and kind of refusal."`
 		Grouping Grouping `cmd:"" help:"What grouping costs ingestion, and how long a report waits for its group."`
 		Profile  Profile  `cmd:"" help:"Write a profile of the service under load, for go tool pprof."`
-		Plain    Plain    `cmd:"" hidden:""`
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

@@ -17,16 +17,16 @@ type Timing struct {
 
 // figures are the outcome of one run.
 type figures struct {
-	perSecond, p50, p99, cpuMicros, peakMB float64
+	perSecond, p50, p99, cpuMicros, peakMB, diskBytes float64
 }
 
-const figuresHeading = "per second | p50 ms | p99 ms | CPU µs each | peak MB"
+const figuresHeading = "per second | p50 ms | p99 ms | CPU µs each | peak MB | bytes on disk"
 
 func (f figures) String() string {
 	if f.peakMB == 0 {
-		return fmt.Sprintf("%.0f | | | |", f.perSecond)
+		return fmt.Sprintf("%.0f | | | | |", f.perSecond)
 	}
-	return fmt.Sprintf("%.0f | %.1f | %.1f | %.0f | %.0f", f.perSecond, f.p50, f.p99, f.cpuMicros, f.peakMB)
+	return fmt.Sprintf("%.0f | %.1f | %.1f | %.0f | %.0f | %.0f", f.perSecond, f.p50, f.p99, f.cpuMicros, f.peakMB, f.diskBytes)
 }
 
 // median returns the run with the median rate, and the highest peak of any.
@@ -52,12 +52,16 @@ func (r *rig) measure(ctx context.Context, server *process, t traffic, stores bo
 	took := time.Since(start)
 	cpu, peak, err4 := server.usage()
 	rows, err5 := r.rows(ctx)
-	if err := errors.Join(err1, err2, err3, err4, err5); err != nil {
+	size, err6 := r.diskBytes(ctx)
+	if err := errors.Join(err1, err2, err3, err4, err5, err6); err != nil {
 		return figures{}, err
 	}
 	if stores && rows-rowsBefore != len(times) {
 		return figures{}, fmt.Errorf("%d reports were answered, but %d stored", len(times), rows-rowsBefore)
 	}
-	n := float64(len(times))
-	return figures{n / took.Seconds(), times.milliseconds(50), times.milliseconds(99), (cpu - cpuBefore) / n * 1e6, peak}, nil
+	n, perRow := float64(len(times)), 0.0
+	if stores {
+		perRow = float64(size) / float64(rows)
+	}
+	return figures{n / took.Seconds(), times.milliseconds(50), times.milliseconds(99), (cpu - cpuBefore) / n * 1e6, peak, perRow}, nil
 }

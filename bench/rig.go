@@ -86,6 +86,12 @@ func (r *rig) rows(ctx context.Context) (n int, err error) {
 	return n, err
 }
 
+// diskBytes returns the size of all tables with their indexes.
+func (r *rig) diskBytes(ctx context.Context) (n int64, err error) {
+	err = r.db.QueryRow(ctx, `SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace`).Scan(&n)
+	return n, err
+}
+
 // env holds the service's settings: the defaults, but for the per-user limit.
 func (r *rig) env() []string {
 	return []string{"CLIENTERRORS_DATABASE_URL=" + r.url, "CLIENTERRORS_JWT_SECRET=" + secret, "CLIENTERRORS_PER_USER_PER_MINUTE=100000000"}

@@ -47,6 +47,7 @@ func (r *rig) ways(peers *peers) []way {
 		{name: "native", traffic: bearer(native)},
 		{name: "with a reportId", traffic: bearer(with(map[string]any{"reportId": strings.Repeat(anyHex, 32)}))},
 		{name: "with a reportId, some repeated", traffic: bearer(with(map[string]any{"reportId": repeatedID})), unstored: true},
+		{name: "full: 30 breadcrumbs, 10 tags, a reportId", traffic: bearer(reportsWith(r.reports, full))},
 		{name: "gzip", traffic: traffic{headers: eachWith(r.bearers, "Content-Encoding: gzip"), body: gzipped(native)}},
 		{name: "Sentry envelope", traffic: traffic{route: "/sentry", headers: r.bearers, body: r.envelopes}},
 		{name: "Reporting API, one violation", traffic: traffic{route: "/reporting", headers: r.bearers, body: r.violations}},
@@ -86,7 +87,7 @@ func (c *Ways) Run(ctx context.Context) error {
 				runs[w.name] = append(runs[w.name], f)
 			}
 		}
-		fmt.Printf("| request | %s |\n|---|--:|--:|--:|--:|--:|\n", figuresHeading)
+		fmt.Printf("| request | %s |\n|---|--:|--:|--:|--:|--:|--:|\n", figuresHeading)
 		for _, w := range ways {
 			fmt.Printf("| %s | %s |\n", w.name, median(runs[w.name]))
 		}

@@ -114,6 +114,26 @@ func unique(report map[string]any) {
 	}
 }
 
+// full adds all that the browser SDK can send: 30 breadcrumbs, 10 tags and a reportId.
+func full(report map[string]any) {
+	word, number := strings.Repeat(anyLetter, 7), strings.Repeat(anyDigit, 4)
+	kinds := [][2]string{
+		{"click", "form.checkout > button#" + word}, {"request", "GET /api/products/" + number + " 200"},
+		{"navigation", "/products/" + number}, {"input", "input.field-" + word}, {"request", "POST /api/cart/" + number + "/items 201"},
+	}
+	var trail []map[string]string
+	for i := range 30 {
+		at := fmt.Sprintf("2026-01-01T12:00:%02d.%sZ", i, strings.Repeat(anyDigit, 3))
+		trail = append(trail, map[string]string{"at": at, "type": kinds[i%len(kinds)][0], "text": kinds[i%len(kinds)][1]})
+	}
+	report["breadcrumbs"], report["reportId"] = trail, strings.Repeat(anyHex, 32)
+	report["app"], report["environment"] = "shop", "production"
+	report["tags"] = map[string]string{
+		"plan": "team", "locale": "en-GB", "theme": "dark", "region": "eu-west", "layout": "wide",
+		"tenant": word, "experiment": "checkout-" + anyDigit, "items": anyDigit, "online": "true", "channel": "web",
+	}
+}
+
 // bearers returns the Authorization header line of each user.
 func bearers() ([]string, error) {
 	lines := make([]string, userCount)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
 	"github.com/clienterrors/clienterrors/internal/console"
+	"github.com/clienterrors/clienterrors/internal/signin"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -82,7 +83,7 @@ func captures(t *testing.T, pattern, text string) (found []string) {
 // consoleCookie signs in by a link, and returns the session's Cookie header.
 func consoleCookie(t *testing.T, s *apptest.Service) string {
 	t.Helper()
-	answer := s.Get(console.NewTickets([]byte(apptest.Secret), time.Now).Link(s.URL), "")
+	answer := s.Get(console.Link(s.URL, signin.NewTickets([]byte(apptest.Secret), time.Now)), "")
 	cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
 	apptest.Must(t, err)
 	return cookie.Name + "=" + cookie.Value

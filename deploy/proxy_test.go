@@ -19,10 +19,15 @@ import (
 )
 
 // Each proxy serves an app whose own rules would take the service's routes if they could.
-var proxies = map[string]func(t *testing.T, listen, service string){
-	"nginx": func(t *testing.T, listen, service string) {
+var proxies = map[string]func(t *testing.T, listen string, replicas ...string){
+	"nginx": func(t *testing.T, listen string, replicas ...string) {
 		dir := t.TempDir()
-		write(t, dir, "upstream.conf", read(t, "nginx/upstream.conf", "127.0.0.1:8080", service))
+		line := captures(t, `(server 127.*;)`, read(t, "nginx/upstream.conf"))[0]
+		var lines string
+		for _, replica := range replicas {
+			lines += strings.Replace(line, "127.0.0.1:8080", replica, 1)
+		}
+		write(t, dir, "upstream.conf", read(t, "nginx/upstream.conf", line, lines))
 		write(t, dir, "location.conf", read(t, "nginx/location.conf"))
 		config := write(t, dir, "nginx.conf", fmt.Sprintf(`
 			daemon off; pid nginx.pid; events {}
@@ -42,9 +47,9 @@ var proxies = map[string]func(t *testing.T, listen, service string){
 			}`, listen))
 		testkit.Start(t, nil, testkit.Program(t, "nginx"), "-p", dir, "-c", config, "-e", "stderr").AwaitListening(listen)
 	},
-	"caddy": func(t *testing.T, listen, service string) {
+	"caddy": func(t *testing.T, listen string, replicas ...string) {
 		dir := t.TempDir()
-		write(t, dir, "clienterrors.caddy", read(t, "caddy/clienterrors.caddy", "127.0.0.1:8080", service))
+		write(t, dir, "clienterrors.caddy", read(t, "caddy/clienterrors.caddy", "127.0.0.1:8080", strings.Join(replicas, " ")))
 		config := write(t, dir, "Caddyfile", fmt.Sprintf(`{
 				admin off
 			}

@@ -40,6 +40,12 @@ type Breadcrumb struct {
 	Text string `json:"text"`
 }
 
+// Failed reports whether the breadcrumb is a request that got an error status, or none.
+func (crumb Breadcrumb) Failed() bool {
+	status, _ := strconv.Atoi(crumb.Text[strings.LastIndexByte(crumb.Text, ' ')+1:])
+	return crumb.Type == RequestCrumb && (status < 100 || status >= 400)
+}
+
 // Breadcrumbs are the trail that led to an error, oldest first.
 type Breadcrumbs []Breadcrumb
 
@@ -92,11 +98,7 @@ func (trail Breadcrumbs) failedRequest(occurredAt time.Time) string {
 		if tooOld || crumb.Type == ClickCrumb || crumb.Type == InputCrumb {
 			break
 		}
-		if crumb.Type != RequestCrumb {
-			continue
-		}
-		status, _ := strconv.Atoi(crumb.Text[strings.LastIndexByte(crumb.Text, ' ')+1:])
-		if succeeded := 100 <= status && status < 400; !succeeded {
+		if crumb.Failed() {
 			return crumb.Text
 		}
 	}

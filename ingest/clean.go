@@ -13,9 +13,12 @@ type Cleaner struct {
 	scrubber *scrub.Scrubber
 	// reporter holds the reporter's own name and phone, if they are known.
 	reporter *scrub.Known
+	// trim removes the space around a text as it arrives. A stored text may end in a
+	// space where it was cut, and must not count as changed for that.
+	trim bool
 }
 
-// NewCleaner returns a Cleaner that applies the rules of scrubber.
+// NewCleaner returns a Cleaner for stored reports, which applies the rules of scrubber.
 func NewCleaner(scrubber *scrub.Scrubber) *Cleaner { return &Cleaner{scrubber: scrubber} }
 
 // Clean scrubs and bounds every field of r. It replaces lists and maps, and never
@@ -23,7 +26,7 @@ func NewCleaner(scrubber *scrub.Scrubber) *Cleaner { return &Cleaner{scrubber: s
 func (c *Cleaner) Clean(r *Report) {
 	for _, field := range TextFields {
 		if text := field.Text(r); *text != "" {
-			*text = c.CleanText(field, *text)
+			*text = c.clean(field.Rules, *text, field.Max)
 		}
 	}
 	// A required text that is all control characters comes out empty.
@@ -34,8 +37,9 @@ func (c *Cleaner) Clean(r *Report) {
 	r.DebugIDs = c.cleanDebugIDs(r.DebugIDs, r)
 }
 
-// CleanText returns text as one of TextFields stores it. "" is stored as null.
-func (c *Cleaner) CleanText(field *Field, text string) string {
+// CleanText returns text as one of TextFields would store it. "" is stored as null.
+func CleanText(scrubber *scrub.Scrubber, field *Field, text string) string {
+	c := Cleaner{scrubber: scrubber, trim: true}
 	return c.clean(field.Rules, text, field.Max)
 }
 
@@ -43,7 +47,7 @@ func (c *Cleaner) clean(rules scrub.Field, text string, maxChars int) string {
 	if IsBlank(text) {
 		return ""
 	}
-	if rules != scrub.Stack { // a stack's indentation is part of its grammar
+	if c.trim && rules != scrub.Stack { // a stack's indentation is part of its grammar
 		text = strings.TrimSpace(text)
 	}
 	return c.scrubber.CleanKnown(rules, text, maxChars, c.reporter)

@@ -100,7 +100,7 @@ func TestCleaningTwiceEqualsOnce(t *testing.T) {
 			Breadcrumbs: Breadcrumbs{{Type: CustomCrumb, Text: texts.Example(seed)}},
 		})
 		if twice := cleaned(once); !reflect.DeepEqual(once, twice) {
-			t.Fatalf("seed %d:\n%+v\n%+v", seed, once, twice)
+			t.Fatalf("seed %d:\n%q %q\n%q %q", seed, once.Fingerprint, once.Tags, twice.Fingerprint, twice.Tags)
 		}
 	}
 }

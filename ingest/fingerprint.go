@@ -26,7 +26,7 @@ func (c *Cleaner) cleanFingerprint(sent Fingerprint) (cleaned Fingerprint) {
 	changed := len(sent) > maxFingerprintParts
 	for _, part := range sent[:min(len(sent), maxFingerprintParts)] {
 		scrubbed := c.clean(scrub.Message, part, maxFingerprintPartChars)
-		cleaned, changed = append(cleaned, scrubbed), changed || scrubbed != strings.TrimSpace(part)
+		cleaned, changed = append(cleaned, scrubbed), changed || strings.TrimSpace(scrubbed) != strings.TrimSpace(part)
 	}
 	if !changed {
 		return cleaned

@@ -92,7 +92,7 @@ func (p *Pipeline) refund(caller Caller) {
 
 // clean scrubs and bounds r in place, and returns it as a row.
 func (p *Pipeline) clean(caller Caller, r *Report) Row {
-	cleaner := Cleaner{p.config.Scrubber, caller.Known}
+	cleaner := Cleaner{scrubber: p.config.Scrubber, reporter: caller.Known, trim: true}
 	cleaner.Clean(r)
 	now := p.config.Now()
 	r.OccurredAt = plausible(r.OccurredAt, now)

@@ -3,7 +3,6 @@ package ingest
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/clienterrors/clienterrors/scrub"
 )
@@ -35,7 +34,7 @@ func (c *Cleaner) cleanTags(tags Tags) (cleaned Tags) {
 	// Two keys may come out the same. The order decides which of them stays.
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		cleaned.Add(c.clean(scrub.Message, key, maxTagKeyChars),
-			c.scrubber.CleanTag(key, strings.TrimSpace(tags[key]), maxTagValueChars, c.reporter))
+			c.scrubber.CleanTag(key, tags[key], maxTagValueChars, c.reporter))
 	}
 	return cleaned
 }

@@ -20,7 +20,7 @@ func (c *Scrub) Run(p *Process) error {
 	if _, err := io.Copy(&input, p.Stdin); err != nil {
 		return err
 	}
-	stored := c.cleaner().CleanText(ingest.FieldNamed(c.Field), input.String())
+	stored := ingest.CleanText(c.scrubber(nil), ingest.FieldNamed(c.Field), input.String())
 	if p.Terminal && !strings.HasSuffix(stored, "\n") {
 		stored += "\n" // for the prompt's sake
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/auth"
-	"github.com/clienterrors/clienterrors/internal/console"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/signin"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/web"
@@ -29,7 +29,7 @@ type service struct {
 	writer  *ingest.Writer
 	monitor *health.Monitor
 	auth    *auth.Authenticator
-	tickets console.Tickets
+	tickets signin.Tickets
 	web     *web.Server
 	intake  *intake.Handlers
 	maps    *sourcemap.Resolver
@@ -59,6 +59,7 @@ func newService(ctx context.Context, p *Process, settings *Settings, signIn auth
 			return nil, err
 		}
 	}
+	s.web.Echo.Match([]string{http.MethodGet, http.MethodHead}, settings.path()+"/readyz", web.Ready(s.monitor.Ready))
 	s.ops = opsRoutes(s.monitor, s.metrics)
 	return s, nil
 }

@@ -22,6 +22,8 @@ import (
 // Secret signs the tokens of a Service.
 const Secret = "not a secret: it signs tokens in tests alone"
 
+const anyPort = "127.0.0.1:0"
+
 // Service is a running service.
 type Service struct {
 	// Origin is the public listener, URL the endpoint P on it, and Ops the second listener.
@@ -47,13 +49,13 @@ func Start(t testing.TB, flags ...string) *Service {
 func StartOn(t testing.TB, databaseURL string, flags ...string) *Service {
 	t.Helper()
 	var serve app.Serve
-	_, err := app.Parse(&serve, append([]string{"--database-url", databaseURL, "--jwt-secret", Secret, "--sweep-every", "0"}, flags...))
+	_, err := app.Parse(&serve, append([]string{"--database-url", databaseURL, "--jwt-secret", Secret, "--sweep-every", "0", "--listen", anyPort}, flags...))
 	Must(t, err)
 	db, err := pgxpool.New(context.Background(), databaseURL)
 	Must(t, err)
 	t.Cleanup(db.Close)
 
-	public, ops := listen(t), listen(t)
+	public, ops := listen(t, serve.Listen), listen(t, anyPort)
 	s := &Service{
 		Origin: "http://" + public.Addr().String(), Ops: "http://" + ops.Addr().String(),
 		DatabaseURL: databaseURL, DB: db, Log: &Buffer{}, t: t,
@@ -106,8 +108,8 @@ func (s *Service) sign(user string, admin bool) string {
 	return token
 }
 
-func listen(t testing.TB) net.Listener {
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+func listen(t testing.TB, address string) net.Listener {
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address)
 	Must(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
 	return listener

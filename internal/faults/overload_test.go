@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -113,10 +114,7 @@ func TestSlowClients(t *testing.T) {
 
 func TestIdleConnections(t *testing.T) {
 	const connections = 10_000
-	var files syscall.Rlimit
-	if must(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files)); files.Cur < connections+1000 {
-		t.Skipf("a process may open only %d files", files.Cur)
-	}
+	needFiles(t, connections)
 	db := testkit.Database(t)
 	s := serve(t, db)
 	l := s.load(acceptance, 50*time.Millisecond)
@@ -187,4 +185,85 @@ func TestManyLargeBodies(t *testing.T) {
 		t.Errorf("%d were accepted and %d stored", accepted, n)
 	}
 	l.finish(db)
+}
+
+func needFiles(t *testing.T, n uint64) {
+	var files syscall.Rlimit
+	if must(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files)); files.Cur < n+1000 {
+		t.Skipf("a process may open only %d files", files.Cur)
+	}
+}
+
+func TestEveryRequestOfManyBusyConnectionsIsAnswered(t *testing.T) {
+	const connections, each = 4000, 4
+	needFiles(t, connections)
+	db := testkit.Database(t)
+	s := serve(t, db)
+	body := reportOf(1000)
+	request := s.head("busy", len(body)) + string(body)
+	var accepted atomic.Int64
+	var clients sync.WaitGroup
+	for range connections {
+		conn := s.begin("")
+		clients.Go(func() {
+			for range each {
+				_, err := io.WriteString(conn, request)
+				var response *http.Response
+				if err == nil {
+					response, err = http.ReadResponse(bufio.NewReader(conn), nil)
+				}
+				got := read(time.Now(), response, err)
+				if got.accepted() {
+					accepted.Add(1)
+				} else if !got.comeBack() {
+					t.Errorf("a request got %s", got)
+				}
+				if got.err != nil || response.Close {
+					return
+				}
+			}
+		})
+	}
+	clients.Wait()
+	if n, _ := strconv.ParseInt(testkit.SQL(t, db, `SELECT count(*) FROM assistant_client_error`)[0][0], 10, 64); n < max(accepted.Load(), connections) {
+		t.Errorf("%d were accepted and %d stored", accepted.Load(), n)
+	}
+	s.checkMemory()
+}
+
+func TestRequestsUnderWayStayWithinTheirMemory(t *testing.T) {
+	const connections = 8000
+	needFiles(t, connections)
+	padding, body := "X-Padding: "+strings.Repeat("x", 60_000)+"\r\n", reportOf(31_000)
+	for name, start := range map[string]func(head string) string{
+		"slow bodies":  func(head string) string { return head + padding + "\r\n" + string(body[:30_000]) },
+		"slow headers": func(head string) string { return head + padding },
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := testkit.Database(t)
+			s := serve(t, db)
+			s.capMemory()
+			l := s.load(acceptance, 50*time.Millisecond)
+			request := start(strings.TrimSuffix(s.head("hog", len(body)), "\r\n"))
+			var refused atomic.Int64
+			var clients sync.WaitGroup
+			for range connections {
+				conn := s.begin(request)
+				clients.Go(func() {
+					defer conn.Close()
+					if got := answerOn(conn, time.Now()); got.status == http.StatusServiceUnavailable && got.comeBack() {
+						refused.Add(1)
+					}
+				})
+			}
+			clients.Wait()
+			if refused.Load() < connections/2 {
+				t.Errorf("only %d requests were refused", refused.Load())
+			}
+			if strings.Contains(s.get("/metrics").body, "\nclienterrors_overload_refusals_total 0\n") {
+				t.Error("the refusals were not counted")
+			}
+			l.finish(db)
+		})
+	}
 }

@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/clienterrors/clienterrors/internal/apptest"
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -42,6 +44,9 @@ func TestMain(m *testing.M) {
 		return
 	}
 	_ = flag.Set("test.parallel", "16") // the parallel tests mostly wait
+	if flag.Parse(); testing.Short() {
+		return // every test here is slow
+	}
 	testkit.Main(m)
 }
 
@@ -112,6 +117,13 @@ func (s *service) awaitHealth(status string) {
 func (s *service) awaitMetric(line string) {
 	s.t.Helper()
 	apptest.Eventually(s.t, line, func() bool { return strings.Contains(s.get("/metrics").body, "\n"+line+"\n") })
+}
+
+// capMemory has the kernel refuse the service any more than twice memoryCap. It is
+// not less, since the limit also counts memory that Go has given back.
+func (s *service) capMemory() {
+	const limit = 2 * memoryCap << 20
+	must(s.t, unix.Prlimit(s.PID(), unix.RLIMIT_DATA, &unix.Rlimit{Cur: limit, Max: limit}, nil))
 }
 
 // checkMemory holds the peak that the kernel has seen to memoryCap.

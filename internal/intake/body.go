@@ -16,30 +16,30 @@ import (
 const (
 	// MaxBody bounds a body, both as sent and unpacked.
 	MaxBody = 1 << 20
-	// A body of smallBody or more, as sent or unpacked, needs room. So large
-	// bodies share a fixed amount of memory, and ordinary reports never wait.
+	// A body of smallBody or more, as sent or unpacked, needs some of the body
+	// budget. So large bodies share a fixed amount of memory, and ordinary reports never wait.
 	smallBody = 32 << 10
-	// slowAfter is how long a body may take to arrive while others wait for its room.
+	// slowAfter is how long a body may take to arrive while others wait for the budget.
 	slowAfter = time.Second
 )
 
 var (
 	errTooLarge = problem.New(problem.TooLarge, "The body is over 1 MiB, as sent or unpacked.",
 		"Shorten it before sending: no more than 4,000 characters of a stack are stored.")
-	errNoRoom = problem.New(problem.Unavailable, "Too many large bodies are being read.",
+	errBudgetSpent = problem.New(problem.Unavailable, "Too many large bodies are being read.",
 		"Send it again after Retry-After, or keep it under 32 KiB.")
 )
 
 // decoder turns a body into reports that keep no reference to it.
 type decoder func(body []byte) ([]ingest.Report, error)
 
-// readReports reads, unpacks and decodes the request's body, in the room that stay takes for it.
-func readReports(ctx context.Context, c echo.Context, stay *stay, taken encodings, decode decoder) ([]ingest.Report, error) {
+// readReports reads, unpacks and decodes the request's body. If that is large, it adds to reserved.
+func readReports(ctx context.Context, c echo.Context, reserved *reservation, allowed encodings, decode decoder) ([]ingest.Report, error) {
 	r := c.Request()
 	if r.ContentLength > MaxBody {
 		return nil, errTooLarge
 	}
-	encoding, err := taken.of(r.Header)
+	encoding, err := allowed.of(r.Header)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func readReports(ctx context.Context, c echo.Context, stay *stay, taken encoding
 	err = web.BodyError(sent.fill(r.Body, smallBody))
 	large := err == nil && len(sent.data) == smallBody
 	if large {
-		err = receiveRest(ctx, c, stay, sent)
+		err = receiveRest(ctx, c, reserved, sent)
 	}
 	if err != nil {
 		return nil, err
@@ -61,10 +61,10 @@ func readReports(ctx context.Context, c echo.Context, stay *stay, taken encoding
 	if encoding != nil {
 		unpacked := newBuffer()
 		defer unpacked.free()
-		err = encoding.unpack(ctx, stay, data, unpacked)
+		err = encoding.unpack(ctx, reserved, data, unpacked)
 		data = unpacked.data
 	} else if large {
-		err = stay.toWork(ctx, len(data))
+		err = reserved.reserveToDecode(ctx, len(data))
 	}
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func readReports(ctx context.Context, c echo.Context, stay *stay, taken encoding
 }
 
 // headIs reports whether test holds for the start of a plain or gzipped body. It
-// takes no room, so it is fit for a caller who was refused.
+// reserves nothing, so it is fit for a caller who was refused.
 func headIs(r *http.Request, test func(head []byte) bool) bool {
 	sent, unpacked := newBuffer(), newBuffer()
 	defer sent.free()
@@ -91,30 +91,30 @@ func headIs(r *http.Request, test func(head []byte) bool) bool {
 }
 
 // receiveRest reads a large body on to its end, or to a byte over MaxBody.
-func receiveRest(ctx context.Context, c echo.Context, stay *stay, sent *buffer) error {
+func receiveRest(ctx context.Context, c echo.Context, reserved *reservation, sent *buffer) error {
 	size := MaxBody + 1
 	if declared := c.Request().ContentLength; declared > 0 {
 		size = int(declared) + 1
 	}
-	if err := stay.toArrive(ctx, size); err != nil {
+	if err := reserved.reserveToReceive(ctx, size); err != nil {
 		return err
 	}
 	received := make(chan struct{})
 	var watching sync.WaitGroup
-	watching.Go(func() { cutIfInTheWay(http.NewResponseController(c.Response().Writer), stay.room, received) })
+	watching.Go(func() { cutIfBlocking(http.NewResponseController(c.Response().Writer), reserved.budget, received) })
 	defer watching.Wait()
 	defer close(received)
 	return web.BodyError(sent.fill(c.Request().Body, size))
 }
 
-// cutIfInTheWay ends the reading of a slow body as soon as another waits for room.
-func cutIfInTheWay(conn *http.ResponseController, room *room, received <-chan struct{}) {
+// cutIfBlocking ends the reading of a slow body as soon as another waits for the budget.
+func cutIfBlocking(conn *http.ResponseController, budget *bodyBudget, received <-chan struct{}) {
 	for wait := slowAfter; ; wait = slowAfter / 10 {
 		select {
 		case <-received:
 			return
 		case <-time.After(wait):
-			if room.waitingToArrive.Load() > 0 {
+			if budget.waitingToReceive.Load() > 0 {
 				_ = conn.SetReadDeadline(time.Now())
 				return
 			}

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// buffer is used again while it is small.
+// buffer holds a body. Small ones are pooled.
 type buffer struct{ data []byte }
 
 var buffers = sync.Pool{New: func() any { return &buffer{make([]byte, 0, 4<<10)} }}

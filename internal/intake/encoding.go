@@ -26,8 +26,8 @@ var (
 // encoding is a Content-Encoding that can be unpacked.
 type encoding struct {
 	open func(packed []byte) (io.Reader, error)
-	// hungry is set if even a small body can make the decoder take megabytes.
-	hungry bool
+	// largeDecoder is set if even a small body can make the decoder take megabytes.
+	largeDecoder bool
 }
 
 // encodings maps the names that a route takes to their decoders; nil is plain.
@@ -41,31 +41,31 @@ var (
 	anyEncoding = encodings{
 		"": nil, "identity": nil, "gzip": gzipped, "x-gzip": gzipped,
 		"deflate": {open: func(packed []byte) (io.Reader, error) { return zlib.NewReader(bytes.NewReader(packed)) }},
-		"br":      {open: openBrotli, hungry: true},
+		"br":      {open: openBrotli, largeDecoder: true},
 	}
 )
 
-func (taken encodings) of(header http.Header) (*encoding, error) {
-	e, ok := taken[strings.ToLower(header.Get(echo.HeaderContentEncoding))]
+func (allowed encodings) of(header http.Header) (*encoding, error) {
+	e, ok := allowed[strings.ToLower(header.Get(echo.HeaderContentEncoding))]
 	if !ok {
 		return nil, errEncoding
 	}
 	return e, nil
 }
 
-// unpack fills into, with room to work in if either side is large.
-func (e *encoding) unpack(ctx context.Context, stay *stay, packed []byte, into *buffer) error {
-	if len(packed) < smallBody && !e.hungry {
+// unpack decompresses packed. If either form is large, it first reserves memory to decode in.
+func (e *encoding) unpack(ctx context.Context, reserved *reservation, packed []byte, into *buffer) error {
+	if len(packed) < smallBody && !e.largeDecoder {
 		if err := e.read(packed, into, smallBody); err != nil || len(into.data) < smallBody {
 			return err
 		}
 	}
-	if err := stay.toWork(ctx, MaxBody); err != nil {
+	if err := reserved.reserveToDecode(ctx, MaxBody); err != nil {
 		return err
 	}
 	// It starts again, so that no decoder is held during the wait.
 	err := e.read(packed, into, MaxBody+1)
-	if stay.workOn(cap(into.data)); len(into.data) > MaxBody {
+	if reserved.shrinkTo(cap(into.data)); len(into.data) > MaxBody {
 		return errTooLarge
 	}
 	return err

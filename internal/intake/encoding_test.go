@@ -22,16 +22,16 @@ func TestBrotliIsReadWhateverItsWindow(t *testing.T) {
 		packer := brotli.NewWriterOptions(&packed, brotli.WriterOptions{Quality: 4, LGWin: window})
 		_, _ = packer.Write(text)
 		_ = packer.Close()
-		stay, into := stay{room: newRoom()}, newBuffer()
-		if err := anyEncoding["br"].unpack(t.Context(), &stay, packed.Bytes(), into); err != nil || !bytes.Equal(into.data, text) {
+		reserved, into := reservation{budget: newBodyBudget()}, newBuffer()
+		if err := anyEncoding["br"].unpack(t.Context(), &reserved, packed.Bytes(), into); err != nil || !bytes.Equal(into.data, text) {
 			t.Errorf("a window of %d bits gave %d bytes of other text: %v", window, len(into.data), err)
 		}
-		stay.leave()
-		if err := anyEncoding["br"].unpack(t.Context(), &stay, packed.Bytes()[:packed.Len()/2], into); !errors.Is(err, errCorrupt) {
+		reserved.release()
+		if err := anyEncoding["br"].unpack(t.Context(), &reserved, packed.Bytes()[:packed.Len()/2], into); !errors.Is(err, errCorrupt) {
 			t.Errorf("half of it gave %v", err)
 		}
-		if stay.leave(); len(stay.room.callers) > 0 || !stay.room.working.TryAcquire(workingBytes) {
-			t.Error("the room was not given back")
+		if reserved.release(); len(reserved.budget.callers) > 0 || !reserved.budget.decoding.TryAcquire(decodingBytes) {
+			t.Error("the budget was not given back")
 		}
 	}
 }

@@ -22,7 +22,7 @@ type Config struct {
 // Handlers take reports in each of the supported formats.
 type Handlers struct {
 	config  Config
-	room    *room
+	budget  *bodyBudget
 	metrics *metrics
 	// storedAt is when a report was last stored, in Unix nanoseconds.
 	storedAt atomic.Int64
@@ -30,5 +30,5 @@ type Handlers struct {
 
 // New returns the Handlers.
 func New(config Config) *Handlers {
-	return &Handlers{config: config, room: newRoom(), metrics: newMetrics(config.Metrics)}
+	return &Handlers{config: config, budget: newBodyBudget(), metrics: newMetrics(config.Metrics)}
 }

@@ -27,7 +27,7 @@ func newMetrics(reg prometheus.Registerer) *metrics {
 // countFailure counts a report that ended in that problem.
 func (m *metrics) countFailure(code problem.Code) {
 	switch code {
-	case problem.RateLimited: // take has counted each report
+	case problem.RateLimited: // submit has counted each report
 	case problem.Unauthenticated, problem.Forbidden:
 		m.unauthenticated.Inc()
 	case problem.Validation, problem.TooLarge, problem.UnsupportedEncoding:

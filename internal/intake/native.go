@@ -22,7 +22,7 @@ func (h *Handlers) Native(c echo.Context) error { return h.admit(c, nil, h.Nativ
 
 // NativeFrom is Native for a caller who has signed in some other way.
 func (h *Handlers) NativeFrom(ctx context.Context, c echo.Context, caller ingest.Caller) error {
-	result, err := h.take(ctx, c, caller, plainOrGzip, func(body []byte) ([]ingest.Report, error) {
+	result, err := h.submit(ctx, c, caller, plainOrGzip, func(body []byte) ([]ingest.Report, error) {
 		reports := make([]ingest.Report, 1)
 		return reports, format.Native(body, &reports[0])
 	})

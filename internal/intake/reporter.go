@@ -19,7 +19,7 @@ type uncounted struct{ error }
 
 func (u uncounted) Unwrap() error { return u.error }
 
-// Reporter wraps the handler of a way in, and counts a report that it refuses.
+// Reporter wraps the handler of a route that takes reports, and counts a report that it refuses.
 func (h *Handlers) Reporter(handler echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		err := web.Safely(handler, c)
@@ -36,8 +36,9 @@ func (h *Handlers) Reporter(handler echo.HandlerFunc) echo.HandlerFunc {
 // admit lets those who may report through to handler. The context outlives the
 // connection: a tab that reports as it closes does not wait for the answer.
 //
-// Each view of a signed-out page may send a session or a deprecation, whose refusal
-// loses no report. noReport, if set, tells such a body by its start.
+// Each view of a signed-out page may send a Sentry session or a deprecation notice. To
+// refuse those loses no report, so they are not counted as refused. noReport, if set,
+// recognises such a body by its first bytes.
 func (h *Handlers) admit(c echo.Context, noReport func(head []byte) bool, handler reportHandler) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Request().Context()), web.Deadline)
 	defer cancel()
@@ -48,7 +49,7 @@ func (h *Handlers) admit(c echo.Context, noReport func(head []byte) bool, handle
 		}
 		return err
 	}
-	caller := ingest.Caller{UserID: who.UserID}
+	caller := ingest.Caller{UserID: who.UserID, Known: who.Known}
 	if caller.UserID == "" {
 		caller.Address, _ = netip.ParseAddr(c.RealIP())
 	}

@@ -16,7 +16,7 @@ import (
 func (h *Handlers) Reporting() echo.HandlerFunc {
 	countSkipped := h.skipCounter("reporting", format.ReportingSkips)
 	handle := func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
-		result, err := h.take(ctx, c, caller, anyEncoding, func(body []byte) ([]ingest.Report, error) {
+		result, err := h.submit(ctx, c, caller, anyEncoding, func(body []byte) ([]ingest.Report, error) {
 			batch, err := format.Reporting(body, time.Now())
 			countSkipped(batch.Skipped)
 			for i := range batch.Reports {

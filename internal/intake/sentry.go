@@ -28,7 +28,7 @@ func (h *Handlers) Sentry() echo.HandlerFunc {
 	countSkipped := h.skipCounter("sentry", format.SentrySkips)
 	handle := func(ctx context.Context, c echo.Context, caller ingest.Caller) error {
 		var envelope format.Envelope
-		result, err := h.take(ctx, c, caller, anyEncoding, func(body []byte) (_ []ingest.Report, err error) {
+		result, err := h.submit(ctx, c, caller, anyEncoding, func(body []byte) (_ []ingest.Report, err error) {
 			envelope, err = format.Sentry(body)
 			return envelope.Reports, err
 		})

@@ -39,6 +39,8 @@ const (
 
 	// lingerTime is how long a refused client may go on sending before it is cut off.
 	lingerTime = time.Second
+	// drainGrace is how long open connections may still bring a request at shutdown.
+	drainGrace = time.Second
 )
 
 var errOverloaded = problem.New(problem.Unavailable, "Too many requests are under way.", "Send it again after Retry-After.")
@@ -49,6 +51,7 @@ type limits struct {
 	open     chan struct{}
 	idle     atomic.Int64
 	reserved atomic.Int64
+	draining atomic.Bool
 	refusals prometheus.Counter
 }
 
@@ -103,10 +106,20 @@ func (l *limits) track(conn net.Conn, state http.ConnState) {
 	}
 }
 
-// limitKeepAlive is the middleware that applies maxIdleConnections.
+// drain lets busy connections end themselves, each after one more answer. Shutdown
+// alone would close them between two requests, and so cut those that are on their way.
+func (l *limits) drain() {
+	l.draining.Store(true)
+	for end := time.Now().Add(drainGrace); len(l.open) > 0 && time.Now().Before(end); {
+		time.Sleep(drainGrace / 100)
+	}
+}
+
+// limitKeepAlive is the middleware that ends a connection with its answer, when too
+// many are idle or the server is stopping.
 func (l *limits) limitKeepAlive(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if l.idle.Load() >= maxIdleConnections {
+		if l.idle.Load() >= maxIdleConnections || l.draining.Load() {
 			c.Response().Header().Set(echo.HeaderConnection, "close")
 		}
 		return next(c)

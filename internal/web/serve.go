@@ -12,7 +12,7 @@ import (
 
 const (
 	// DrainTimeout lets every request under way at shutdown reach its own deadline.
-	DrainTimeout = Deadline + time.Second
+	DrainTimeout = drainGrace + Deadline + time.Second
 	// readTimeout is the time for a request to arrive. It leaves a second to answer.
 	readTimeout = Deadline - time.Second
 	// idleTimeout outlasts the 600 s for which Google's load balancer keeps a
@@ -25,13 +25,13 @@ const (
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := newHTTPServer(s.Echo, s.config.Log)
 	server.ConnState = s.limits.track
-	return run(ctx, server, s.limits.listen(listener))
+	return run(ctx, server, s.limits.listen(listener), s.limits.drain)
 }
 
 // ServeOps serves the operator's routes. They are outside the limits on
 // connections, so that health and metrics still answer under overload.
 func ServeOps(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
-	return run(ctx, newHTTPServer(withRequestID(handler), log), listener)
+	return run(ctx, newHTTPServer(withRequestID(handler), log), listener, func() {})
 }
 
 func newHTTPServer(handler http.Handler, log *slog.Logger) *http.Server {
@@ -45,7 +45,8 @@ func newHTTPServer(handler http.Handler, log *slog.Logger) *http.Server {
 	}
 }
 
-func run(ctx context.Context, server *http.Server, listener net.Listener) error {
+// run serves until ctx ends. It calls drain once no new connections are taken.
+func run(ctx context.Context, server *http.Server, listener net.Listener, drain func()) error {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -53,9 +54,12 @@ func run(ctx context.Context, server *http.Server, listener net.Listener) error 
 		return fmt.Errorf("serving on %s: %w", listener.Addr(), err)
 	case <-ctx.Done():
 	}
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), DrainTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), DrainTimeout)
 	defer cancel()
-	if err := server.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
+	_ = listener.Close()
+	<-failed
+	drain()
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	return server.Close()
