@@ -26,10 +26,13 @@ async function report({ now, options }) {
   const realTimeout = setTimeout
   Date.now = () => Date.parse(now) + waitsMs.reduce((sum, ms) => sum + ms, 0)
   window.setTimeout = (callback, ms) => {
+    if (ms === undefined) return realTimeout(callback)
     if (ms === timeoutMs) return void (window.timeOut = callback)
     waitsMs.push(ms)
     return realTimeout(callback)
   }
+  // The bound on the caller's wait is not under test here.
+  window.setInterval = () => 0
   clientErrors.configure({ timeoutMs, ...options })
   try {
     return { waitsMs, result: await clientErrors.report(new Error('x')) }

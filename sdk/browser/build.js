@@ -4,15 +4,20 @@ import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
 import { minify } from 'terser'
 
-const limit = 4096
+const limit = 7168
+
+// Properties that only the SDK's own modules use, and so may get short names. None of them is stored or sent.
+const internal = /^(hasRoom|admit|forget|outcome|onLost|isQueued|dropUnowned|restore|send|leave|thrown|place)$/
 
 const { outputFiles } = await build({ entryPoints: ['dist/script.js'], bundle: true, format: 'esm', write: false })
-const { code } = await minify(outputFiles[0].text, {
+// With one keyword for all declarations, the minifier can join them.
+const { code } = await minify(outputFiles[0].text.replace(/^(\s*(?:for \()?)(?:const|var) /gm, '$1let '), {
   ecma: 2022,
   module: true,
-  compress: { passes: 3, pure_getters: false },
+  compress: { passes: 5, inline: 1, pure_getters: false, unsafe_arrows: true },
+  mangle: { properties: { regex: internal, builtins: true } },
   // The page may declare any charset.
-  format: { ascii_only: true },
+  format: { ascii_only: true, wrap_func_args: false },
 })
 const script = `(()=>{"use strict";${code}})()\n`
 

@@ -22,8 +22,8 @@ const byStatus: Partial<Record<number, typeof ClientErrorsError>> = {
 }
 
 const parseRetryAfter = (header: string): number | undefined => {
-  const ms = /^\d+$/.test(header) ? +header * 1000 : header.endsWith('GMT') ? Date.parse(header) - Date.now() : NaN
-  return isNaN(ms) ? undefined : Math.max(ms, 0)
+  if (/^\d+$/.test(header)) return +header * 1000
+  return header.endsWith('GMT') ? Math.max(Date.parse(header) - Date.now() || 0, 0) : undefined
 }
 
 /** Turns an answer, which may be a proxy's page, into a result or an error. */
@@ -43,11 +43,16 @@ const interpret = ({ ok, status, headers }: Response, text: string): Result | Cl
   return error
 }
 
-/** Posts a body once. Never rejects: a failure is returned. */
+/** Whether the service gave no answer. A gateway's page in its place is none. */
+export const isOutage = (error: ClientErrorsError): boolean =>
+  error instanceof ConnectionError || (!error.code && error.status >= 502 && error.status <= 504)
+
+/** Posts a body once, unless `checkBearer` throws. Never rejects: a failure is returned. */
 export const attempt = (
   { endpoint, token, timeoutMs }: Settings,
   body: string,
   keepalive: boolean,
+  checkBearer: (bearer: string) => void,
 ): Promise<Result | ClientErrorsError> =>
   new Promise((resolve) => {
     const abort = new AbortController()
@@ -64,6 +69,7 @@ export const attempt = (
 
     const post = async () => {
       const bearer = isText(token) ? token : await token()
+      checkBearer(bearer ?? '')
       // The body goes as text/plain, which needs no preflight.
       answer = await fetch(endpoint, {
         method: 'POST',

@@ -1,122 +1,165 @@
-import { describe, messageOf } from './describe.js'
-import { encode } from './encode.js'
+import { isOutage } from './attempt.js'
+import { recordBreadcrumbs, type AddBreadcrumb } from './breadcrumbs.js'
+import { fromConsole, fromErrorEvent, type Crash } from './crashes.js'
 import { ClientErrorsError, ConnectionError } from './errors.js'
 import { floodGate } from './flood.js'
-import { isNoise } from './noise.js'
 import { createOutbox } from './outbox.js'
-import { defaults, merge } from './settings.js'
-import type { Client, Details, Options } from './types.js'
-import { isText, safely, warn } from './util.js'
+import { every, hook, listen, routeOf } from './page.js'
+import { defer, markReported, reportPending } from './pending.js'
+import { prepare, type Circumstances } from './prepare.js'
+import { merge } from './settings.js'
+import { rememberField, rememberQuery } from './typed.js'
+import type { Breadcrumb, Client, Details, Result, Settings } from './types.js'
+import { safely, warn } from './util.js'
 
-const start = (options: Options, watchPage?: boolean): Client => {
-  const settings = merge(defaults, options)
-  const context: Details = {}
-  const gate = floodGate()
+/** The longest that `report` keeps its caller waiting. Sending goes on after that. */
+const maxWaitMs = 5000
+
+const maxBreadcrumbs = 30
+const maxBreadcrumbLength = 2000
+
+const detailNames = /^(scope|componentStack|errorCode|route|partType|renderType|app|environment|appVersion|tags|fingerprint|(request|conversation|message|turn)Id)$/
+
+/** What the snippet kept before the SDK had loaded: a method or event name, its arguments, the time, and the page's URL. */
+export type EarlyCall = [name: string, args: unknown[], at: number, href: string]
+
+const withDetails = (base: Details, details?: Details): Details => ({ ...base, ...details, tags: details?.tags ? { ...base.tags, ...details.tags } : base.tags })
+
+/** Makes a client. The page's client also watches for crashes, and begins with those that the snippet kept. */
+export const start = (settings: Settings, watchesPage: boolean, earlyCalls: EarlyCall[] = []): Client => {
   const closing = new AbortController()
+  const { signal } = closing
+  const gate = floodGate()
   let quietUntil = 0
-  const outbox = createOutbox(settings, ({ retryAfterMs }) => {
-    if (retryAfterMs) quietUntil = performance.now() + retryAfterMs
-  })
+  const outbox = createOutbox(settings, signal, ({ retryAfterMs = 0 }) => (quietUntil = performance.now() + retryAfterMs))
+  let context: Details = {}
+  let trail: Breadcrumb[] = []
+  /** The early call that is being replayed, whose time and URL stand in for the present ones. */
+  let replayed: EarlyCall | undefined
+  let isLeaving = false
 
-  /** Gives a report's body and its key in the gate, unless it is dropped. `place` stands in for missing frames. */
-  const prepare = (thrown: unknown, details: Details | undefined, automatic?: boolean, place = '') => {
-    try {
-      // The cheap checks come first: a loop may throw without end.
-      if (closing.signal.aborted || !gate.hasRoom()) return
-      if (automatic && (performance.now() < quietUntil || safely(() => thrown instanceof ClientErrorsError))) return
-      const known = { ...context, ...details }
-      const described = describe(thrown, settings.sendMessages)
-      const key = [described.message, described.stack, known.partType, known.renderType].join()
-      if (!described.stack.includes('\n')) described.stack += place
-      if (automatic && settings.dropNoise && isNoise(messageOf(thrown), described.stack)) return
-      if (!gate.admit(key)) return
+  const now = () => replayed?.[2] ?? Date.now()
 
-      const report = settings.beforeSend({
-        ...known,
-        ...described,
-        scope: known.scope || 'manual',
-        route: known.route ?? safely(() => location.pathname),
-        appVersion: known.appVersion ?? settings.appVersion,
-        occurredAt: Date.now(),
-      })
-      if (!report) {
-        gate.forget(key, true)
-        return
-      }
-      if (!isText(report.message)) throw new TypeError('beforeSend must return a report or null')
-      return [encode(report, settings.redactKeys), key] as const
-    } catch (error) {
-      // Nothing is sent: a hook that failed may have been there to remove something.
-      warn(error)
-      return
+  const addBreadcrumb: AddBreadcrumb = (type, text) => {
+    // The keystrokes in one field are one step, and so are a router's updates of one URL.
+    const isRepeat = /input|navigation/.test(type) && trail.at(-1)?.text === text
+    if (settings.breadcrumbs && !isRepeat && text.length < maxBreadcrumbLength) trail = [...trail, { at: now(), type, text }].slice(-maxBreadcrumbs)
+  }
+
+  const circumstances = (details?: Details): Circumstances => {
+    const known = withDetails(context, details)
+    for (const name of ['app', 'environment', 'appVersion'] as const) known[name] ??= settings[name]
+    return {
+      breadcrumbs: settings.breadcrumbs ? [...trail] : undefined,
+      ...known,
+      scope: known.scope || 'manual',
+      route: known.route ?? safely(() => routeOf(replayed?.[3] ?? location.href)),
+      occurredAt: now(),
     }
   }
 
-  const capture = (thrown: unknown, details?: Details, place?: string) => {
-    const prepared = prepare(thrown, details, true, place)
-    if (!prepared) return
-    void outbox.send(prepared[0], true).then((outcome) => {
+  const sendInBackground = (thrown: unknown, known: Circumstances, place?: string) => {
+    if (performance.now() < quietUntil || safely(() => thrown instanceof ClientErrorsError)) return
+    const entry = prepare(settings, gate, thrown, known, true, place)
+    if (!entry) return
+    void outbox.send(entry).then((outcome) => {
       if (outcome instanceof ClientErrorsError) warn(outcome)
     })
   }
 
-  const listen = <Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => unknown) => {
-    // A server has no page to listen to.
-    safely(() => {
-      addEventListener(type, listener, { signal: closing.signal })
-    })
-  }
-  listen('online', outbox.flush)
-  listen('pagehide', outbox.leave)
-  if (watchPage) {
-    listen('error', ({ error, message, filename, lineno, colno }) => {
-      capture(error ?? message, { scope: 'window.error' }, filename && `\n    at ${filename}:${lineno}:${colno}`)
-    })
-    listen('unhandledrejection', ({ reason }) => {
-      capture(reason, { scope: 'unhandledrejection' })
-    })
+  const onCrash = (scope: string, crash: Crash | undefined) => {
+    if (!crash) return
+    const known = circumstances({ scope })
+    defer(crash.thrown, () => { sendInBackground(crash.thrown, known, crash.place) })
+    // A page that is leaving has no next task.
+    if (isLeaving) reportPending()
   }
 
-  return {
+  const handlers = {
+    error: (event: Event) => { onCrash('window.error', fromErrorEvent(event)) },
+    unhandledrejection: (event: PromiseRejectionEvent) => { onCrash('unhandledrejection', { thrown: event.reason }) },
+    console: (args: unknown[]) => { if (settings.captureConsole) onCrash('console.error', fromConsole(args)) },
+    input: (event: Event, value?: string) => {
+      const field = (event.composedPath()[0] ?? event.target) as HTMLInputElement
+      rememberField(field, value)
+      // Someone is signing in, and what waits may be from the person before.
+      if (field.type === 'password') outbox.dropUnowned()
+    },
+  }
+
+  // Nothing is wrapped until its setting is on.
+  let hasConsoleHook = !watchesPage
+  let hasBreadcrumbHooks = !watchesPage
+  const applySettings = () => {
+    if (signal.aborted) return
+    hasConsoleHook ||= settings.captureConsole && hook(console, 'error', handlers.console, signal)
+    hasBreadcrumbHooks ||= settings.breadcrumbs && recordBreadcrumbs(addBreadcrumb, settings, signal)
+    outbox.restore()
+    void outbox.flush()
+  }
+
+  const client: Client = {
     async report(thrown, details) {
-      const prepared = prepare(thrown, details)
-      if (!prepared) return { accepted: false }
-      const { failOpen } = settings
-      const outcome = await outbox.send(prepared[0], failOpen)
+      markReported(thrown)
+      const entry = !signal.aborted && prepare(settings, gate, thrown, circumstances(details), false)
+      if (!entry) return { accepted: false }
+      const outcome = await new Promise<Result | ClientErrorsError>((resolve) => {
+        const stop = every(maxWaitMs, () => { resolve(entry.outcome ?? new ConnectionError(`No answer from ${settings.endpoint}`)) })
+        void outbox.send(entry).then(resolve).then(stop)
+      })
       if (!(outcome instanceof ClientErrorsError)) return outcome
-      if (failOpen && outcome instanceof ConnectionError) {
-        warn(outcome)
-        return {}
-      }
-      // The caller may mend the cause and report again.
-      gate.forget(prepared[1])
-      throw outcome
+      if (!settings.failOpen || !isOutage(outcome)) throw outcome
+      warn(outcome)
+      return outbox.isQueued(entry) ? {} : { accepted: false }
     },
     capture(thrown, details) {
-      capture(thrown, details)
+      markReported(thrown)
+      if (!signal.aborted) safely(() => { sendInBackground(thrown, circumstances(details)) })
+    },
+    addBreadcrumb(text) {
+      safely(() => { addBreadcrumb('custom', text) })
     },
     setContext(details) {
-      Object.assign(context, details)
+      context = withDetails(context, details)
+      for (const name in details) if (!detailNames.test(name)) warn(`no detail ${name}; see docs/browser-sdk.md`)
     },
     configure(changes) {
       Object.assign(settings, merge(settings, changes))
+      applySettings()
     },
-    flush: outbox.flush,
+    flush() {
+      reportPending()
+      return outbox.flush()
+    },
     close() {
+      reportPending()
       closing.abort()
     },
   }
-}
 
-/** Makes a client that sends only what it is given. Throws a TypeError that names a wrong setting. */
-export const createClient = (options: Options = {}): Client => start(options)
+  const leave = () => {
+    isLeaving = true
+    reportPending()
+    outbox.leave()
+  }
+  listen('online', outbox.flush, signal)
+  listen('pagehide', leave, signal)
+  listen('pageshow', () => (isLeaving = false), signal)
+  listen('input', handlers.input, signal)
+  if (watchesPage) {
+    listen('error', handlers.error, signal)
+    listen('unhandledrejection', handlers.unhandledrejection, signal)
+  }
 
-/**
- * Makes the page's client: it also reports uncaught errors and rejections,
- * becomes `window.clientErrors`, and replaces an earlier one.
- */
-export const init = (options: Options = {}): Client => {
-  const client = start(options, true)
-  safely(() => globalThis.clientErrors?.close())
-  return (globalThis.clientErrors = client)
+  outbox.restore()
+  // The caller of an early `report` has had its answer.
+  const replayable: Record<string, unknown> = { ...client, ...handlers, report: client.capture }
+  for (replayed of earlyCalls) {
+    const [name, args, , href] = replayed
+    rememberQuery(href)
+    if (name !== 'configure') safely(() => (replayable[name] as (...args: unknown[]) => unknown)(...args))
+  }
+  replayed = undefined
+  applySettings()
+  return client
 }

@@ -1,7 +1,9 @@
-import { cut, isText, safely } from './util.js'
+import { hookName } from './page.js'
+import { cut, isText, read, readText, safely } from './util.js'
 
 interface Description {
   errorName: string
+  errorCode: string | number | undefined
   message: string
   stack: string
 }
@@ -9,19 +11,25 @@ interface Description {
 const maxLinkedErrors = 8
 
 /** The only properties of a thrown object whose values are sent; others may be the user's data. */
-const telling = ['code', 'status', 'type', 'reason', 'error', 'message', 'target', 'src']
+const safeProperties = ['code', 'status', 'type', 'reason', 'error', 'message', 'target', 'src']
 
-const read = (value: unknown, key: string): unknown => safely(() => (value as Record<string, unknown>)[key])
+/** A line that is surely a frame: it has an engine's exact form, and names a script. */
+export const frameLine = /^( {4}at |[^:\n@]*@).*((:\/\/|[ (]\/|<anonymous>).*:\d+:\d+|:0x\w+)\)?$/
 
-const readText = (value: unknown, key: string): string => {
-  const text = read(value, key)
-  return isText(text) ? text : ''
+/** The lines of an error's stack, without the name and message that V8 puts first, and without the SDK's own hooks. */
+const stackLines = (error: unknown): string[] => {
+  const stack = readText(error, 'stack')
+  const message = readText(error, 'message')
+  // Once the message is out, the name stands alone on the first line.
+  return cut(stack.replace(message && `: ${message}`, '').replace(/^[\w ]+(\n|$)/, ''))
+    .split('\n')
+    .filter((line) => line && !line.includes(hookName))
 }
 
-/** The frame lines of an error's stack, without the message that V8 puts before them. */
+/** An error's frames and nothing of its message, also when that quotes a stack or was changed after the stack was taken. */
 export const framesOf = (error: unknown): string[] => {
-  const stack = cut(readText(error, 'stack').replace(`: ${readText(error, 'message')}`, ''), 9000)
-  return stack.match(/^ +at .*/gm) ?? stack.match(/^[^:\n@]*@.*(:\d+|\])$/gm) ?? []
+  const message = readText(error, 'message')
+  return stackLines(error).filter((line) => frameLine.test(line) && !message.includes(line.trim()))
 }
 
 const isPrimitive = (value: unknown): boolean => Object(value) !== value
@@ -29,7 +37,7 @@ const isPrimitive = (value: unknown): boolean => Object(value) !== value
 const nameOf = (value: unknown): string => {
   if (isPrimitive(value)) return ''
   // The `name` of an object that is no error is as likely to be a person's.
-  return cut((isText(read(value, 'message')) && readText(value, 'name')) || readText(read(value, 'constructor'), 'name'), 100)
+  return (isText(read(value, 'message')) && readText(value, 'name')) || readText(read(value, 'constructor'), 'name')
 }
 
 /** An array's items may be the user's data. */
@@ -40,10 +48,29 @@ export const messageOf = (thrown: unknown): string => {
   if (isPrimitive(value)) return String(value)
   const message = read(value, 'message')
   if (isText(message)) return message
+  // Generated API clients throw the response itself.
+  const response = safely(() => value instanceof Response && `HTTP ${value.status} ${value.url && new URL(value.url).pathname}`)
+  if (response) return response
   const keys = safely(() => Object.keys(value as object).slice(0, 10).join(', '))
-  const told = safely(() => JSON.stringify(JSON.parse(JSON.stringify(value, telling)), (_, part) => withoutItems(part)))
-  return `${told ?? ''}${keys ? ` with keys ${keys}` : ''}`
+  const json = safely(() => JSON.stringify(JSON.parse(JSON.stringify(value, safeProperties)), (_, part) => withoutItems(part)))
+  return `${json ?? ''}${keys ? ` with keys ${keys}` : ''}`
 }
+
+/** An error's digest (Next.js's link to the server's log), its code, or its HTTP status. */
+export const codeOf = (error: unknown): string | number | undefined =>
+  [
+    read(error, 'digest'),
+    // A DOMException's code is a legacy number that says no more than its name.
+    safely(() => error instanceof DOMException) || read(error, 'code'),
+    read(error, 'status'),
+    read(read(error, 'response'), 'status'),
+  ].find((code): code is string | number => !!code && (isText(code) || typeof code === 'number'))
+
+/**
+ * A message as one line for the stack: all of it, or its opening clauses before any quote.
+ * A cut elsewhere could part a value from the words after it by which the service knows it.
+ */
+const headline = (message: string): string => /^(.{0,300}$|[^"'\n]{0,300}(?=[:.] |\n))/.exec(message)?.[0] ?? ''
 
 /**
  * Describes anything that can be thrown. The stack has the outermost error's
@@ -53,19 +80,19 @@ export const describe = (thrown: unknown, sendMessages: boolean): Description =>
   // A Set visits what is added while it is walked, and ends cycles.
   const errors = new Set([thrown])
   for (const error of errors) {
-    const members = safely(() => (error instanceof AggregateError ? error.errors.slice(0, maxLinkedErrors) as unknown[] : []))
-    for (const linked of [read(error, 'cause'), ...(members ?? [])]) {
-      if (linked != null && errors.size < maxLinkedErrors) errors.add(linked)
-    }
+    const add = (linked: unknown) => linked != null && errors.size < maxLinkedErrors && errors.add(linked)
+    add(read(error, 'cause'))
+    safely(() => error instanceof AggregateError && error.errors.map(add))
   }
 
-  const message = (error: unknown, max: number) => (sendMessages ? cut(messageOf(error), max).trim() : '')
+  const message = (error: unknown) => (sendMessages ? cut(messageOf(error)).trim() : '')
   const blocks = [...errors].map((error, index) => {
-    const head = `${nameOf(error) || 'Error'}: ${message(error, 200).replace(/\n[^]*/, '')}`
-    // The service keeps 4,000 characters, which the errors share in whole lines.
-    const share = errors.size > 1 ? (index ? 2150 / (errors.size - 1) : 1750) : 4000
-    return [head, ...framesOf(error), ''].join('\n').slice(0, share).replace(/\n.*$/, '')
+    const head = `${nameOf(error) || 'Error'}: ${headline(message(error))}`
+    const lines = ['', ...(sendMessages ? stackLines : framesOf)(error), ''].join('\n')
+    // The service keeps 4,000 characters, which linked errors share in whole lines.
+    const share = errors.size > 1 ? (index ? 2150 / (errors.size - 1) : 1750) - head.length : Infinity
+    return head + lines.slice(0, lines.lastIndexOf('\n', share))
   })
   const errorName = nameOf(thrown)
-  return { errorName, message: message(thrown, 2000) || errorName || 'Error', stack: blocks.join('\nCaused by: ') }
+  return { errorName, errorCode: codeOf(thrown), message: message(thrown) || errorName || 'Error', stack: blocks.join('\nCaused by: ') }
 }

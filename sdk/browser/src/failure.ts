@@ -47,9 +47,13 @@ export const log = (error: unknown): void => {
   })
 }
 
-/** An error's name and frames under a fixed message: its own, or its cause's, may quote a part's content. */
+/**
+ * An error's name and frames under a fixed message: its own, or its cause's, may quote a part's content.
+ * `withheld` tells the client not to report the original either, when that is logged.
+ */
 export const withoutContent = (error: unknown): unknown => ({
   name: 'Error',
   message: NOTICE,
+  withheld: error,
   ...safely(() => error instanceof Error && { name: error.name, stack: framesOf(error).join('\n') }),
 })

@@ -1,11 +1,15 @@
 /** The lines of a stack that are frames in a file, and not a message that quotes a URL. */
-const locatedFrames = /^( +at |[^:\n@]*@).*:\/\/.*/gm
+const locatedFrames = /^( {4}at |[^:\n@]*@).*:\/\/.*/gm
 
-/** What Next.js throws for `redirect()` and `notFound()`: the start of its message, and of its `digest`. */
-export const navigation = /^NEXT_(REDIRECT|NOT_FOUND|HTTP_ERROR_FALLBACK)\b/
+/** Scripts that an extension or an in-app browser has put into the page. */
+const injectedScript = /(-extension|masked-url|iabjs):\/\//
 
-/** Whether an error is no fault, or one that the app can do nothing about. */
-export const isNoise = (message: string, stack: string): boolean =>
-  /^(Script error\.?$|ResizeObserver loop)/.test(message) ||
-  navigation.test(message) ||
-  !!stack.match(locatedFrames)?.every((frame) => /(-extension|masked-url):\/\//.test(frame))
+/** What the browser hides or only remarks on, an in-app browser's bridge to its host, and an event that is only named `error`. */
+const foreignError = /^\w*: (Script error\.?$|ResizeObserver loop)|Java (object is gone|exception was|bridge)|^CustomEvent: .*"type":"error"/
+
+/** What Next.js throws for `redirect()` and `notFound()`: its message, and the start of its `digest`. */
+export const navigation = /^(\w*: )?NEXT_(REDIRECT|NOT_FOUND|HTTP_ERROR_FALLBACK)\b/
+
+/** Whether an error, given as `Name: message`, is no fault, or one that the app can do nothing about. */
+export const isNoise = (title: string, stack: string): boolean =>
+  foreignError.test(title) || navigation.test(title) || !!stack.match(locatedFrames)?.every((frame) => injectedScript.test(frame))

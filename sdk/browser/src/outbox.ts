@@ -1,106 +1,140 @@
+// Sends reports, with retries, and keeps trying those that meet an outage. The queue is
+// mirrored in sessionStorage, which belongs to one tab and outlasts its navigations and reloads.
 import { attempt } from './attempt.js'
-import { ClientErrorsError, ConnectionError, RetryableError } from './errors.js'
+import { ClientErrorsError, RetryableError } from './errors.js'
+import { checkOwner } from './owner.js'
+import { every, outsideZone } from './page.js'
 import type { Result, Settings } from './types.js'
+import { safely } from './util.js'
 
+const maxQueued = 25
 const maxRetryAfterMs = 60_000
-const maxWaiting = 25
-const maxWaitMs = 600_000
-const probeEveryMs = 30_000
+const probeEveryMs = 10_000
 
 /** Of the 64 KiB that a page's keepalive requests share, the rest is left to the app. */
 const keepaliveBytes = 48_000
 
-export interface Outbox {
-  /** Sends a body with retries. With `keep`, one that gets no answer waits for the network. Never rejects. */
-  send: (body: string, keep: boolean) => Promise<Result | ClientErrorsError>
-  /** Sends what waits for the network, and resolves when all that is in flight has settled. */
-  flush: () => Promise<void>
-  /** Hands all that is unsent to the browser, which finishes it after the page has gone. */
-  leave: () => void
+export interface Entry {
+  /** The key in sessionStorage. Each report has its own, so that frames and clients do not overwrite each other's. */
+  key: string
+  body: string
+  /** When the report is given up. 0 for one that is not to be queued. */
+  until: number
+  /** Who was signed in when it was first sent, if the page could tell. */
+  owner?: string
+  /** That of the last attempt. */
+  outcome?: Result | ClientErrorsError
+  /** Called when it is certain that the report will not be stored. */
+  onLost?: () => void
 }
 
-export const createOutbox = (settings: Settings, onResult: (result: Result) => void): Outbox => {
-  const sending = new Map<string, Promise<unknown>>()
-  /** Bodies that got no answer, with the time at which each is given up. */
-  const waiting = new Map<string, number>()
-  /** Bodies in a keepalive request, and their size together. */
-  const alive = new Set<string>()
-  let aliveBytes = 0
-  let probing: (number & { unref?: () => void }) | undefined
+export const createOutbox = (settings: Settings, closed: AbortSignal, onResult: (result: Result) => void) => {
+  /** The reports that have yet to be accepted, starting with the one that was tried the longest ago. */
+  const queue = new Map<string, Entry>()
+  const sending = new Map<Entry, Promise<unknown>>()
+  /** The entries in a keepalive request, with their sizes. */
+  const alive = new Map<Entry, number>()
+  let stopProbing: (() => void) | undefined
 
-  const expire = () => {
-    for (const [body, keepUntil] of waiting) if (keepUntil < Date.now()) waiting.delete(body)
+  // Storage may be forbidden or full. The queue then lasts as long as the page.
+  const unstore = ({ key }: Entry) => safely(() => { sessionStorage.removeItem(key) })
+  closed.addEventListener('abort', () => { queue.forEach(unstore) })
+
+  /** Puts an entry at the end of the queue, if there is room. */
+  const keep = (entry: Entry) => {
+    queue.delete(entry.key)
+    if (entry.until <= Date.now() || queue.size >= maxQueued) return false
+    if (!closed.aborted) safely(() => { sessionStorage.setItem(entry.key, JSON.stringify({ ...entry, outcome: undefined })) })
+    return queue.set(entry.key, entry)
   }
 
-  const post = async (body: string, wanted: boolean) => {
-    const bytes = new TextEncoder().encode(body).length
-    if (!wanted || aliveBytes + bytes > keepaliveBytes) return attempt(settings, body, false)
-    alive.add(body)
-    aliveBytes += bytes
-    const outcome = await attempt(settings, body, true)
-    alive.delete(body)
-    aliveBytes -= bytes
-    return outcome
+  const remove = (entry: Entry, isStored?: boolean) => {
+    queue.delete(entry.key)
+    unstore(entry)
+    entry.until = 0
+    if (!isStored) entry.onLost?.()
   }
 
-  const retry = async (body: string) => {
+  const post = async (entry: Entry, wantsKeepalive: boolean, isLastTry: boolean) => {
+    const bytes = new Blob([entry.body]).size
+    const keepalive = wantsKeepalive && [...alive.values()].reduce((sum, size) => sum + size, bytes) <= keepaliveBytes
+    if (keepalive) alive.set(entry, bytes)
+    const claim = (bearer: string) => {
+      checkOwner(entry, settings.user, bearer, isLastTry)
+      keep(entry)
+    }
+    entry.outcome = await outsideZone(() => attempt(settings, entry.body, keepalive, claim))
+    if (keepalive) alive.delete(entry)
+    return entry.outcome
+  }
+
+  const retry = async (entry: Entry, retries: number) => {
     for (let tries = 0; ; tries++) {
       // Only the first uses keepalive, which fails outright when the app has filled the quota.
-      const outcome = await post(body, !tries)
-      if (!(outcome instanceof RetryableError) || tries >= settings.retries) return outcome
+      const outcome = await post(entry, !tries, tries >= retries)
+      if (!(outcome instanceof RetryableError) || tries >= retries) return outcome
       const waitMs = outcome.retryAfterMs ?? 250 << Math.min(tries, 4)
       if (waitMs > maxRetryAfterMs) return outcome
-      await new Promise((resolve) => setTimeout(resolve, waitMs))
+      await new Promise((resolve) => outsideZone(() => setTimeout(resolve, waitMs)))
     }
   }
 
-  const send = (body: string, keepUntil: number) => {
-    const sent = retry(body).then((outcome) => {
-      sending.delete(body)
-      if (outcome instanceof ConnectionError) {
-        expire()
-        if (keepUntil && waiting.size < maxWaiting) {
-          waiting.set(body, keepUntil)
-          probing ??= setInterval(probe, probeEveryMs)
-          // On a server, the timer must not keep the process from ending.
-          probing.unref?.()
-        }
-      } else if (!(outcome instanceof ClientErrorsError)) {
-        onResult(outcome)
-        if (outcome.accepted) wake()
+  /** Sends a report, and resolves with its last outcome. Never rejects. */
+  const send = (entry: Entry, retries = settings.retries): Promise<Result | ClientErrorsError> => {
+    // It is queued from the start, as the page may go while an attempt hangs.
+    keep(entry)
+    const sent = retry(entry, retries).then((outcome) => {
+      sending.delete(entry)
+      const { accepted } = outcome as Result
+      if (outcome instanceof RetryableError && keep(entry)) {
+        // No event tells of a service that is back, so one report tries it, and the rest follow once that is accepted.
+        stopProbing?.()
+        stopProbing = every(Math.min(Math.max(outcome.retryAfterMs ?? 0, probeEveryMs), maxRetryAfterMs), () => { resend(1) })
+      } else {
+        remove(entry, accepted)
+        if (accepted) resend()
+        if (accepted === false) onResult(outcome)
       }
       return outcome
     })
-    sending.set(body, sent)
+    sending.set(entry, sent)
     return sent
   }
 
-  const wake = (count = maxWaiting) => {
-    expire()
-    for (const [body, keepUntil] of [...waiting].slice(0, count)) {
-      waiting.delete(body)
-      void send(body, keepUntil)
+  const resend = (count = maxQueued) => {
+    for (const entry of [...queue.values()]) {
+      if (entry.until <= Date.now()) remove(entry)
+      else if (!sending.has(entry) && count-- > 0) void send(entry, 0)
     }
-  }
-
-  // No event tells of a connection that works again while the browser thought itself online.
-  const probe = () => {
-    wake(1)
-    if (waiting.size) return
-    clearInterval(probing)
-    probing = undefined
+    if (!queue.size) stopProbing?.()
   }
 
   return {
-    send: (body, keep) => send(body, keep ? Date.now() + maxWaitMs : 0),
-    async flush() {
-      wake()
+    send,
+    isQueued: (entry: Entry) => queue.has(entry.key),
+
+    /** Takes over what earlier pages in this tab have left. */
+    restore: () =>
+      safely(() => {
+        for (const [key, json] of Object.entries<string>(sessionStorage)) {
+          if (key.startsWith(`${settings.endpoint} `) && !queue.has(key)) queue.set(key, JSON.parse(json) as Entry)
+        }
+      }),
+
+    /** Gives up the reports that cannot be tied to a user. */
+    dropUnowned: () => { for (const entry of queue.values()) if (!entry.owner) remove(entry) },
+
+    /** Sends what waits, and resolves when all that is in flight has settled. */
+    flush: async () => {
+      resend()
       await Promise.all(sending.values())
     },
-    leave() {
-      wake()
+
+    /** Hands all that is unsent to the browser, which finishes it after the page has gone. */
+    leave: () => {
       // A second copy has the same reportId, so it is stored once.
-      for (const body of sending.keys()) if (!alive.has(body)) void post(body, true)
+      for (const entry of sending.keys()) if (!alive.has(entry)) void post(entry, true, true)
+      resend()
     },
   }
 }

@@ -1,27 +1,41 @@
-// A small subset of the service's scrubber, which sees the result. So a rule
-// removes a value whole or leaves it whole: the rest of one would go unnoticed.
+// The page hides the plainest secrets before they travel. The service's scrubber then sees the
+// result, and must do as well as it would have with the original. So these rules match only what
+// the service is sure to remove, and they mask a value instead of deleting it: `password=qqqqqq0`
+// keeps the form by which the service finds where the value ends.
 
-const userinfo = /\/\/[^\s/"?]+@/g
+/** Overwrites letters and digits. Punctuation, percent escapes and placeholders stay. */
+const mask = (text: string): string => text.replace(/(%\w\w|\[\w+])|\w/g, (character, kept?: string) => kept ?? (character > '9' ? 'q' : '0'))
 
-// Up to the end of the word, but for a frame's position and closing punctuation.
-const query = /((\/\/[^\s?#"]+)\?|[?#](?=[^\s?=]{1,64}=))(\{\S*|\S)+?(?=(:\d+:\d+)?[)'",.]*(\s|$)|"[,}])/g
+const urlCredentials = /:\/\/[\w.%:-]+@/g
 
-// Letters stop short of CJK, which has no spaces to tell an address from the sentence around it.
-const email = /[\w\xc0-\u1fff][\w\xc0-\u1fff.+%'-]{0,63}(@|%40)((?:[\w\xc0-\u1fff-]+\.)+[a-z\xc0-\u1fff][\w\xc0-\u1fff-]+)/gi
+// The first group is an error link of React, Redux or AngularJS, whose arguments the service keeps.
+const query = /(\/\/(react|redux|errors)\S*)|[^(][?#]\w+=[\w%/[][!#-&*-;=?-~]*/g
 
-// `pkg@1.2.3-rc.next`, `icon@2x.png` and `render@app.js` are no addresses.
-const versionOrFile = /^\d+\.\d|\.([cm]?[jt]sx?|vue|css|html|png|jpe?g|svg|webp)$/
+// The last value ends before a frame's position.
+const queryValue = /=.*?(?=&|(:\d+:\d+)?$)/g
 
-const secretValue = String.raw`(\\*["']?\s?(?:=>?|:)\s?)(?!null|undefined|true|false)("(\\.|[^"\n])*"?|'[^'\n]*'?|\[[^\]\n]*\]?|(?:bearer |basic )?(?:(?!,")\S)+)`
+// Prose follows these keys more often than a secret does, so the value needs a digit, or else a length that no remark has.
+const secret = /(?:(expected.)?(?:password|secret|token|api.?key)\\?["']?(?:[:=] ?\\?["']?(?=[a-z][\w-]*\d)|(?:=|: ?")(?!undefined)(?=\w{9})))([\w.-]+)/gi
 
-/** Removes query strings, URL credentials, e-mail addresses, and the values of secret keys. */
-export const redact = (text: string, keys: readonly string[]): string => {
-  const names = keys.map((key) => `|${key.trim().replace(/[^\w\x80-\uffff]|_/g, '.?')}`).join('')
-  // After "token:" or "password:" comes prose more often than a secret.
-  const secret = RegExp(`((?:password|secret|token|api.?key)(?!: ([a-z]+ [a-z]|\\W\\s|\\W$))${names})${secretValue}`, 'gi')
-  return text
-    .replace(userinfo, '//[secret]@')
-    .replace(query, '$2?[query]')
-    .replace(secret, '$1$3[secret]')
-    .replace(email, (match, _, domain: string) => (versionOrFile.test(domain) ? match : '[email]'))
-}
+// The endings leave out `icon@2x.png` and `render@app.js`.
+const email = /(^|[\s"'(<=])[\w.+-]+@([a-z][\w-]*\.)+(com|org|net|example|(?![jt]s)[a-z]{2})(?![\w@-]|[.:]\S)/gi
+
+/**
+ * Matches one of the app's own keys and all of its value, since the service may not know the key. That is
+ * a string, a list or object (with all that follows, if it is nested), or a word up to the next key.
+ * `member_no` also matches `memberNo`.
+ */
+const ownSecret = (key: string): RegExp =>
+  RegExp(
+    String.raw`(${key.trim().replace(/[^\w\x80-\uffff]|_/g, '.?')}\\*["']?\s?(?:=>?|:)\s?)(?!null|undefined)(?:(\\*["'])(?:.*?[^\\]\2|.*)|[[{](?:[^[{]*?[\]}]|[^]*)|(?:(?!,"|[&;,]\w+=)\S)+)`,
+    'gi',
+  )
+
+/** Hides query values, URL credentials, e-mail addresses, and the values of secret keys. */
+export const redact = (text: string, keys: readonly string[]): string =>
+  keys
+    .reduce((rest, key) => rest.replace(ownSecret(key), '$1$2[secret]$2'), text)
+    .replace(urlCredentials, mask)
+    .replace(query, (match, errorLink?: string) => errorLink ?? match.replace(queryValue, mask))
+    .replace(secret, (match, isSyntaxError: unknown, value: string) => (isSyntaxError ? match : match.slice(0, -value.length) + mask(value)))
+    .replace(email, '$1[email]')

@@ -1,17 +1,33 @@
-// The entry of sdk.js: starts a client with the settings on its own script tag.
-import { init } from './client.js'
-import * as errors from './errors.js'
+// The entry of sdk.js: starts a client with the settings on the snippet or on its own script tag.
+import {
+  AuthenticationError,
+  ClientErrorsError,
+  ConnectionError,
+  ForbiddenError,
+  NotFoundError,
+  RateLimitError,
+  RetryableError,
+  ServerError,
+  ValidationError,
+} from './errors.js'
+import { init, type Stub } from './init.js'
 import { defaults } from './settings.js'
 import { isText, safely } from './util.js'
 
 const script = document.currentScript as HTMLScriptElement | null
+const earlier: Stub | undefined = globalThis.clientErrors
+const attributes = { ...earlier?.dataset, ...script?.dataset }
 const options: Record<string, unknown> = { endpoint: script?.src.match(/^(.*?)\/sdk\.js/)?.[1] }
 
 for (const [name, usual] of Object.entries(defaults)) {
-  const text = script?.dataset[name]
+  const text = attributes[name]
   if (text === undefined) continue
-  if (Array.isArray(usual)) options[name] = text.match(/[^,]+/g) ?? []
+  if (Array.isArray(usual)) options[name] = text.match(/[^,\s][^,]*/g) ?? []
   else options[name] = isText(usual) ? text : (safely(() => JSON.parse(text) as unknown) ?? text)
 }
 
-Object.assign(init(options), errors)
+const errors = { AuthenticationError, ClientErrorsError, ConnectionError, ForbiddenError, NotFoundError, RateLimitError, RetryableError, ServerError, ValidationError }
+
+// An app that has called `init` while the snippet was still loading this script keeps its own client.
+const isOvertaken = earlier?.dataset && !earlier.early
+if (!isOvertaken) Object.assign(init(options), errors)

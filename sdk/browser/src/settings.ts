@@ -3,8 +3,11 @@ import { isText, safely } from './util.js'
 
 export const defaults: Settings = {
   endpoint: '/qqq/v1/assistant/client-errors',
+  app: '',
+  environment: '',
   appVersion: '',
   token: '',
+  user: '',
   failOpen: true,
   retries: 3,
   timeoutMs: 10_000,
@@ -12,6 +15,9 @@ export const defaults: Settings = {
   beforeSend: (report) => report,
   sendMessages: true,
   dropNoise: true,
+  ignoreErrors: [],
+  captureConsole: true,
+  breadcrumbs: true,
 }
 
 /** The longest delay that a timer can hold. */
@@ -19,11 +25,12 @@ export const maxDelayMs = 2 ** 31 - 1
 
 /** Rules for the settings that need more than the type of their default. */
 const rules: Partial<Record<string, (value: never) => unknown>> = {
-  endpoint: (url: string) => /^(\/|https?:\/\/)/.test(url) && new URL(url, 'http://localhost'),
+  endpoint: (url: string) => url.startsWith('/') || (url.startsWith('http') && new URL(url).host),
   token: (token: unknown) => (isText(token) ? /^[!-~]*$/.test(token) : typeof token === 'function'),
   retries: (count: number) => Number.isInteger(count) && count >= 0,
-  timeoutMs: (ms: number) => Number.isFinite(ms) && ms > 0 && ms <= maxDelayMs,
+  timeoutMs: (ms: unknown) => typeof ms === 'number' && ms > 0 && ms <= maxDelayMs,
   redactKeys: (keys: string[]) => keys.every((key) => key.trim()),
+  ignoreErrors: (patterns: (string | RegExp)[]) => patterns.every((pattern) => pattern instanceof RegExp || pattern.trim()),
 }
 
 /** Lays options over settings. Throws a TypeError that names a wrong one. */

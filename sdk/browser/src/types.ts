@@ -4,15 +4,31 @@ export interface Details {
   scope?: string | undefined
   componentStack?: string | null | undefined
   /** The id of the request that failed, to match with server logs. */
-  requestId?: string | undefined
-  /** Default: `location.pathname`. */
+  requestId?: string | number | undefined
+  /** Default: the error's `digest`, `code` or HTTP status. */
+  errorCode?: string | number | undefined
+  /** Default: the page's path, with a hash router's. */
   route?: string | undefined
   partType?: string | undefined
   renderType?: string | undefined
+  app?: string | undefined
+  environment?: string | undefined
   appVersion?: string | undefined
+  /** Labels to filter reports by. They add to those set before, and `undefined` removes one. */
+  tags?: Record<string, string | number | boolean | undefined> | undefined
+  /** Reports with equal fingerprints are one group. With `{{ default }}` as an element, the others split the usual group. */
+  fingerprint?: string | readonly string[] | undefined
   conversationId?: number | undefined
   messageId?: number | undefined
   turnId?: number | undefined
+}
+
+/** One step that led to a crash. */
+export interface Breadcrumb {
+  /** Epoch milliseconds. */
+  at: number
+  type: 'navigation' | 'request' | 'click' | 'input' | 'custom'
+  text: string
 }
 
 /** The body of `POST P`. */
@@ -21,10 +37,11 @@ export interface Report extends Details {
   message: string
   errorName?: string | undefined
   stack?: string | undefined
+  breadcrumbs?: Breadcrumb[] | undefined
   occurredAt: number
 }
 
-/** Empty when the service could not be reached and `failOpen` is on. */
+/** Empty when the service has not answered, `failOpen` is on, and the report is queued. */
 export interface Result {
   /** True when stored; false when dropped, by the service's limit or by this client. */
   accepted?: boolean
@@ -33,26 +50,34 @@ export interface Result {
 }
 
 export interface Client {
-  /** Sends a report and gives the outcome. Rejects with a `ClientErrorsError` when the service refuses it. */
+  /** Sends a report and gives the outcome within 5 s. Rejects with a `ClientErrorsError` when the service refuses it. */
   report: (error: unknown, details?: Details) => Promise<Result>
   /** Reports as the automatic handlers do: in the background, and never throwing. */
   capture: (error: unknown, details?: Details) => void
   /** Adds details to all later reports. `undefined` removes one. */
   setContext: (details: Details) => void
+  /** Adds a step of the app's own to the trail of later reports. */
+  addBreadcrumb: (text: string) => void
   /** Changes settings; those left out keep their values. */
   configure: (options: Options) => void
   /** Tries again what waits for the network, and resolves when nothing is in flight. Never rejects. */
   flush: () => Promise<void>
-  /** Removes the client's listeners and drops later reports. Those in flight go on. */
+  /** Removes the client's listeners and stored queue, and drops later reports. Those in flight go on. */
   close: () => void
 }
 
 export interface Settings {
   /** The service's URL or path. Default: `/qqq/v1/assistant/client-errors`. */
   endpoint: string
+  /** Which of the team's apps this is. */
+  app: string
+  /** Such as `production` or `staging`. */
+  environment: string
   appVersion: string
   /** A bearer token, or a function that is asked before each attempt. Without one, cookies sign in. */
   token: string | (() => string | null | undefined | Promise<string | null | undefined>)
+  /** The signed-in user's id. It is never sent: it keeps a queued report from going out under the next user's sign-in. */
+  user: string
   /** Whether an unreachable service gives a warning and `{}`, not an error. Default: true. */
   failOpen: boolean
   /** Attempts after the first. Default: 3. */
@@ -65,13 +90,19 @@ export interface Settings {
   beforeSend: (report: Report) => Report | null
   /** With false, only error names and stack frames leave the page. Default: true. */
   sendMessages: boolean
-  /** Drops extension-only stacks, ResizeObserver notices and a bare "Script error.". Default: true. */
+  /** Drops errors that are not the app's, such as those of extensions and in-app browsers. Default: true. */
   dropNoise: boolean
+  /** Drops errors whose `Name: message` contains one of these texts or matches one of these patterns. */
+  ignoreErrors: readonly (string | RegExp)[]
+  /** Reports errors passed to `console.error`, which is where frameworks put the crashes that they catch. Default: true. */
+  captureConsole: boolean
+  /** Sends the navigations, requests, clicks and inputs that led to a crash. Default: true. */
+  breadcrumbs: boolean
 }
 
 export type Options = { [Name in keyof Settings]?: Settings[Name] | undefined }
 
 declare global {
-  /** The client started by `init` or by the script tag. */
+  /** The client started by `init`, the snippet or the script tag. */
   var clientErrors: Client | undefined
 }

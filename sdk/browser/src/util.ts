@@ -9,12 +9,26 @@ export const safely = <T>(work: () => T): T | undefined => {
 
 export const isText = (value: unknown): value is string => typeof value === 'string'
 
-export const warn = (error: unknown): void => {
-  safely(() => {
-    console.warn('clienterrors:', error)
-  })
+/** Reads a property of anything, be it null or a proxy that throws. */
+export const read = (value: unknown, key: string): unknown => safely(() => (value as Record<string, unknown>)[key])
+
+export const readText = (value: unknown, key: string): string => {
+  const text = read(value, key)
+  return isText(text) ? text : ''
 }
 
-/** Cuts text, and the word at the cut: no scrubber would know half an address or half a key. */
-export const cut = (text: string, max: number): string =>
-  text.length > max ? text.slice(0, max - 64) + text.slice(max - 64, max).replace(/[^\s"]*$/, '') : text
+export const warn = (error: unknown): void => {
+  safely(() => { console.warn('clienterrors:', error) })
+}
+
+const maxLength = 8000
+
+/**
+ * Bounds a text, far above the length that the service stores, since it cuts after scrubbing.
+ * A blob, such as a `data:` URL's, is shortened first, so that the text after it survives.
+ * The word at the cut goes too: no scrubber would know half an address or half a key.
+ */
+export const cut = (text: string): string => {
+  const short = text.slice(0, 70_000).replace(/[\w+/-]{1000,}/g, (blob) => blob.slice(0, 1000))
+  return short.length > maxLength ? short.slice(0, maxLength).replace(/[^\s"]{0,64}$/, '') : short
+}

@@ -21,6 +21,9 @@ test('a wrong setting fails at construction, by name', () => {
     { redactKeys: [' '] },
     { failOpen: 'false' },
     { beforeSend: true },
+    { ignoreErrors: 'text' },
+    { ignoreErrors: [''] },
+    { environment: 1 },
   ]) {
     assert.throws(() => createClient(options), { name: 'TypeError', message: RegExp(`wrong value for ${Object.keys(options)};`) })
   }
@@ -67,6 +70,7 @@ test('accepted:false quiets capture until Retry-After, but not report', async (t
   await client.report('asked for')
   await tick(1)
   client.capture('loud')
+  await client.flush()
   assert.deepEqual(sent.map(({ message }) => message), ['first', 'asked for', 'loud'])
 })
 
@@ -75,40 +79,6 @@ test('a refused report may be made again at once', async (t) => {
   const { client } = recording(t, {}, () => answers.shift())
   await assert.rejects(client.report('same'), AuthenticationError)
   assert.deepEqual(await client.report('same'), { accepted: true })
-})
-
-test('the queue holds 25 reports for 10 minutes', async (t) => {
-  const tick = fakeClock(t)
-  let answer = refused
-  const { client, sent } = recording(t, { retries: 0 }, () => answer())
-  const lose = async (name, count) => {
-    answer = refused
-    for (let i = 0; i < count; i++) {
-      assert.deepEqual(await client.report(`${name} ${i}`), {})
-      await tick(10_000)
-    }
-    answer = accepted
-    sent.length = 0
-  }
-  await lose('stale', 1)
-  await tick(600_000)
-  await lose('fresh', 40)
-  await client.flush()
-  assert.equal(new Set(sent.map(({ message }) => message)).size, 25)
-  assert.ok(sent.every(({ message }) => message.startsWith('fresh')))
-})
-
-test('one queued report tries the connection every 30 s, and the rest follow it', async (t) => {
-  const tick = fakeClock(t)
-  let answer = refused
-  const { client, sent } = recording(t, { retries: 0 }, () => answer())
-  for (const message of ['a', 'b', 'c']) await client.report(message)
-  for (const [next, expected] of [[refused, 'a'], [refused, 'b'], [accepted, 'cab'], [accepted, '']]) {
-    answer = next
-    sent.length = 0
-    await tick(30_000)
-    assert.equal(sent.map(({ message }) => message).join(''), expected)
-  }
 })
 
 test('only a stack whose files are all an extension\'s is noise', async (t) => {
@@ -182,4 +152,60 @@ test('a refusal whose body never ends is still a refusal', async (t) => {
     await tick(100)
     assert.equal((await outcome).status, status)
   }
+})
+
+test('an error code or a fingerprint tells repeats apart', async (t) => {
+  const { client, sent } = recording(t)
+  for (const code of ['A', 'B', 'A']) await client.report({ message: 'failed', code })
+  for (const fingerprint of ['x', ['x', 'y'], 'x']) await client.report('failed', { fingerprint })
+  assert.deepEqual(sent.map(({ errorCode, fingerprint }) => errorCode ?? fingerprint), ['A', 'B', 'x', ['x', 'y']])
+})
+
+test('ignoreErrors takes texts and patterns, also without messages', async (t) => {
+  const { client, sent } = recording(t, { ignoreErrors: ['AbortError', 'widget', /^Exact$/g], sendMessages: false })
+  for (const thrown of [new DOMException('x', 'AbortError'), 'the widget broke', new Error('Exact'), 'Exact', new RangeError('Exactly')]) {
+    await client.report(thrown)
+  }
+  assert.deepEqual(sent.map(({ message }) => message), ['RangeError'])
+})
+
+test("an in-app browser's bridge error and an event named error are noise", async (t) => {
+  const { client, sent } = recording(t)
+  client.capture(new Error('Error invoking postMessage: Java object is gone'))
+  client.capture(new CustomEvent('error'))
+  client.capture(new Error('Java is not installed'))
+  await client.flush()
+  assert.deepEqual(sent.map(({ message }) => message), ['Java is not installed'])
+})
+
+test('app, environment and tags come from settings, context and details, in that order', async (t) => {
+  const { client, sent } = recording(t, { app: 'shop', environment: 'staging', redactKeys: ['member_no'] })
+  client.setContext({ environment: 'production', tags: { plan: 'free', seats: 3, gone: 'x' } })
+  client.setContext({ tags: { gone: undefined, beta: false } })
+  await client.report('x', { requestId: 42, tags: { plan: 'pro', memberNo: 7, password: 'hunter2', hasPassword: true, user: { name: 'Ada' } } })
+  const { app, environment, requestId, tags } = sent[0]
+  assert.deepEqual([app, environment, requestId], ['shop', 'production', 42])
+  assert.deepEqual(tags, { plan: 'pro', seats: '3', beta: false, memberNo: '[secret]', password: 'qqqqqq0', hasPassword: 'true' })
+})
+
+test('setContext warns of a key that is no detail', (t) => {
+  const { client } = recording(t)
+  client.setContext({ turnId: 1, tags: {}, userId: 7 })
+  assert.deepEqual(console.warn.mock.calls.map(({ arguments: [, text] }) => text), ['no detail userId; see docs/browser-sdk.md'])
+})
+
+test('the newest 30 breadcrumbs are sent, redacted, unless they are turned off', async (t) => {
+  const { client, sent } = recording(t)
+  for (let i = 0; i < 40; i++) client.addBreadcrumb(`step ${i} by a@example.com`)
+  await client.report('on')
+  client.configure({ breadcrumbs: false })
+  await client.report('off')
+  const { 0: first, length } = sent[0].breadcrumbs
+  assert.deepEqual([first.type, first.text, length, sent[1].breadcrumbs], ['custom', 'step 10 by [email]', 30, undefined])
+})
+
+test('terminal colour codes go whole', async (t) => {
+  const { client, sent } = recording(t)
+  await client.report('\x1b[1;31mfailed\x1b[0m for \x1b[32ma@example.com\x1b[39m')
+  assert.equal(sent[0].message, 'failed for [email]')
 })

@@ -20,7 +20,7 @@ test('values that are no errors', () => {
     [new RangeError(), 'RangeError'],
     [{ message: 'plain' }, 'plain'],
     [{ code: 42, name: 'Ada Byron' }, '{"code":42} with keys code, name'],
-    [new Response('', { status: 502 }), '{"status":502,"type":"default"}'],
+    [new Response('', { status: 502 }), 'HTTP 502'],
     [['Ada Byron', '12 Elm St'], 'Array(2)'],
     [{ error: { reason: ['Ada Byron'] } }, '{"error":{"reason":"Array(1)"}} with keys error'],
     [new Error('outer', { cause: ['Ada Byron'] }), 'outer'],
@@ -60,6 +60,32 @@ test('neither a long message nor long frames crowd the frames or the causes out 
   assert.match(kept, /Caused by: Error: root\n {4}at render/)
 })
 
+test("the code is the error's digest, its code or its HTTP status", () => {
+  for (const [thrown, code] of [
+    [{ message: 'm', digest: '2417', code: 'E' }, '2417'],
+    [{ message: 'm', code: 'PGRST116', status: 406 }, 'PGRST116'],
+    [{ message: 'm', code: 4001 }, 4001],
+    [{ message: 'm', code: { a: 1 }, response: { status: 500 } }, 500],
+    [new Response('', { status: 404 }), 404],
+    [{ message: 'm', status: 0 }, undefined],
+    [new DOMException('stopped', 'AbortError'), undefined],
+    ['text', undefined],
+  ]) {
+    assert.equal(describe(thrown, true).errorCode, code)
+  }
+})
+
+test('the stack has all of a message or its opening clauses, and never half a quote', () => {
+  for (const [message, head] of [
+    ['Short: "whole"', 'Error: Short: "whole"'],
+    [`Request failed: "${'word '.repeat(100)}" is not valid JSON`, 'Error: Request failed'],
+    ['First line\nsecond line', 'Error: First line'],
+    ['"Marta\nLind" is not valid JSON', 'Error: '],
+  ]) {
+    assert.equal(describe(new Error(message), true).stack.split('\n')[0], head)
+  }
+})
+
 test('Firefox and Safari frames are kept', () => {
   assert.equal(describe({ name: 'TypeError', message: 'a', stack: gecko }, true).stack, `TypeError: a\n${gecko}`)
 })
@@ -72,6 +98,9 @@ test('without messages, no text of any linked error is left', () => {
     new Error('private\n    at private (file.js:1:2)\nprivate@file.js:1:2', { cause: 'private' }),
     new AggregateError([new Error('private'), { code: 'private' }], 'private'),
     reworded,
+    Object.assign(new Error('first\n  at private\n    at private 10:30:15'), { message: 'changed' }),
+    Object.assign(new Error('x'), { message: 'x\n    at private (https://a.example/a.js:1:2)' }),
+    new Error('x\n    at private (https://a.example/a.js:1:2)'),
     { name: 'Error', message: 'private', stack: gecko },
   ]) {
     const described = describe(thrown, false)

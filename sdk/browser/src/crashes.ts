@@ -1,0 +1,33 @@
+// The ways in which a page's crashes come to light.
+import { codeOf } from './describe.js'
+import { read, safely } from './util.js'
+
+export interface Crash {
+  thrown: unknown
+  /** A frame that stands in for the stack, where the thrown value has none. */
+  place?: string
+}
+
+/** Whether a script is the app's. Ad blockers stop third parties' scripts all day, and webpack throws an error of its own. */
+const isOwnScript = ({ src, type, dataset }: HTMLScriptElement): boolean =>
+  (type === 'module' || new URL(src).host.endsWith(location.host.replace('www.', ''))) && !dataset.webpack
+
+/** An uncaught error, or a script that failed to load. Other events named `error`, such as an image's, are no crash. */
+export const fromErrorEvent = (event: Event): Crash | undefined => {
+  const { error, message, filename, lineno, colno, target } = event as Omit<ErrorEvent, 'error'> & { error: unknown }
+  if (event instanceof ErrorEvent) return { thrown: error ?? message, place: filename && `\n    at ${filename}:${lineno}:${colno}` }
+  if (target instanceof HTMLScriptElement && isOwnScript(target)) return { thrown: { name: 'ScriptLoadError', message: `Failed to load ${target.src}` } }
+  return undefined
+}
+
+/**
+ * Production builds of frameworks catch a crash and pass it to `console.error`: alone, or in
+ * Angular after the word ERROR. Elsewhere among the arguments only a real error counts. Mere text never does.
+ */
+export const fromConsole = (args: unknown[]): Crash | undefined => {
+  const [first, second] = args
+  const isErrorLike = args.length === 1 && (read(first, 'message') || codeOf(first))
+  const thrown = first === 'ERROR' ? second : isErrorLike ? first : args.find((arg) => safely(() => arg instanceof Error))
+  // zone.js wraps an unhandled rejection in an error whose frames are all its own.
+  return thrown ? { thrown: read(thrown, 'rejection') ?? thrown } : undefined
+}
