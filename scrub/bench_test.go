@@ -97,6 +97,9 @@ var worstCases = map[string]string{
 	"spoken": "token ", "strings": `"token":"`, "lists": "token:[", "elements": "<token>",
 	"cookies": "cookie:a=", "queries": "/a?", "fragments": "#a", "urls": "a://", "homes": "/home/", "data": "data:,",
 	"prefixes": "sk-", "base64": "aB3dE6gH/", "pem": "-----BEGIN ", "foreign": "密码", "frames": "at a (b.js:1:2)\n",
+	"names": "name:", "cities": "city: A ", "addresses": "address:{", "users": `user:"`, "inputs": `"value":"Ab",`, "blocks": "city:\n ",
+	"wordings": "key (", "slots": "cannot convert ", "rests": "duplicate entry null for key ", "excerpts": `" is not valid JSON `,
+	"diffs": "hydration failed\n+ a=", "distant": "password is ", "links": "/s/abcdefgh", "error links": "://react.dev/errors/1?args=",
 }
 
 // BenchmarkWorstCase shows linear time as a steady MB/s over the sizes. "cut" is 1 MiB in a stored field.

@@ -22,30 +22,31 @@ type labelledCase struct {
 	Gone, Kept            []string
 }
 
-func caseFiles(t testing.TB) []string {
+func allCases(t testing.TB) (cases []labelledCase) {
 	t.Helper()
 	paths, _ := filepath.Glob("testdata/cases*.jsonl")
 	if len(paths) == 0 {
 		t.Fatal("no case files")
 	}
-	return paths
+	for _, path := range paths {
+		cases = append(cases, testkit.ReadLines[labelledCase](t, path)...)
+	}
+	return cases
 }
 
 func TestLabelledCases(t *testing.T) {
-	for _, path := range caseFiles(t) {
-		for _, c := range testkit.ReadLines[labelledCase](t, path) {
-			got := scrubber.Clean(fields[c.Field], unbreak(c.Text), 0)
-			for _, gone := range c.Gone {
-				if strings.Contains(got, unbreak(gone)) {
-					t.Errorf("%s leaks %q\n in: %q\nout: %q", c.ID, gone, c.Text, got)
-					break
-				}
+	for _, c := range allCases(t) {
+		got := scrubber.Clean(fields[c.Field], unbreak(c.Text), 0)
+		for _, gone := range c.Gone {
+			if strings.Contains(got, unbreak(gone)) {
+				t.Errorf("%s leaks %q\n in: %q\nout: %q", c.ID, gone, c.Text, got)
+				break
 			}
-			for _, kept := range c.Kept {
-				if !strings.Contains(got, unbreak(kept)) {
-					t.Errorf("%s loses %q\n in: %q\nout: %q", c.ID, kept, c.Text, got)
-					break
-				}
+		}
+		for _, kept := range c.Kept {
+			if !strings.Contains(got, unbreak(kept)) {
+				t.Errorf("%s loses %q\n in: %q\nout: %q", c.ID, kept, c.Text, got)
+				break
 			}
 		}
 	}

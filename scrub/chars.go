@@ -130,3 +130,12 @@ func (set wordSet) has(word string) bool {
 	}
 	return set[string(lowered[:len(word)])]
 }
+
+func countDigits(text string) (n int) {
+	for i := range len(text) {
+		if classes[text[i]]&digit != 0 {
+			n++
+		}
+	}
+	return n
+}

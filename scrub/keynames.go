@@ -8,6 +8,29 @@ const (
 	notKey keyKind = iota
 	// qualifier may follow a name and leave it secret: password_confirmation.
 	qualifier
+
+	// inputKey, such as "value", holds what a user entered if it is part of a validator's error.
+	inputKey
+	// positionKey, such as "location", is personal if it holds coordinates.
+	positionKey
+	// longNumberKey, such as "mobile", is personal if it holds several digits.
+	longNumberKey
+	// nameKey, such as "name" or "owner", is personal if it holds what looks like a person's name.
+	nameKey
+	// accountKey, such as "login", is personal if it holds what looks like a user name.
+	accountKey
+	// numberKey names a phone number, postcode, date, document number or coordinate.
+	numberKey
+	// addressKey names a postal address, unless it holds a machine's.
+	addressKey
+	// displayNameKey names a person, unless it names a component.
+	displayNameKey
+	userNameKey
+	// rejectedKey holds what a validator refused.
+	rejectedKey
+	// personKey names a person or their town. It is the last of the personal kinds.
+	personKey
+
 	// innerKey only holds a secret name, so its value has to look like a password.
 	innerKey
 	// weakKey often names something else, so its value has to look random.
@@ -24,10 +47,20 @@ const (
 	customKey
 )
 
-// keyNames match the end of a key, in any case, and in the plural. A space stands
+func (k keyKind) isPersonal() bool { return k > qualifier && k <= personKey }
+
+// removedAs is the Kind that the value of such a key is.
+func (k keyKind) removedAs() Kind {
+	if k.isPersonal() {
+		return Personal
+	}
+	return Secret
+}
+
+// secretKeyNames match the end of a key, in any case, and in the plural. A space stands
 // for any separator or none. A name that starts with ^ has to start a word, so that
 // pin covers cardPin but not spin.
-var keyNames = map[keyKind]string{
+var secretKeyNames = map[keyKind]string{
 	passwordKey: `password, pass word, passwd, pwd, ^pw, ^pass, ^pword, ^psw, pswd, pass phrase, pass code, passkey, secret,
 		^pin, ^otp, ^totp, ^hotp, ^cvc, ^cvv, ^csc, ^cvn, ^psk, mnemonic, seed phrase, recovery phrase,
 		security code, verification code, recovery code, backup code, access code, auth code, authorization code,

@@ -18,9 +18,9 @@ type keyTable struct {
 	ends  trigrams
 }
 
-func newKeyTable(custom []string) *keyTable {
+func newKeyTable(builtIn map[keyKind]string, custom []string) *keyTable {
 	table := new(keyTable)
-	for kind, list := range keyNames {
+	for kind, list := range builtIn {
 		for name := range strings.SplitSeq(list, ",") {
 			text, wholeWord := strings.CutPrefix(strings.TrimSpace(name), "^")
 			table.add(keyName{folded(text), kind, wholeWord})
@@ -77,22 +77,25 @@ type key struct {
 }
 
 // keyBefore finds the secret name that ends at end, with any plural, number and qualifiers.
-func (s *scanner) keyBefore(end int) key {
-	if last := s.at(end - 1); !s.keys.ends.has(pairIndex(s.at(end-2), last), s.at(end-3)) && last|0x20 != 's' && classes[last]&(digit|joiner) == 0 {
+func (s *scanner) keyBefore(end int) key { return s.keyIn(s.keys, end) }
+
+// keyIn is keyBefore for the names of any table.
+func (s *scanner) keyIn(t *keyTable, end int) key {
+	if last := s.at(end - 1); !t.ends.has(pairIndex(s.at(end-2), last), s.at(end-3)) && last|0x20 != 's' && classes[last]&(digit|joiner) == 0 {
 		return key{}
 	}
-	k := s.qualifiedBefore(end, 2)
+	k := s.qualifiedBefore(t, end, 2)
 	k.end = end
 	return k
 }
 
 // qualifiedBefore is keyBefore for a name with so many qualifiers at most.
-func (s *scanner) qualifiedBefore(end, qualifiers int) key {
-	if k := s.nameBefore(end, qualifiers); k.kind != notKey {
+func (s *scanner) qualifiedBefore(t *keyTable, end, qualifiers int) key {
+	if k := s.nameBefore(t, end, qualifiers); k.kind != notKey {
 		return k
 	}
 	if s.at(end-1)|0x20 == 's' {
-		k := s.nameBefore(end-1, qualifiers)
+		k := s.nameBefore(t, end-1, qualifiers)
 		k.plural = true
 		return k
 	}
@@ -103,16 +106,16 @@ func (s *scanner) qualifiedBefore(end, qualifiers int) key {
 	if s.at(i-1)|0x20 == 'v' && !s.is(i-2, letter) {
 		i = s.spanBack(i-1, joiner, "")
 	}
-	return s.nameBefore(i, qualifiers)
+	return s.nameBefore(t, i, qualifiers)
 }
 
 // nameBefore finds the longest name of the table that ends at end, and is a key or qualifies one.
-func (s *scanner) nameBefore(end, qualifiers int) key {
+func (s *scanner) nameBefore(t *keyTable, end, qualifiers int) key {
 	pair := pairIndex(s.at(end-2), s.at(end-1))
-	if !s.keys.ends.has(pair, s.at(end-3)) {
+	if !t.ends.has(pair, s.at(end-3)) {
 		return key{}
 	}
-	names := s.keys.names[pair]
+	names := t.names[pair]
 	for n := range names {
 		start := s.nameStart(&names[n], end)
 		switch {
@@ -123,7 +126,7 @@ func (s *scanner) nameBefore(end, qualifiers int) key {
 			if oneOf(s.at(start-1), "_-. ") {
 				start--
 			}
-			if k := s.qualifiedBefore(start, qualifiers-1); k.kind != notKey {
+			if k := s.qualifiedBefore(t, start, qualifiers-1); k.kind != notKey {
 				return k
 			}
 		}
@@ -140,6 +143,12 @@ func (s *scanner) nameStart(name *keyName, end int) int {
 		} else if name.text[i] != ' ' {
 			return -1
 		}
+	}
+	if name.wholeWord && name.kind.isPersonal() {
+		if s.is(start-1, letter|foreign) && !s.isHump(start) {
+			return -1
+		}
+		return start
 	}
 	if !name.wholeWord || s.glued || !s.is(start-1, letter) || s.is(start, foreign) || s.isHump(start) {
 		return start
@@ -162,7 +171,7 @@ func (s *scanner) keyWithin(end int) key {
 		if parts++; parts == 1 && factNames.has(s.text[s.skip(i, joiner):end]) {
 			break
 		}
-		if k := s.nameBefore(i, 0); k.kind == passwordKey || k.kind == tokenKey {
+		if k := s.nameBefore(s.keys, i, 0); k.kind == passwordKey || k.kind == tokenKey {
 			return key{start: k.start, end: end, kind: innerKey}
 		}
 	}

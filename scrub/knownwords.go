@@ -55,7 +55,8 @@ var (
 		route router run runtime safari script search secret security send server service session set setting settings side size source
 		src stack state static status storage store string structure submit svelte symbol syntax system target task text than that
 		then this throw time timeout token too true try type unable uncaught undefined unexpected unhandled unknown update uri url use user
-		users using valid value values var variable vendor version view visit vue warning web webpack which window worker wrapper write www you your`)
+		users using valid value values var variable vendor version view visit vue warning web webpack which window worker wrapper write www you your
+		alpha backend beta canary desktop frontend nightly portal preprod preview prod qa release sandbox stable staging stg storefront testing uat website`)
 	// everydayWords are names that are also ordinary words, and the particles and titles in names.
 	everydayWords = words(`
 		admin administrator ago amber angel april art august autumn bad baker ball bank banks bar base bell best big bill bin bird bishop

@@ -1,6 +1,7 @@
 package scrub_test
 
 import (
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -32,5 +33,23 @@ func cleansTo(t *testing.T, field scrub.Field, text, want string) {
 	t.Helper()
 	if got := scrubber.Clean(field, text, 0); got != want {
 		t.Errorf("\n  in: %q\n got: %q\nwant: %q", text, got, want)
+	}
+}
+
+// Each line of these files is a text, with ⏎ for a line break.
+func TestExactlyTheMarkedPartsGo(t *testing.T) {
+	placeholder := regexp.MustCompile(`\[(personal|secret|token|number|email|ip|query)\]`)
+	for _, name := range []string{"personal-keys", "wordings", "lookalikes"} {
+		lines, err := os.ReadFile("testdata/marked/" + name + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(lines)) {
+			text := strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "⏎", "\n")
+			got := scrubber.Clean(scrub.Message, unmark.Replace(text), 0)
+			if placeholder.ReplaceAllString(got, "⟦⟧") != marked.ReplaceAllString(text, "⟦⟧") {
+				t.Errorf("\n  in: %q\n got: %q", text, got)
+			}
+		}
 	}
 }

@@ -7,8 +7,11 @@ func (s *scanner) pairValue(k key, open int) int {
 	if end := s.span(open, digit, ""); end-open >= 3 && oneOf(s.at(end), "])") && k.kind == passwordKey {
 		return s.remove(open, end, Secret)
 	}
-	if !s.is(open, quote) {
+	if !s.is(open, quote) || k.kind.isPersonal() && !s.isPersonalPair(k, open) {
 		return 0
+	}
+	if k.kind.isPersonal() {
+		return s.value(k, open, false)
 	}
 	value := s.text[open+1 : s.span(open+1, tokenChar, "")]
 	after := s.skip(open+1+len(value)+1, blank)
@@ -28,7 +31,7 @@ func (s *scanner) pairValue(k key, open int) int {
 // part of a multipart body.
 func (s *scanner) valueField(k key, i int) int {
 	if s.follows(i, "</key>") {
-		return s.element(s.span(s.skip(i+len("</key>"), space)+1, letter, ""))
+		return s.element(k, s.span(s.skip(i+len("</key>"), space)+1, letter, ""))
 	}
 	opener := s.spanBack(k.start, tokenChar, ".[")
 	label := s.spanBack(opener, blank|quote, "")
@@ -36,7 +39,10 @@ func (s *scanner) valueField(k key, i int) int {
 		return 0
 	}
 	if body := s.skip(i, space); strings.Count(s.text[i:body], "\n") >= 2 {
-		return s.remove(body, s.lineEnd(body), Secret)
+		if end := s.lineEnd(body); !k.kind.isPersonal() || !isShort(body, end) || s.isPersonal(k, body, end) {
+			return s.remove(body, end, k.kind.removedAs())
+		}
+		return 0
 	}
 	if value := s.fieldValue(i, min(i+lookAround/4, len(s.text))); value > 0 {
 		return s.value(k, value, false)
@@ -63,12 +69,12 @@ func (s *scanner) fieldValue(i, limit int) int {
 }
 
 var (
-	namingFields = words("name key type id field header param path property")
-	valueFields  = words("value values content val")
+	namingFields = words("name key type id field header param path property fieldname propertyname attribute column label")
+	valueFields  = words("value values content val input rejectedvalue attemptedvalue newvalue oldvalue")
 )
 
 // element removes the content of the XML element whose name ends at i.
-func (s *scanner) element(i int) int {
+func (s *scanner) element(k key, i int) int {
 	tag := s.ahead(i)
 	open := strings.IndexByte(tag, '>')
 	if open < 0 || open > 0 && (tag[0] != ' ' || tag[open-1] == '/') {
@@ -83,15 +89,16 @@ func (s *scanner) element(i int) int {
 			break
 		}
 		if from += n + len("</"); strings.HasPrefix(s.text[from:], name) {
-			if nonValues.has(s.text[start : from-len("</")]) {
+			end := from - len("</")
+			if nonValues.has(s.text[start:end]) || k.kind.isPersonal() && !s.isPersonalElement(k, start, end) {
 				return 0
 			}
-			return s.remove(start, from-len("</"), Secret)
+			return s.remove(start, end, k.kind.removedAs())
 		}
 	}
 	// Unclosed, it is a value that was cut short, or the name of a component.
-	if s.is(start, wordChar) || s.follows(start, "<![cdata[") {
-		return s.remove(start, s.lineEnd(start), Secret)
+	if k.kind >= numberKey && (s.is(start, wordChar) || s.follows(start, "<![cdata[")) {
+		return s.remove(start, s.lineEnd(start), k.kind.removedAs())
 	}
 	return 0
 }

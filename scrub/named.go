@@ -1,7 +1,7 @@
 package scrub
 
-// namedSecret removes the value of the secret key that ends at end, and returns where the scan goes on.
-func (s *scanner) namedSecret(end int) int {
+// namedValue removes the value of the secret or personal key that ends at end, and returns where the scan goes on.
+func (s *scanner) namedValue(end int) int {
 	b := s.at(end)
 	if b == '/' && s.field != Route || b == '.' || b == '@' || b == 0 {
 		return end
@@ -12,10 +12,16 @@ func (s *scanner) namedSecret(end int) int {
 			k = s.keyWithin(end)
 		}
 	}
-	if k.kind == notKey || s.isQuantity(k) || s.isPlaceholder(k) {
-		return end
+	next := 0
+	if k.kind != notKey && !s.isQuantity(k) && !s.isPlaceholder(k) {
+		if next = s.afterKey(k); next == 0 && k.kind >= tokenKey && k.kind != cookieKey {
+			next = s.distantValue(k)
+		}
 	}
-	return max(s.afterKey(k), end)
+	if next == 0 {
+		next = s.personalData(end)
+	}
+	return max(next, end)
 }
 
 // isPlaceholder tells [token] and [secret] from the keys in user[token]=… and [secret]=….
@@ -23,14 +29,14 @@ func (s *scanner) isPlaceholder(k key) bool {
 	return k.start > 0 && PlaceholderLen(s.text[k.start-1:]) > 0 && s.at(k.end+1) != '='
 }
 
-// isQuantity reports keys such as max_tokens, and the "Unexpected token" of a parser.
+// isQuantity reports a token that is no secret: max_tokens, a parser's "Unexpected token" and Angular's InjectionToken.
 func (s *scanner) isQuantity(k key) bool {
 	if !s.follows(k.start, "token") {
 		return false
 	}
 	end := s.spanBack(k.start, joiner|blank, "")
 	word := s.wordBefore(end)
-	return counts.has(word) && (k.plural || s.precedes(end, "design") || s.precedes(end, "expected") && s.at(k.start-1) == ' ')
+	return s.precedes(end, "injection") || counts.has(word) && (k.plural || s.precedes(end, "design") || s.precedes(end, "expected") && s.at(k.start-1) == ' ')
 }
 
 // afterKey finds the value in whichever syntax follows a key.
@@ -48,6 +54,9 @@ func (s *scanner) afterKey(k key) int {
 		closed++
 	}
 	next := s.skip(closed, blank)
+	if note := s.span(next+1, digit, ", "); quoted && s.at(next) == '[' && s.follows(note, "]:") {
+		next = note + 1 // Joi marks each refused key: "password" [1]: "…".
+	}
 	if quoted || s.follows(i, "</key>") || s.at(i) == ',' {
 		if end := s.valueField(k, closed); end > 0 {
 			return end
@@ -67,11 +76,13 @@ func (s *scanner) afterKey(k key) int {
 		return s.assigned(k, next+1, !quoted || s.at(next+1) == ' ' && s.is(next+2, letter))
 	case b == ',' && quoted:
 		return s.pairValue(k, s.skip(next+1, space))
-	case b == '(' && s.is(next+1, quote) && next == i && k.kind == passwordKey:
+	case b == '(' && next == i && k.kind == numberKey && isCoordinates(s.text[next:s.span(next, digit, "(-.")]):
+		return s.value(k, next, false)
+	case b == '(' && s.is(next+1, quote) && next == i && (k.kind == passwordKey || k.kind.isPersonal() && k.kind >= numberKey && s.precedes(k.start, "set")):
 		return s.value(k, next+1, false)
 	}
 	if opening := s.spanBack(k.start, tokenChar, ":."); s.at(opening-1) == '<' {
-		return s.element(i)
+		return s.element(k, i)
 	}
 	if quoted && s.is(i-1, foreign) && s.is(i+1, wordChar) && !s.is(s.spanBack(k.start, wordChar, "")-1, quote) {
 		return s.value(k, i, false)
@@ -95,6 +106,9 @@ func (s *scanner) pathValue(k key, start int) int {
 // assigned removes the value after the separator that ends at i.
 func (s *scanner) assigned(k key, i int, mayBeProse bool) int {
 	start := s.skip(i, blank)
+	if k.kind.isPersonal() && s.at(start) == '\n' {
+		return s.personalBlock(k, start)
+	}
 	if s.at(start) == '\n' || (s.at(start) == '|' || s.at(start) == '>') && s.at(start+1) == '\n' {
 		return s.block(k, start)
 	}
@@ -113,7 +127,7 @@ func (s *scanner) block(k key, i int) int {
 		case s.follows(start, "- "):
 			end = max(s.value(k, start+2, false), start)
 		case literal && start > i+1:
-			end = s.remove(start, s.lineEnd(start), Secret)
+			end = s.remove(start, s.lineEnd(start), k.kind.removedAs())
 		case end == 0 && !s.lineAt(start).isFrame && s.at(s.span(start, tokenChar, "")) != ':':
 			return s.value(k, start, true)
 		default:

@@ -32,7 +32,7 @@ func (s *scanner) number(start, groupEnd int) int {
 	international := s.at(start-1) == '+' && !s.is(start-2, alnum)
 	if !international {
 		if !s.precedes(start, "://") {
-			if end := max(s.dateEnd(start), s.timeEnd(start), s.errorCodeEnd(start), s.versionEnd(start)); end > 0 {
+			if end := max(s.dateEnd(start), s.timeEnd(start), s.errorCodeEnd(start), s.digestEnd(start), s.versionEnd(start)); end > 0 {
 				return end
 			}
 		}

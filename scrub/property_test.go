@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/clienterrors/clienterrors/internal/testkit"
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
@@ -215,7 +214,7 @@ func checkInvariants(t *testing.T, field scrub.Field, text string, maxChars int)
 }
 
 func TestSplicedCasesHoldTheInvariants(t *testing.T) {
-	d, cases := newDice(), testkit.ReadLines[labelledCase](t, "testdata/cases.jsonl")
+	d, cases := newDice(), allCases(t)
 	for range 30000 {
 		var text strings.Builder
 		for range 1 + d.IntN(4) {
@@ -229,6 +228,7 @@ func TestSplicedCasesHoldTheInvariants(t *testing.T) {
 
 // atoms are what the rules look for, so that short texts of them reach every rule's edges.
 var atoms = append(strings.Fields(`password token tokens pin cookie Authorization Bearer session passphrase api_key_eu 密码 is for
+	firstName city address user phone Marta [personal] got received key entry duplicate /invite/ .pnpm/ digest hydrated but
 	name value data: base64 text/plain, https:// a.js ://  /home/ /Users/ C:\ ~ -----BEGIN -----END ----- KEY -u -- eyJ sk- at in eval
 	version v 1 12 555 2025 1234567 :1:2 1.2.3.4 09:26 :: ::1 a B aB3dE6gH9jK2mN5p 54cd781b-11ba-4749 example.com [secret] [query] expires=
 	= : ; , . ... … @ ? # & / \ " ' < > </ </key> ( ) [ ] { } | + - _ * $ % %2 %20 %22 %3D %0A \n \" \u &# &amp; é 日 ー 。`),
@@ -246,7 +246,7 @@ func TestJumbledSyntaxHoldsTheInvariants(t *testing.T) {
 }
 
 func FuzzClean(f *testing.F) {
-	for _, c := range testkit.ReadLines[labelledCase](f, "testdata/cases.jsonl") {
+	for _, c := range allCases(f) {
 		f.Add(unbreak(c.Text), uint8(fields[c.Field]), uint8(0))
 	}
 	for _, unit := range worstCases {

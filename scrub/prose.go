@@ -1,6 +1,9 @@
 package scrub
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // isProse tells the sentence in "Invalid token: signature has expired" from the
 // value in "password: sunshine". The first word reaches from start to end.
@@ -26,10 +29,8 @@ func (s *scanner) isProse(k key, start, end int) bool {
 		return !s.precedes(k.end, "phrase") || s.at(end) != ' ' || proseWords.has(s.wordAt(end+1))
 	}
 	if classesOf(first)&foreign != 0 {
-		for _, part := range unspacedProse {
-			if strings.Contains(first, part) {
-				return true
-			}
+		if isUnspacedProse(first) {
+			return true
 		}
 	} else if n, _ := wordLetters(first); n < len(first) {
 		return false
@@ -42,6 +43,11 @@ func (s *scanner) isProse(k key, start, end int) bool {
 		return machineMade && isInflected(first)
 	}
 	return machineMade || isInflected(first) && proseWords.has(second) || verbs.has(second)
+}
+
+// isUnspacedProse reports whether text holds part of a remark in a script without spaces.
+func isUnspacedProse(text string) bool {
+	return slices.ContainsFunc(unspacedProse, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // isComplaint reports whether the string at i is what a validator says of a field: "must be 8 characters".

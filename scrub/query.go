@@ -7,7 +7,7 @@ func (s *scanner) query(i int) int {
 	if s.at(i-1) == '(' || s.is(i+1, space) || oneOf(s.at(i+1), ".:?)") || i+1 == len(s.text) {
 		return 0
 	}
-	if s.startsPair(i+1) || s.isBareQuery(i) {
+	if (s.startsPair(i+1) || s.isBareQuery(i)) && !s.isErrorLink(i) {
 		return s.removeQuery(i)
 	}
 	return 0

@@ -22,6 +22,8 @@ type scanner struct {
 	line frameLine
 	// scripts are the last few script URLs.
 	scripts [4]script
+	// inDiff reports that the text has announced lines that start with + or -.
+	inDiff bool
 	// isFilePath reports that a route came from a file: URL.
 	isFilePath bool
 }
@@ -44,7 +46,7 @@ func (s *scanner) release() {
 // reset forgets the last text.
 func (s *scanner) reset() {
 	s.spans, s.numbersFrom, s.tokensFrom, s.knownFrom = s.spans[:0], 0, 0, 0
-	s.version, s.line, s.scripts, s.glued = span{}, frameLine{end: -1}, [4]script{}, false
+	s.version, s.line, s.scripts, s.glued, s.inDiff = span{}, frameLine{end: -1}, [4]script{}, false, false
 }
 
 // scrubWhole is scrub for a text that is not partial.
@@ -105,12 +107,14 @@ func (s *scanner) scan() {
 			if s.known != nil {
 				s.knownValues(i, end, foreign)
 			}
-			i = s.namedSecret(end)
+			i = s.namedValue(end)
 		case c&mark != 0:
 			i = max(s.mark(i), i+1)
 		case c&newline != 0:
 			if i = s.skip(i+1, blank); strings.HasPrefix(text[i:], "at ") {
 				i += len("at ")
+			} else if s.inDiff {
+				i = s.diffLine(i)
 			}
 		default:
 			i++
@@ -131,6 +135,12 @@ func (s *scanner) run(start, end int, present class) int {
 			return next
 		}
 	}
+	before := s.at(start - 1)
+	if before == '.' {
+		if next := s.packageFolderEnd(start, end); next > 0 {
+			return next
+		}
+	}
 	if start >= s.tokensFrom {
 		s.providerKey(start, end, present)
 		if s.field <= Label && (end-start >= minToken || present.isMixedCase() && end-start >= minTokenPiece) {
@@ -140,6 +150,9 @@ func (s *scanner) run(start, end int, present class) int {
 		}
 	}
 	if s.field <= Route {
+		if end-start >= minLinkToken && (before == '/' || before == '#') {
+			s.linkToken(start, end)
+		}
 		if s.at(end) == ':' {
 			s.ipv6(max(s.skipBack(end, alnum), start))
 		}
@@ -150,7 +163,11 @@ func (s *scanner) run(start, end int, present class) int {
 	if s.known != nil {
 		s.knownValues(start, end, present)
 	}
-	return s.namedSecret(end)
+	next := s.namedValue(end)
+	if candidates := wordings[s.wordBucket(start, end)]; candidates != nil && next == end {
+		next = max(next, s.quotedData(start, *candidates))
+	}
+	return next
 }
 
 // mark offers a punctuation mark to the rules, and returns where the scan goes on, or 0.

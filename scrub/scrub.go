@@ -37,8 +37,6 @@ type Options struct {
 	Keys []string
 	// OnRemove, if set, is called for each removal, on the goroutine that called Clean.
 	OnRemove func(Kind)
-	// Remember has no effect.
-	Remember bool
 }
 
 // Scrubber cleans text. It is safe for concurrent use.
@@ -49,7 +47,7 @@ type Scrubber struct {
 
 // New returns a Scrubber. Make one and reuse it.
 func New(options Options) *Scrubber {
-	return &Scrubber{keys: newKeyTable(options.Keys), onRemove: options.OnRemove}
+	return &Scrubber{keys: newKeyTable(secretKeyNames, options.Keys), onRemove: options.OnRemove}
 }
 
 // maxRounds stops a text that was built to show something new at every round.

@@ -27,7 +27,7 @@ func (s *scanner) remove(start, end int, kind Kind) int {
 	first := after
 	for ; first > 0 && s.spans[first-1].end > start; first-- {
 		other := s.spans[first-1]
-		if other.start < found.start || other.start == found.start && other.end >= found.end {
+		if other.start < found.start || other.start == found.start && other.end >= found.end && (other.end > found.end || other.kind != Personal) {
 			found.start, found.kind = other.start, other.kind
 		}
 		found.end = max(found.end, other.end)

@@ -5,6 +5,9 @@ import "strings"
 // spoken removes a value that follows its name with only a space between them, as in
 // "Bearer abc123", "--password hunter" and "PIN 4821 is wrong".
 func (s *scanner) spoken(k key, start int) int {
+	if k.kind.isPersonal() && start < len(s.text) {
+		return s.spokenPersonal(k, start)
+	}
 	if start >= len(s.text) || k.kind <= weakKey || s.startsPair(start) && k.kind != cookieKey && s.is(s.span(start, tokenChar, "")+1, alnum|quote) {
 		return 0
 	}

@@ -24,11 +24,12 @@ func (s *scanner) tagKind(name, value string) (kind Kind, found bool) {
 	}
 	s.load(name, classesOf(name))
 	end := s.spanBack(len(s.text), space|quote, "[]():=")
-	k := s.keyBefore(end)
-	if k.kind == notKey {
-		k = s.keyWithin(end)
+	secret, personal := s.keyBefore(end), s.keyIn(personalKeys, end)
+	if secret.kind == notKey {
+		secret = s.keyWithin(end)
 	}
-	if k.kind == notKey || s.isQuantity(k) || value == "" || PlaceholderLen(value) == len(value) {
+	isSecretKey := secret.kind != notKey && !s.isQuantity(secret)
+	if !isSecretKey && personal.kind == notKey || value == "" || PlaceholderLen(value) == len(value) {
 		return 0, false
 	}
 
@@ -36,6 +37,9 @@ func (s *scanner) tagKind(name, value string) (kind Kind, found bool) {
 	start := len(s.text) + len("=")
 	pair := name + "=" + value[:min(len(value), 2*lookAround)]
 	s.load(pair, classesOf(pair))
-	start = min(start, len(s.text))
-	return Secret, !isShort(start, len(s.text)) || s.isSecret(k, start, len(s.text))
+	start, end = min(start, len(s.text)), len(s.text)
+	if isSecretKey && (!isShort(start, end) || s.isSecret(secret, start, end)) {
+		return Secret, true
+	}
+	return Personal, personal.kind != notKey && s.isPersonal(personal, start, end)
 }

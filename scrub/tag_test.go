@@ -14,6 +14,11 @@ func TestATagIsCleanedAsAKeyWithItsValue(t *testing.T) {
 		{"password", "null", "null"},
 		{"max_tokens", "1024", "1024"},
 		{"token_type", "bearer", "bearer"},
+		{"firstName", "Marta", "[personal]"},
+		{"customer.city", "Leeds", "[personal]"},
+		{"name", "Marta Kowalska", "[personal]"},
+		{"browser.name", "Brave", "Brave"},
+		{"mobile", "true", "true"},
 		{"plan", "pro", "pro"},
 		{"owner", "ana@example.com", "[email]"},
 	} {

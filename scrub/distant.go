@@ -1,0 +1,77 @@
+package scrub
+
+import "strings"
+
+// maxDistance is the most words that may stand between a key and its value.
+const maxDistance = 10
+
+var (
+	// valueIntroducers announce a value, whatever stands between them and the key.
+	valueIntroducers = words("value got received equal equals provided given entered typed supplied submitted")
+	// copulas announce a value when the key is still their subject.
+	copulas = words("is was to as be")
+	// settingVerbs make "to" and "as" announce a value: "was set to".
+	settingVerbs = words("set changed updated reset equal equals defaults defaulted evaluated resolved resolves configured read saved stored")
+)
+
+// distantValue removes a secret that stands a few words after its key, as in
+// `"password" with value "…"` and "the PIN you entered was 4821". It returns where the scan goes on, or 0.
+func (s *scanner) distantValue(k key) int {
+	previous, isSubject, inAside := "", true, false
+	for i, n := k.end, 0; n < maxDistance; n++ {
+		start := s.span(i, blank|quote, "]):,")
+		word := s.wordAt(start)
+		if i = start + len(word); word == "" {
+			i = s.span(start, digit, "(")
+			if i == start {
+				return 0
+			}
+			continue
+		}
+		if n == 0 && factNames.has(word) && !strings.EqualFold(word, "field") {
+			return 0
+		}
+		isCopula := copulas.has(word) && (isSubject || settingVerbs.has(previous))
+		if len(word) == 2 && !strings.EqualFold(word, "is") {
+			isCopula = isCopula && (n == 0 || settingVerbs.has(previous) || previous == "to")
+		}
+		if valueIntroducers.has(word) || isCopula {
+			if end := s.announcedValue(k, s.span(i, blank, ":=,")); end > 0 {
+				return end
+			}
+		}
+		inAside = inAside || word == "for" || word == "of"
+		isSubject = isSubject && (inAside || isOrdinaryWord(word) || valueIntroducers.has(word)) && (!factNames.has(word) || inAside || word == "field")
+		previous, i = word, s.span(i, tokenChar, "")
+	}
+	return 0
+}
+
+// announcedValue removes what stands at start if it may be the value of a secret key.
+func (s *scanner) announcedValue(k key, start int) int {
+	if end := s.delimitedEnd(start); end > 0 && !s.is(start-1, wordChar) {
+		from, to := s.unquote(start, end)
+		if s.at(from) == '[' && s.at(to-1) == ']' && PlaceholderLen(s.text[from:to]) == 0 {
+			from, to = from+1, to-1
+		}
+		value := s.text[from:to]
+		isRemark := s.at(start) == '(' && strings.Contains(value, " ") || k.kind == tokenKey && isCodeText(value) || len(value) < 3 || s.dateEnd(from) > 0
+		if isShort(from, to) && (isNoValue(value) || isRemark || s.isComplaint(from)) {
+			return 0
+		}
+		return s.remove(from, to, Secret)
+	}
+	end := s.span(start, tokenChar, "!#$%*+@^~")
+	value := s.text[start:end]
+	isCode := k.kind != tokenKey && only(value, digit) && len(value) >= 4 && !s.continues(end) && !units.has(s.wordAt(end+1))
+	isQuantity := s.is(start, digit) && units.has(s.text[s.skip(start, digit):end])
+	if s.at(end) == '.' && s.is(end+1, letter) && k.kind == tokenKey {
+		return 0
+	}
+	if isCode || looksLikePassword(value) && !isQuantity && s.dateEnd(start) == 0 && !isErrorCode(value) && (k.kind != tokenKey || !isName(value)) {
+		return s.remove(start, s.valueEnd(start, s.percentDepth(start-1)), Secret)
+	}
+	return 0
+}
+
+var units = words("ms s sec seconds min minutes bytes bits characters chars digits")
