@@ -30,7 +30,7 @@ func (m *Message) readWord(w *word, classes byte) (extra int) {
 	case classes == digit && strings.HasSuffix(w.before, "React error #"):
 		m.React, m.Code = true, xxhash.Sum64String(w.text)
 	case classes == digit && m.Status == 0 && w.isStatus(m.MentionsRequest || m.Address != ""):
-		m.Status, m.MentionsRequest = ParseStatus(w.text), true
+		m.Status, m.MentionsRequest = parseStatus(w.text), true
 		return w.reasonPhraseLen() // HTTP/2 has none, so it must not count
 	case classes == digit && w.isErrorNumber(), classes != digit && w.isErrorCode(classes):
 		m.noteCode(w.text)
@@ -62,7 +62,7 @@ func (m *Message) readEnclosed(text, previous string) {
 	switch {
 	case text[0] == '{':
 		if m.Status == 0 {
-			m.Status = ParseStatus(jsonValue(text, `"status":`))
+			m.Status = parseStatus(jsonValue(text, `"status":`))
 		}
 		if code := jsonValue(text, `"code":`); code != "" {
 			m.noteCode(code)
@@ -120,8 +120,8 @@ func hashWithoutDigits(text string) uint64 {
 	return digest.Sum64()
 }
 
-// ParseStatus returns the HTTP status that text consists of, or 0.
-func ParseStatus(text string) int {
+// parseStatus returns the HTTP status that text consists of, or 0.
+func parseStatus(text string) int {
 	if len(text) != 3 || text[0] < '1' || text[0] > '5' || !isDigit(text[1]) || !isDigit(text[2]) {
 		return 0
 	}
@@ -131,7 +131,7 @@ func ParseStatus(text string) int {
 // isStatus reports whether a number is an HTTP status, as in "status code 500", "404
 // Not Found" or, when the message is about a request, "Could not fetch the cart (503)".
 func (w *word) isStatus(aboutRequest bool) bool {
-	status := ParseStatus(w.text)
+	status := parseStatus(w.text)
 	switch {
 	case status == 0:
 		return false
@@ -152,7 +152,7 @@ func (w *word) isStatus(aboutRequest bool) bool {
 
 // reasonPhraseLen returns the length of the " Not Found" after a status, or 0.
 func (w *word) reasonPhraseLen() int {
-	phrase, rest := http.StatusText(ParseStatus(w.text)), strings.TrimLeft(w.after, " :(-")
+	phrase, rest := http.StatusText(parseStatus(w.text)), strings.TrimLeft(w.after, " :(-")
 	for _, phrase := range [...]string{phrase, "OK"} { // Angular says "OK" when there is none
 		if end, _ := wordEnd(rest, min(len(phrase), len(rest))); phrase != "" && strings.HasPrefix(rest, phrase) && end == len(phrase) {
 			return len(w.after) - len(rest) + end

@@ -2,20 +2,6 @@ package stack
 
 import "strings"
 
-// A Request is a request that failed.
-type Request struct {
-	Method, Path string
-	// Status is 0 if no answer came.
-	Status int
-}
-
-// ParseRequest reads a breadcrumb of the form "METHOD path status".
-func ParseRequest(text string) Request {
-	method, rest, _ := strings.Cut(text, " ")
-	path, status, _ := strings.Cut(rest, " ")
-	return Request{Method: method, Path: path, Status: ParseStatus(status)}
-}
-
 // AppendEndpoint appends the path of a URL with a Value for each id in it:
 // "/api/articles/*/comments" for "https://a.example/api/articles/hello/comments?page=2".
 func AppendEndpoint(out []byte, address string) []byte {

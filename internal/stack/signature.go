@@ -58,8 +58,7 @@ func faultHash(t *Trace) uint64 {
 // writeContext adds the request and the route, for an error that its frames may not identify.
 func writeContext(digest *xxhash.Digest, t *Trace, message *Message) {
 	var buffer [MaxTemplate]byte
-	if t.FailedRequest != "" {
-		request := ParseRequest(t.FailedRequest)
+	if request, found := t.Request(message); found {
 		write(digest, request.Method)
 		writeNumbers(digest, uint64(request.Status))
 		_, _ = digest.Write(AppendEndpoint(buffer[:0], request.Path))

@@ -20,8 +20,10 @@ type Trace struct {
 	ErrorCode string
 	// Fingerprint is the app's own choice of a group for the report.
 	Fingerprint []string
-	// FailedRequest is the breadcrumb "METHOD path status" of the request that
-	// failed just before the error, if one did.
+	// FailedRequests are the breadcrumbs "METHOD path status" of the requests that
+	// failed just before the error, the newest first.
+	FailedRequests []string
+	// FailedRequest is the first of them. It goes once ingest fills FailedRequests.
 	FailedRequest string
 	// DebugIDs maps a script's URL, as it stands in Stack, to its debug id.
 	DebugIDs map[string]string

@@ -125,7 +125,7 @@ func traitsOf(t *stack.Trace, f *fault, r *request) traits {
 	if r.hasOwnEndpoint() {
 		all[endpointTrait] = hash(r.endpoint)
 	}
-	if failureStatus(t.ErrorCode) == 0 {
+	if t.ErrorCode != strconv.Itoa(r.status) {
 		all[errorCodeTrait] = hash(t.ErrorCode)
 	}
 	return all

@@ -2,7 +2,6 @@ package match
 
 import (
 	"cmp"
-	"net/http"
 	"strconv"
 	"strings"
 
@@ -24,7 +23,7 @@ type request struct {
 
 // readRequest finds the request in the error's message or, failing that, among its breadcrumbs.
 func readRequest(t *stack.Trace, f *fault, placed bool) request {
-	r := request{status: cmp.Or(failureStatus(t.ErrorCode), f.message.Status)}
+	r := request{status: t.Status(&f.message)}
 	if f.inCode || f.family == scriptNotLoaded || t.FromBrowser() {
 		return r
 	}
@@ -33,28 +32,10 @@ func readRequest(t *stack.Trace, f *fault, placed bool) request {
 		r.endpoint = string(stack.AppendEndpoint(nil, f.message.Address))
 	}
 	thrownAboutRequest := f.message.MentionsRequest && !f.isNative()
-	if t.FailedRequest != "" && (r.isTheFault || !placed || thrownAboutRequest) {
-		r.addBreadcrumb(stack.ParseRequest(t.FailedRequest), f)
+	if failed, found := t.Request(&f.message); found && (r.isTheFault || !placed || thrownAboutRequest) {
+		r.method, r.endpoint, r.status = failed.Method, string(stack.AppendEndpoint(nil, failed.Path)), cmp.Or(failed.Status, noAnswer)
 	}
 	return r
-}
-
-// addBreadcrumb takes the last failed request for the error's own, unless the error names another.
-func (r *request) addBreadcrumb(failed stack.Request, f *fault) {
-	endpoint, status := string(stack.AppendEndpoint(nil, failed.Path)), cmp.Or(failed.Status, noAnswer)
-	otherEndpoint := r.endpoint != "" && r.endpoint != endpoint
-	otherStatus := r.status != 0 && r.status != status || f.family == network && status != noAnswer
-	if !otherEndpoint && !otherStatus {
-		r.method, r.endpoint, r.status = failed.Method, endpoint, status
-	}
-}
-
-// failureStatus returns the HTTP status that an error's code is, or 0.
-func failureStatus(code string) int {
-	if status := stack.ParseStatus(code); status >= http.StatusBadRequest {
-		return status
-	}
-	return 0
 }
 
 // routeCounts reports whether the route is the best that is known of an error. That is
