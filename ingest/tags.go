@@ -33,8 +33,12 @@ func (c *Cleaner) cleanTags(tags Tags) (cleaned Tags) {
 	}
 	// Two keys may come out the same. The order decides which of them stays.
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		cleaned.Add(c.clean(scrub.Message, key, maxTagKeyChars),
-			c.scrubber.CleanTag(key, tags[key], maxTagValueChars, c.reporter))
+		value := c.scrubber.CleanTag(key, tags[key], maxTagValueChars, c.reporter)
+		storedKey := c.clean(scrub.Message, key, maxTagKeyChars)
+		if storedKey != key { // a key that was cut may now end in a word such as "password"
+			value = c.scrubber.CleanTag(storedKey, value, maxTagValueChars, c.reporter)
+		}
+		cleaned.Add(storedKey, value)
 	}
 	return cleaned
 }
