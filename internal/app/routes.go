@@ -7,7 +7,6 @@ import (
 	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/console"
 	"github.com/clienterrors/clienterrors/internal/intake"
-	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
@@ -30,7 +29,6 @@ func addRoutes(s *web.Server, p string, in *intake.Handlers, api *admin.API) {
 	e.GET(p+"/groups/:id", s.Admin(api.GetGroup), deadline)
 	e.PATCH(p+"/groups/:id", s.Admin(api.PatchGroup), deadline)
 	e.DELETE(p+"/users/:userId", s.SignedIn(api.EraseUser), deadline)
-	e.PUT(p+sourcemap.Route, s.Admin(api.PutSourceMap), web.Within(sourcemap.UploadTimeout))
 }
 
 // addConsole lists the console's routes, with who may call them.

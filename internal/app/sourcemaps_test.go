@@ -130,6 +130,9 @@ func TestUploadedMapsApply(t *testing.T) {
 			{File: "main.js", AppVersion: "shop@1.4.0"}, // a/ or b/: a guess could show the wrong line
 		} {
 			f := frameAt(t, s, want.AppVersion, "https://app.test/"+want.File+":1:9", s.AdminToken())
+			if f.MissingMap != nil {
+				f.MissingMap.Reason = ""
+			}
 			if f.Original != nil || f.MissingMap == nil || *f.MissingMap != want || f.Function != "a" || f.Column != 9 {
 				t.Errorf("got %+v, want it to ask for %+v", f, want)
 			}
@@ -196,7 +199,7 @@ func TestSweepDeletesUnusedMaps(t *testing.T) {
 		apptest.Must(t, err)
 	}
 	s.Report("ada", object{"scope": "test", "message": "m", "appVersion": "reported"})
-	s.Exec(`UPDATE clienterrors_sourcemap_versions SET used_at = now() - interval '91 days'`)
+	s.Exec(`UPDATE clienterrors_sourcemaps SET used_at = now() - interval '91 days'`)
 	_, err := upload(t, s, "uploaded-again", dir)
 	apptest.Must(t, err)
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
@@ -22,6 +24,8 @@ type sentryEvent struct {
 	exceptions []sentryException
 	// frames is the stack of an event that has no exception.
 	frames []callSite
+	// images holds the debug id of each script, by its URL.
+	images map[string]uuid.UUID
 }
 
 func (e *sentryEvent) read(r *reader) {
@@ -47,6 +51,8 @@ func (e *sentryEvent) read(r *reader) {
 			e.exceptions = readExceptions(r)
 		case "stacktrace":
 			e.frames = readFrames(r)
+		case "debug_meta":
+			e.images = readDebugImages(r)
 		case "threads":
 			eachValue(r, e.readThread)
 		case "tags":
@@ -112,6 +118,7 @@ func (e *sentryEvent) report() ingest.Report {
 	report.AppVersion = cmp.Or(report.AppVersion, e.release)
 	report.Environment = cmp.Or(e.environment, report.Environment)
 	report.Route = cmp.Or(report.Route, e.url, e.transaction)
+	report.DebugIDs = e.linkDebugIDs()
 
 	var outer sentryException
 	var causes []trace

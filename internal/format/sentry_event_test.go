@@ -64,6 +64,18 @@ var sentryEvents = map[string]struct {
 			ReportID: uuid.MustParse(eventID), OccurredAt: noon,
 			Stack: "Error: no card\n    at pay (b.js:3:4)\n    at https://shop.test/a.js:1:2\nCaused by: SyntaxError: bad card\n    at JSON.parse (<anonymous>)",
 		}},
+	"debug ids, one of them of a blob": {`{"debug_meta":{"images":[7,{"code_file":"b.js","debug_id":"none"},
+			{"type":"sourcemap","code_file":"a.js","debug_id":"AAAAAAAA-0000-4000-8000-000000000001"},
+			{"type":"sourcemap","code_file":"blob:https://shop.test/5f0c","debug_id":"bbbbbbbb-0000-4000-8000-000000000002"}]},
+			"exception":[{"value":"x","stacktrace":{"frames":[
+				{"filename":"a.js","lineno":1,"colno":2},{"filename":"blob:https://shop.test/5f0c","lineno":3,"colno":4}]}}]}`,
+		ingest.Report{
+			Scope: "sentry", Message: "x", Stack: "x\n    at blob:https://shop.test/bbbbbbbb-0000-4000-8000-000000000002:3:4\n    at a.js:1:2",
+			DebugIDs: ingest.DebugIDs{
+				"a.js": "aaaaaaaa-0000-4000-8000-000000000001",
+				"blob:https://shop.test/bbbbbbbb-0000-4000-8000-000000000002": "bbbbbbbb-0000-4000-8000-000000000002",
+			},
+		}},
 	"React's linked exception": {`{"exception":{"values":[
 			{"type":"React ErrorBoundary TypeError","value":"x","stacktrace":{"frames":[{"function":"main"},{"function":"Cart","filename":"a.js","lineno":1,"colno":2}]}},
 			{"type":"TypeError","value":"x"}]}}`,

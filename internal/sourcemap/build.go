@@ -3,6 +3,7 @@ package sourcemap
 import (
 	"bytes"
 	"encoding/base64"
+	"io"
 	"io/fs"
 	"maps"
 	"path"
@@ -20,9 +21,20 @@ type builtMap struct {
 	inline bool
 	// script is the path of the script that the map describes.
 	script string
+	// debugID is the one that the script holds, if any.
+	debugID string
 }
 
-var notOfScript = regexp.MustCompile(`\.(?:css|d\.[cm]?ts)\.map$`)
+var (
+	notOfScript = regexp.MustCompile(`\.(?:css|d\.[cm]?ts)\.map$`)
+	// Sentry's tools put a debug id in a script's code, and bundlers put one in a comment.
+	debugIDMarks = [][]byte{[]byte(`sentry-dbid-`), []byte(`//# debugId=`)}
+)
+
+// IsMapOfScript tells a script's map, by its name, from that of a style sheet or of type declarations.
+func IsMapOfScript(file string) bool {
+	return path.Ext(file) == ".map" && !notOfScript.MatchString(file)
+}
 
 // findMaps lists the maps of a build's scripts, in the order of the scripts' paths.
 func findMaps(build fs.FS) ([]builtMap, error) {
@@ -33,7 +45,7 @@ func findMaps(build fs.FS) ([]builtMap, error) {
 		case err != nil || entry.IsDir():
 		case stack.IsScript(file):
 			scripts = append(scripts, file)
-		case path.Ext(file) == ".map" && !notOfScript.MatchString(file):
+		case IsMapOfScript(file):
 			unclaimed[file] = true
 		}
 		return err
@@ -43,12 +55,14 @@ func findMaps(build fs.FS) ([]builtMap, error) {
 	}
 
 	found := map[string]builtMap{}
+	debugIDs := map[string]string{}
 	bare := map[string][]string{} // scripts that lead to no map, by base name
 	for _, script := range scripts {
 		code, err := fs.ReadFile(build, script)
 		if err != nil {
 			return nil, err
 		}
+		debugIDs[script] = debugIDIn(code)
 		link := mapLink(code)
 		linked := path.Join(path.Dir(script), stack.Path(link))
 		_, isMap := unclaimed[linked]
@@ -62,7 +76,7 @@ func findMaps(build fs.FS) ([]builtMap, error) {
 		}
 	}
 	locate := func(script string) (string, bool) {
-		present := slices.Contains(scripts, script)
+		_, present := debugIDs[script]
 		if elsewhere := bare[path.Base(script)]; len(elsewhere) == 1 && !present {
 			return elsewhere[0], true
 		}
@@ -77,7 +91,24 @@ func findMaps(build fs.FS) ([]builtMap, error) {
 			found[script] = builtMap{file: file, script: script}
 		}
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b builtMap) int { return strings.Compare(a.script, b.script) }), nil
+	sorted := slices.SortedFunc(maps.Values(found), func(a, b builtMap) int { return strings.Compare(a.script, b.script) })
+	for i, m := range sorted {
+		sorted[i].debugID = debugIDs[m.script]
+	}
+	return sorted, nil
+}
+
+// debugIDIn returns the debug id that a script holds, or "".
+func debugIDIn(code []byte) string {
+	const length = len("00000000-0000-0000-0000-000000000000")
+	for _, mark := range debugIDMarks {
+		for _, rest, found := bytes.Cut(code, mark); found; _, rest, found = bytes.Cut(rest, mark) {
+			if id := normalDebugID(string(rest[:min(len(rest), length)])); id != "" {
+				return id
+			}
+		}
+	}
+	return ""
 }
 
 // mapLink returns the URL in a script's closing sourceMappingURL comment, or "".
@@ -121,8 +152,7 @@ func (m builtMap) read(build fs.FS) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		_, encoded, _ := strings.Cut(mapLink(code), "base64,")
-		return readMap(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
+		return readMap(InlineMap(mapLink(code)))
 	}
 	file, err := build.Open(m.file)
 	if err != nil {
@@ -130,4 +160,18 @@ func (m builtMap) read(build fs.FS) ([]byte, error) {
 	}
 	defer file.Close()
 	return readMap(file)
+}
+
+// InlineMap returns the map that a data: URL holds.
+func InlineMap(dataURL string) io.Reader {
+	_, encoded, _ := strings.Cut(dataURL, "base64,")
+	return base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded))
+}
+
+func readMap(source io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(source, MaxSize+1))
+	if len(data) > MaxSize {
+		return nil, ErrTooLarge
+	}
+	return data, err
 }

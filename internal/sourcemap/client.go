@@ -21,7 +21,7 @@ const (
 	Route = "/sourcemaps"
 	// UploadTimeout is the time that one map has to arrive and be stored.
 	UploadTimeout = 5 * time.Minute
-	attempts      = 3
+	attempts      = 4
 )
 
 var errProxyLimit = problem.New(problem.TooLarge, "A proxy in front of the service found the map too large.",
@@ -29,9 +29,10 @@ var errProxyLimit = problem.New(problem.TooLarge, "A proxy in front of the servi
 
 // client calls the upload route.
 type client struct {
-	endpoint          url.URL
-	token, appVersion string
-	http              http.Client
+	endpoint url.URL
+	token    string
+	build    Build
+	http     http.Client
 }
 
 func newClient(config UploadConfig) (*client, error) {
@@ -39,12 +40,15 @@ func newClient(config UploadConfig) (*client, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("CLIENTERRORS_URL must be the service's address, such as https://app.example.com")
 	}
-	c := &client{token: strings.TrimSpace(config.Token), appVersion: strings.TrimSpace(config.AppVersion)}
+	c := &client{token: strings.TrimSpace(config.Token)}
 	if c.token == "" {
-		return nil, errors.New("CLIENTERRORS_TOKEN must be an admin's token, as from `clienterrors token ci --admin`")
+		return nil, errors.New("CLIENTERRORS_TOKEN must be an upload token, as from `clienterrors token ci --upload`")
 	}
-	if _, err := storedVersion(c.appVersion); err != nil {
-		return nil, fmt.Errorf("--app-version: %s %s", errVersion.Message, errVersion.Hint)
+	switch c.build, err = (Build{config.App, config.AppVersion}).Normal(); {
+	case errors.Is(err, errApp):
+		return nil, fmt.Errorf("--app: %w %s", err, errApp.Hint)
+	case err != nil:
+		return nil, fmt.Errorf("--app-version: %w %s", err, errVersion.Hint)
 	}
 	c.endpoint = url.URL{Scheme: base.Scheme, Host: base.Host}
 	c.endpoint.Path = cmp.Or(strings.TrimRight(base.Path, "/"), strings.TrimRight(config.Path, "/")) + Route
@@ -56,16 +60,16 @@ func newClient(config UploadConfig) (*client, error) {
 
 var errToken = errors.New("CLIENTERRORS_TOKEN was refused")
 
-// put uploads one map, trying again while the service is away. A *problem.Error is
-// a refusal of this map; any other error would meet the next map too.
-func (c *client) put(ctx context.Context, script string, body []byte) (Stored, error) {
+// put uploads one map, and tries again while the service is away or busy. A *problem.Error
+// is a refusal of this map; any other error would stop the next map too.
+func (c *client) put(ctx context.Context, m builtMap, body []byte) (Stored, error) {
 	for attempt := 1; ; attempt++ {
-		stored, passing, err := c.putOnce(ctx, script, body)
-		if !passing {
+		stored, retry, err := c.putOnce(ctx, m, body)
+		if !retry {
 			return stored, err
 		}
-		// A proxy may lose a refusal that comes while it streams the body. With none, it is heard.
-		if _, _, refusal := c.putOnce(ctx, script, nil); errors.Is(refusal, errToken) {
+		// A proxy may lose a refusal that comes while it streams the body, so ask again with no body.
+		if _, _, refusal := c.putOnce(ctx, m, nil); errors.Is(refusal, errToken) {
 			return stored, refusal
 		}
 		if attempt == attempts {
@@ -74,13 +78,13 @@ func (c *client) put(ctx context.Context, script string, body []byte) (Stored, e
 		select {
 		case <-ctx.Done():
 			return stored, err
-		case <-time.After(problem.RetryAfter):
+		case <-time.After(time.Duration(attempt) * problem.RetryAfter):
 		}
 	}
 }
 
-func (c *client) putOnce(ctx context.Context, script string, body []byte) (stored Stored, passing bool, err error) {
-	query := url.Values{"appVersion": {c.appVersion}, "file": {script}}
+func (c *client) putOnce(ctx context.Context, m builtMap, body []byte) (stored Stored, retry bool, err error) {
+	query := url.Values{"app": {c.build.App}, "appVersion": {c.build.AppVersion}, "file": {m.script}, "debugId": {m.debugID}}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPut, c.endpoint.String()+"?"+query.Encode(), bytes.NewReader(body))
 	if err != nil {
 		return stored, false, err

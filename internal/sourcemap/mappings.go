@@ -20,11 +20,11 @@ const (
 // addMappings decodes doc's mappings. It runs before doc's sources are added.
 //
 // Bundlers do write segments that make no sense, mostly for a library that was
-// minified already. Such a one maps to nothing, and the rest of the map is of use.
-func (m *parser) addMappings(doc *document, origin position) error {
+// minified already. Such a segment maps to nothing, and the rest of the map is kept.
+func (p *parser) addMappings(doc *document, origin position) error {
 	var fields [fieldCount]int64
 	limits := [fieldCount]int64{1 << 31, int64(len(doc.Sources)), 1 << 31, 1 << 31, int64(len(doc.Names))}
-	first, line := len(m.segments), int64(-1)
+	first, line := len(p.segments), int64(-1)
 	for group := range strings.SplitSeq(*doc.Mappings, ";") {
 		if line++; group == "" {
 			continue
@@ -35,7 +35,7 @@ func (m *parser) addMappings(doc *document, origin position) error {
 			if err != nil {
 				return inLine(line, err)
 			}
-			s := segment{source: none}
+			s := segment{source: noSource}
 			var placed bool
 			s.generated, placed = origin.plus(line, fields[generatedColumn])
 			flaw := flawOf(n, &fields, &limits)
@@ -43,22 +43,22 @@ func (m *parser) addMappings(doc *document, origin position) error {
 				flaw = fieldErrors[generatedColumn]
 			}
 			if flaw == nil {
-				m.sound++
-			} else if m.flawed++; m.flawed == 1 {
-				m.firstFlaw = inLine(line, flaw)
+				p.sound++
+			} else if p.flawed++; p.flawed == 1 {
+				p.firstFlaw = inLine(line, flaw)
 			}
 			// Names are never read, so a wrong one costs no position.
 			if n > sourceIndex && (flaw == nil || errors.Is(flaw, fieldErrors[nameIndex])) {
-				s.source = int32(len(m.sources)) + int32(fields[sourceIndex])
+				s.source = int32(len(p.sources)) + int32(fields[sourceIndex])
 				s.original = position{int32(fields[originalLine]), int32(fields[originalColumn])}
 			}
 			if placed && n > 0 {
-				m.segments = append(m.segments, s)
+				p.segments = append(p.segments, s)
 			}
 		}
 	}
 	inOrder := func(a, b segment) int { return a.generated.compare(b.generated) }
-	if added := m.segments[first:]; !slices.IsSortedFunc(added, inOrder) {
+	if added := p.segments[first:]; !slices.IsSortedFunc(added, inOrder) {
 		slices.SortStableFunc(added, inOrder)
 	}
 	return nil

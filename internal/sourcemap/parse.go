@@ -1,133 +1,92 @@
 package sourcemap
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
-// maxSourceRoot keeps a long root before many sources from multiplying a map's size.
-const maxSourceRoot = 1024
+const (
+	// maxSegments take 128 MiB while their map is being parsed.
+	maxSegments = 128 << 20 / 20
+	// maxSourceRoot keeps a long root before many sources from multiplying a map's size.
+	maxSourceRoot = 1024
+)
 
-// document is the JSON of a plain map, or of an index map, which has Sections.
-type document struct {
-	Version        float64   `json:"version"`
-	File           string    `json:"file"`
-	SourceRoot     string    `json:"sourceRoot"`
-	Sources        []string  `json:"sources"`
-	SourcesContent []string  `json:"sourcesContent"`
-	Names          []string  `json:"names"`
-	Mappings       *string   `json:"mappings"`
-	IgnoreList     []int     `json:"ignoreList"`
-	OldIgnoreList  []int     `json:"x_google_ignoreList"`
-	Sections       []section `json:"sections"`
-}
+// errTooDense is for a map that is within MaxSize, and would still take too much memory.
+var errTooDense = errors.New("it has over 6.7 million mappings, or over 500,000 entries in its lists of sources and sections")
 
-type section struct {
-	Offset struct {
-		Line   *int32 `json:"line"`
-		Column *int32 `json:"column"`
-	} `json:"offset"`
-	Map *document `json:"map"`
-}
-
-// parser builds a Map, and counts its segments.
+// parser collects the parts of a Map.
 type parser struct {
-	*Map
+	sources []Source
+	// segments are in the order of their generated position.
+	segments []segment
+	// sound and flawed count the segments that make sense, and those that do not.
 	sound, flawed int
 	firstFlaw     error
+	// rootBytes is what putting sourceRoot before each source has added.
+	rootBytes int
 }
 
 // Parse reads a source map. Its error says what is wrong, and quotes no source text.
-// It bears with flawed segments while they are fewer than half.
+// It tolerates flawed segments while they are fewer than half.
 func Parse(data []byte) (*Map, error) {
 	doc, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
-	m := parser{Map: &Map{segments: make([]segment, 0, doc.maxSegments())}}
-	if err := m.add(doc, position{}); err != nil {
+	segments := doc.countSegments()
+	if segments > maxSegments {
+		return nil, errTooDense
+	}
+	p := parser{segments: make([]segment, 0, segments)}
+	if err := p.add(doc, position{}); err != nil {
 		return nil, err
 	}
-	if m.flawed > 0 && m.flawed >= m.sound {
-		return nil, m.firstFlaw
+	if p.flawed > 0 && p.flawed >= p.sound {
+		return nil, p.firstFlaw
 	}
-	return m.Map, nil
-}
-
-func decode(data []byte) (*document, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if bytes.HasPrefix(data, []byte(")]}'")) { // a server's guard against script inclusion
-		_, data, _ = bytes.Cut(data, []byte("\n"))
-	}
-	var doc document
-	err := json.Unmarshal(data, &doc, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
-		return nil, fmt.Errorf("%.200s has the wrong type", wrong.JSONPointer[1:])
-	}
-	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return nil, fmt.Errorf("its JSON is broken or cut short at byte %d", broken.ByteOffset)
-	}
-	if err != nil {
-		return nil, errors.New("it is not a JSON object")
-	}
-	return &doc, nil
-}
-
-// maxSegments is an upper bound: a segment that is kept ends in a separator or ends the mappings.
-func (doc *document) maxSegments() int {
-	n := len(doc.Sections)
-	if doc.Mappings != nil {
-		n += min(strings.Count(*doc.Mappings, ",")+strings.Count(*doc.Mappings, ";"), len(*doc.Mappings)/3) + 1
-	}
-	for _, s := range doc.Sections {
-		if s.Map != nil {
-			n += s.Map.maxSegments()
-		}
-	}
-	return n
+	debugID := cmp.Or(normalDebugID(doc.DebugID), normalDebugID(doc.OldDebugID))
+	return &Map{script: doc.File, debugID: debugID, sources: p.sources, segments: pack(p.segments)}, nil
 }
 
 // add appends a map whose generated code starts at origin.
-func (m *parser) add(doc *document, origin position) error {
+func (p *parser) add(doc *document, origin position) error {
+	p.rootBytes += len(doc.SourceRoot) * len(doc.Sources)
 	switch {
 	case doc.Version != 3:
 		return errors.New("its version is not 3")
 	case doc.Sections != nil && doc.Mappings != nil:
 		return errors.New("it has both sections and mappings")
 	case doc.Sections != nil:
-		return m.addSections(doc.Sections, origin)
+		return p.addSections(doc.Sections, origin)
 	case doc.Mappings == nil:
 		return errors.New("it has no mappings")
 	case doc.Sources == nil:
 		return errors.New("it has no sources")
-	case len(doc.SourceRoot) > maxSourceRoot || len(doc.SourceRoot)*len(doc.Sources) > MaxSize:
+	case len(doc.SourceRoot) > maxSourceRoot || p.rootBytes > MaxSize:
 		return errors.New("its sourceRoot is too long")
 	}
-	if err := m.addMappings(doc, origin); err != nil {
+	if err := p.addMappings(doc, origin); err != nil {
 		return err
 	}
-	return m.addSources(doc)
+	return p.addSources(doc)
 }
 
-func (m *parser) addSources(doc *document) error {
-	first := len(m.sources)
-	m.sources = slices.Grow(m.sources, len(doc.Sources))
+func (p *parser) addSources(doc *document) error {
+	first := len(p.sources)
+	p.sources = slices.Grow(p.sources, len(doc.Sources))
 	for i, url := range doc.Sources {
 		source := Source{URL: url}
 		if doc.SourceRoot != "" && url != "" && !strings.Contains(url, "://") {
 			source.URL = strings.TrimSuffix(doc.SourceRoot, "/") + "/" + url
 		}
 		if i < len(doc.SourcesContent) {
-			source.Content = doc.SourcesContent[i]
+			source.text = doc.SourcesContent[i]
 		}
-		m.sources = append(m.sources, source)
+		p.sources = append(p.sources, source)
 	}
 	ignored := doc.IgnoreList
 	if ignored == nil {
@@ -137,41 +96,35 @@ func (m *parser) addSources(doc *document) error {
 		if i < 0 || i >= len(doc.Sources) {
 			return fmt.Errorf("its ignoreList names source %d, of %d", i, len(doc.Sources))
 		}
-		m.sources[first+i].Ignored = true
+		p.sources[first+i].Ignored = true
 	}
 	return nil
 }
 
-func (m *parser) addSections(sections []section, origin position) error {
-	previous := position{line: -1}
+// addSections appends the sections of an index map. Turbopack writes sections whose last
+// segments reach into the next. As in a browser, a section ends where the next one starts.
+func (p *parser) addSections(sections []section, origin position) error {
+	previous := origin
 	for i, s := range sections {
 		line, column := s.Offset.Line, s.Offset.Column
 		if s.Map == nil || line == nil || column == nil {
 			return fmt.Errorf("section %d lacks its map, or its offset's line or column", i)
 		}
 		start, ok := origin.plus(int64(*line), int64(*column))
-		if !ok {
+		switch {
+		case !ok:
 			return fmt.Errorf("the offset of section %d is out of range", i)
+		case start.compare(previous) < 0:
+			return fmt.Errorf("section %d starts before the one that it follows", i)
+		case i > 0 && start == previous && len(s.Map.Sources) > 0 && len(sections[i-1].Map.Sources) > 0:
+			return fmt.Errorf("sections %d and %d map the same code", i-1, i)
 		}
-		if n := len(m.segments); start == previous || n > 0 && start.compare(m.segments[n-1].generated) < 0 {
-			return fmt.Errorf("section %d overlaps the one before", i)
-		}
-		// This ends the last segment of the section before.
-		m.segments = append(m.segments, segment{generated: start, source: none})
-		if err := m.add(s.Map, start); err != nil {
+		before, _ := slices.BinarySearchFunc(p.segments, start, func(s segment, at position) int { return s.generated.compare(at) })
+		p.segments = append(p.segments[:before], segment{generated: start, source: noSource})
+		if err := p.add(s.Map, start); err != nil {
 			return fmt.Errorf("in section %d, %w", i, err)
 		}
 		previous = start
 	}
 	return nil
-}
-
-// plus returns the position that lies line and column past p, if there is one.
-func (p position) plus(line, column int64) (position, bool) {
-	ok := line >= 0 && column >= 0
-	if line == 0 {
-		column += int64(p.column)
-	}
-	line += int64(p.line)
-	return position{int32(line), int32(column)}, ok && max(line, column) <= math.MaxInt32
 }

@@ -3,6 +3,7 @@ package sourcemap
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"reflect"
 	"slices"
@@ -81,11 +82,57 @@ func TestBrokenMapsNameTheirCause(t *testing.T) {
 		with("AADA"):                    "original line out of range",
 		with("g"):                       "cut short",
 		with("ggggggggC"):               "over 36 bits",
-		strings.Replace(indexMap, `"line":5`, `"line":1`, 1):                "section 1 overlaps",
-		strings.Replace(plainMap, `"names"`, `"ignoreList":[2],"names"`, 1): "ignoreList names source 2",
+		strings.Replace(indexMap, `"line":0`, `"line":9`, 1):                        "section 1 starts before",
+		strings.Replace(indexMap, `"line":5,"column":10`, `"line":0,"column":0`, 1): "sections 0 and 1 map the same code",
+		strings.Replace(plainMap, `"names"`, `"ignoreList":[2],"names"`, 1):         "ignoreList names source 2",
 	} {
 		if _, err := Parse([]byte(text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestASectionEndsWhereTheNextStarts(t *testing.T) {
+	// Turbopack writes such maps. The second segment of a.js lies at column 10, inside the next section.
+	m, err := Parse([]byte(`{"version":3,"sections":[
+		{"offset":{"line":0,"column":0},"map":{"version":3,"sources":["a.js"],"mappings":"AAAA,UAAC"}},
+		{"offset":{"line":0,"column":5},"map":{"version":3,"sources":[],"mappings":"A"}},
+		{"offset":{"line":0,"column":5},"map":{"version":3,"sources":["b.js"],"mappings":"EAAA"}}]}`))
+	testkit.Must(t, err)
+	for column, want := range map[int]string{0: "a.js", 4: "a.js", 5: "", 7: "b.js", 10: "b.js"} {
+		got := ""
+		if found, ok := m.Lookup(0, column); ok {
+			got = found.Source.URL
+		}
+		equal(t, fmt.Sprint(column, got), fmt.Sprint(column, want))
+	}
+}
+
+func TestAMapThatWouldTakeTooMuchMemoryIsRefused(t *testing.T) {
+	for _, text := range []string{
+		`{"version":3,"sources":["a"],"mappings":"` + strings.Repeat("AA,", maxSegments+1) + `"}`,
+		`{"version":3,"sources":[` + strings.Repeat(`"",`, maxEntries) + `""],"mappings":""}`,
+	} {
+		_, err := Parse([]byte(text))
+		equal(t, err, errTooDense)
+	}
+}
+
+func TestPackingKeepsEverySegment(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var segments []segment
+	var at position
+	for range 1000 {
+		if at.column += 2 + random.Int32N(500); random.IntN(50) == 0 {
+			at = position{line: at.line + 1 + random.Int32N(3)}
+		}
+		segments = append(segments, segment{at, position{random.Int32(), random.Int32()}, random.Int32() - 1})
+	}
+	packed := pack(segments)
+	for _, want := range segments {
+		for past := range int32(2) {
+			got, _ := packed.lastUpTo(position{want.generated.line, want.generated.column + past})
+			equal(t, got, want)
 		}
 	}
 }
@@ -98,12 +145,12 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if !slices.IsSortedFunc(m.segments, func(a, b segment) int { return a.generated.compare(b.generated) }) {
+		if !slices.IsSortedFunc(m.segments, func(a, b segmentBlock) int { return a.first.generated.compare(b.first.generated) }) {
 			t.Fatal("the segments are out of order")
 		}
 		m.apply(&stack.Frame{Line: line, Column: column})
-		for _, s := range m.segments {
-			f := stack.Frame{Line: int(s.generated.line) + 1, Column: int(s.generated.column) + 1}
+		for _, block := range m.segments {
+			f := stack.Frame{Line: int(block.first.generated.line) + 1, Column: int(block.first.generated.column) + 1}
 			if m.apply(&f) && (f.Original.Line < 1 || len(f.Original.Context) > 2*contextLines+1) {
 				t.Fatalf("%+v", f.Original)
 			}

@@ -6,56 +6,39 @@ import (
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
-// Release is the source maps of one app version at one time.
+// This file serves the callers that have not moved to Map and MapAll yet.
+
+const noteVersionSQL = `
+	INSERT INTO clienterrors_sourcemap_versions (app_version) VALUES ($1)
+	ON CONFLICT (app_version) DO UPDATE SET revision = DEFAULT, changed_at = clock_timestamp()`
+
+// Release is the source maps of one app version.
 type Release struct {
-	// Revision rises with each change to the version's maps. It is 0 when there are none.
 	Revision int64
-
-	resolver   *Resolver
-	appVersion string
-	scripts    catalog
+	resolver *Resolver
 }
 
-// Fingerprint describes a report of this version with the help of its maps.
+// Release returns a version's maps as they are now.
+func (r *Resolver) Release(ctx context.Context, appVersion string) (*Release, error) {
+	release := &Release{resolver: r}
+	return release, r.store.db.Pool.QueryRow(ctx, `
+		SELECT coalesce(max(revision), 0) FROM clienterrors_sourcemap_versions WHERE app_version = $1`, appVersion).Scan(&release.Revision)
+}
+
+// Fingerprint describes a report with the help of its maps.
 func (r *Release) Fingerprint(ctx context.Context, t stack.Trace) (stack.Print, error) {
-	frames, err := r.frames(ctx, t.Stack)
-	if err != nil {
-		return stack.Print{}, err
-	}
-	components, err := r.frames(ctx, t.ComponentStack)
-	return stack.Fingerprint(t, frames, components), err
+	mapped, err := r.resolver.Map(ctx, t)
+	return stack.Fingerprint(t, mapped.Stack, mapped.Components), err
 }
 
-func (r *Release) frames(ctx context.Context, stackText string) ([]stack.Frame, error) {
-	frames := stack.Frames(stackText)
-	var file string
-	var m *Map
-	for i := range frames {
-		f := &frames[i]
-		if f.Line == 0 || f.Column == 0 {
-			continue
-		}
-		if next := stack.Path(f.File); next != file {
-			var err error
-			if m, err = r.mapOf(ctx, next); err != nil {
-				return nil, err
-			}
-			file = next
-		}
-		switch {
-		case m == nil && stack.IsScript(file) && !stack.IsLibrarySource(f.File):
-			f.MissingMap = &stack.MissingMap{File: file, AppVersion: r.appVersion}
-		case m != nil && !m.apply(f):
-			f.InApp = false // the bundler's own glue
-		}
-	}
-	return frames, nil
+// Frames returns a stack's frames with their originals, but no source text.
+func (r *Resolver) Frames(ctx context.Context, appVersion, stackText string) ([]stack.Frame, error) {
+	frames, err := r.FramesWithSource(ctx, appVersion, stackText)
+	return withoutSource(frames), err
 }
 
-func (r *Release) mapOf(ctx context.Context, file string) (*Map, error) {
-	s, ok := r.scripts.find(file)
-	if !ok {
-		return nil, nil
-	}
-	return r.resolver.load(ctx, r.appVersion, s)
+// FramesWithSource is Frames with the source around each original, for admins.
+func (r *Resolver) FramesWithSource(ctx context.Context, appVersion, stackText string) ([]stack.Frame, error) {
+	mapped, err := r.Map(ctx, stack.Trace{AppVersion: appVersion, Stack: stackText})
+	return mapped.Stack, err
 }
