@@ -12,6 +12,10 @@ WITH used AS (DELETE FROM clienterrors_state WHERE name LIKE 'ticket:%' RETURNIN
 INSERT INTO clienterrors_console_session (id, expires_at, ended)
 SELECT substr(name, length('ticket:') + 1), now() + interval '1 hour', true FROM used;
 
+-- The roles of a public API may have been able to read the console's key, with
+-- which links are signed. The service makes a new one when it starts.
+DELETE FROM clienterrors_state WHERE name = 'console_key';
+
 -- The groups whose spike has been announced and is not over yet.
 CREATE TABLE clienterrors_spike (
     group_id bigint PRIMARY KEY,
