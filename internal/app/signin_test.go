@@ -214,3 +214,21 @@ func TestAProvidersUserIsAnAdminOnlyByTheChosenClaim(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReportersOwnNameIsNotStored(t *testing.T) {
+	me := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"id":1,"profile":{"lastName":"Kowalczyk","login":"mkow77"}}`)
+	}))
+	defer me.Close()
+	s := apptest.Start(t, "--session-url", me.URL)
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{
+		"sub": "2", "exp": time.Now().Add(time.Hour).Unix(), "family_name": "Kowalczyk", "preferred_username": "mkow77",
+	}).SignedString([]byte(apptest.Secret))
+	apptest.Must(t, err)
+	for _, credential := range []string{"opaque", token} {
+		s.Do(http.MethodPost, "", credential, object{"scope": "cart", "message": "No cart for Kowalczyk", "route": "/people/mkow77"})
+	}
+	if n := s.Count(`message = 'No cart for [personal]' AND route = '/people/[personal]'`); n != 2 {
+		t.Errorf("stored %v", s.Reports(""))
+	}
+}
