@@ -14,3 +14,8 @@ var Migrations embed.FS
 //
 //go:embed sdk/browser/sdk.js
 var BrowserSDK []byte
+
+// BrowserSnippet is the HTML that users paste into their pages, as the README shows it.
+//
+//go:embed sdk/browser/snippet.html
+var BrowserSnippet string

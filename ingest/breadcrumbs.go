@@ -28,7 +28,8 @@ const (
 	MaxBreadcrumbs     = 30
 	maxBreadcrumbChars = 200
 	// A failed request that is older than failedRequestAge is not taken for an error's cause.
-	failedRequestAge = 10 * time.Second
+	failedRequestAge  = 10 * time.Second
+	maxFailedRequests = 5
 )
 
 // Breadcrumb is one thing that happened before an error.
@@ -90,17 +91,17 @@ func (c *Cleaner) cleanBreadcrumbs(sent Breadcrumbs) Breadcrumbs {
 	return trail
 }
 
-// failedRequest returns the text of the request that failed just before an error,
-// or "". A click or an input since then means that the user had moved on.
-func (trail Breadcrumbs) failedRequest(occurredAt time.Time) string {
+// failedRequests returns the texts of the requests that failed just before an error,
+// newest first. A click or an input since then means that the user had moved on.
+func (trail Breadcrumbs) failedRequests(occurredAt time.Time) (texts []string) {
 	for _, crumb := range slices.Backward(trail) {
 		tooOld := !crumb.At.IsZero() && !occurredAt.IsZero() && occurredAt.Sub(crumb.At) > failedRequestAge
-		if tooOld || crumb.Type == ClickCrumb || crumb.Type == InputCrumb {
+		if tooOld || crumb.Type == ClickCrumb || crumb.Type == InputCrumb || len(texts) == maxFailedRequests {
 			break
 		}
 		if crumb.Failed() {
-			return crumb.Text
+			texts = append(texts, crumb.Text)
 		}
 	}
-	return ""
+	return texts
 }

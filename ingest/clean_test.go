@@ -71,7 +71,7 @@ func TestScrubbedFingerprintsStayApart(t *testing.T) {
 	}
 }
 
-func TestTheFailedRequestIsTheOneJustBeforeTheError(t *testing.T) {
+func TestTheFailedRequestsAreThoseJustBeforeTheError(t *testing.T) {
 	now := time.Now()
 	failed := Breadcrumb{now, RequestCrumb, "POST /pay 500"}
 	for name, c := range map[string]struct {
@@ -79,11 +79,11 @@ func TestTheFailedRequestIsTheOneJustBeforeTheError(t *testing.T) {
 		want  string
 	}{
 		"among others":   {Breadcrumbs{failed, {now, RequestCrumb, "GET /cart 200"}, {now, NavigationCrumb, "/sorry"}}, failed.Text},
-		"with no answer": {Breadcrumbs{failed, {now, RequestCrumb, "GET /cart 0"}}, "GET /cart 0"},
+		"with no answer": {Breadcrumbs{failed, {now, RequestCrumb, "GET /cart 0"}}, "GET /cart 0, POST /pay 500"},
 		"before a click": {Breadcrumbs{failed, {now, ClickCrumb, "button"}}, ""},
 		"long ago":       {Breadcrumbs{{now.Add(-time.Minute), RequestCrumb, failed.Text}}, ""},
 	} {
-		if got := c.trail.failedRequest(now); got != c.want {
+		if got := strings.Join(c.trail.failedRequests(now), ", "); got != c.want {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

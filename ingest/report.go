@@ -63,6 +63,6 @@ func (r *Report) Trace() stack.Trace {
 		Scope: r.Scope, ErrorName: r.ErrorName, ErrorCode: r.ErrorCode, Message: r.Message,
 		Stack: r.Stack, ComponentStack: r.ComponentStack, Route: r.Route,
 		App: r.App, AppVersion: r.AppVersion, Fingerprint: r.Fingerprint, DebugIDs: r.DebugIDs,
-		FailedRequest: r.Breadcrumbs.failedRequest(r.OccurredAt),
+		FailedRequests: r.Breadcrumbs.failedRequests(r.OccurredAt),
 	}
 }
