@@ -37,8 +37,8 @@ func New(options ...Option) (*Client, error) {
 	return c, nil
 }
 
-// Result is what became of a report. It is empty when the report was not
-// delivered: the hook dropped it, or the service was out of reach with fail-open on.
+// Result is what became of a report. It is empty when the hook dropped the report, and
+// when the service was out of reach with fail-open on and the report waits in the queue.
 type Result struct {
 	// Accepted means that the report is stored.
 	Accepted bool
@@ -46,60 +46,84 @@ type Result struct {
 	// then how long the service asked for quiet.
 	Limited    bool
 	RetryAfter time.Duration
+	// Dropped means that the service was out of reach and the queue could not take the report.
+	Dropped bool
 }
 
-// Report sends a report, with retries, and waits for the outcome.
+// Report sends a report, with retries, and waits for the outcome or for ctx to end.
 //
-// A refusal by the service is an [*Error]. So is a service out of reach, if
-// fail-open is off; by default that is a logged warning and an empty Result.
-// When ctx ends first, the error is the context's.
+// A refusal by the service is an [*Error], and when ctx ends first, the error is the
+// context's. A service out of reach, which includes a gateway's 502, 503 or 504 page,
+// is an [*Error] only if fail-open is off. By default it is a logged warning.
+//
+// With fail-open on, a report that the service has not answered goes on in the background.
 func (c *Client) Report(ctx context.Context, report Report) (Result, error) {
 	ctx = context.WithValue(ctx, ownWork{}, true)
-	body, err := c.encode(report)
+	body, err := c.encode(report.snapshot())
 	if body == nil {
 		return Result{}, err
 	}
-	result, err := c.send(ctx, body)
-	if result.Limited {
-		c.queue.quietFor(result.RetryAfter)
+	result, err := c.send(ctx, body, c.settings.retries)
+	if err == nil || !c.settings.failOpen {
+		return result, err
 	}
-	if c.settings.failOpen && errors.Is(err, ErrConnection) {
+	failure, isFailure := errors.AsType[*Error](err)
+	switch {
+	case !isFailure: // The context has ended.
+		c.queue.addFailed(&queuedReport{body: body})
+	case failure.isOutage():
 		c.warn(ctx, err)
-		return Result{}, nil
+		return Result{Dropped: !c.queue.addFailed(&queuedReport{body: body, retryAfter: failure.RetryAfter})}, nil
 	}
 	return result, err
 }
 
-// Enqueue hands a report to a background sender, and returns at once. It drops
-// the report, and returns false, when the queue is full, the service has asked
-// for quiet, or the client is closed.
-func (c *Client) Enqueue(report Report) bool {
-	report.stamp()
-	return c.queue.add(&report)
-}
+// Enqueue hands a report to a background sender, and returns at once. During an outage
+// the report is kept and tried again for an hour. Enqueue drops it, and returns false,
+// when the queue is full, the service has asked for quiet, or the client is closed.
+func (c *Client) Enqueue(report Report) bool { return c.queue.add(report) }
 
-// Dropped counts the reports given to Enqueue or an integration that were not stored.
+// Dropped counts the reports that were left to the background and were not stored.
 func (c *Client) Dropped() int64 { return c.queue.dropped.Load() }
 
-// Flush waits until the reports enqueued before the call are settled, or ctx ends.
+// Flush tries every report that is in the queue, and waits until that is done or ctx
+// ends. Reports that fail because of an outage stay in the queue.
 func (c *Client) Flush(ctx context.Context) error { return c.queue.flush(ctx) }
 
-// Close stops taking background reports and flushes. When ctx ends first, what
-// is left is abandoned. [Client.Report] still works afterwards.
+// Close stops taking background reports and flushes. What fails then, or is left when
+// ctx ends, is dropped. [Client.Report] still works afterwards.
 func (c *Client) Close(ctx context.Context) error { return c.queue.close(ctx) }
 
 // deliver sends a report from the queue, where a failure has no caller to go to.
-func (c *Client) deliver(ctx context.Context, report *Report) (stored bool) {
+func (c *Client) deliver(ctx context.Context, queued *queuedReport) (result outcome) {
+	result = lost // This stands if the app's hook or token function panics.
 	defer suppress()
-	result, err := c.Report(ctx, *report)
-	if err != nil && ctx.Err() == nil {
+	ctx = context.WithValue(ctx, ownWork{}, true)
+
+	// A report that was held gets one attempt a turn, and no further warning.
+	isFirstTurn, retries := queued.body == nil, 0
+	var answer Result
+	var err error
+	if isFirstTurn {
+		queued.body, err = c.encode(queued.report)
+		queued.report, retries = Report{}, c.settings.retries
+	}
+	if queued.body != nil {
+		answer, err = c.send(ctx, queued.body, retries)
+	}
+	if failure, ok := errors.AsType[*Error](err); ok && errors.Is(failure, ErrRetryable) {
+		result, queued.retryAfter = postponed, failure.RetryAfter
+	} else if answer.Accepted {
+		result = stored
+	}
+	if err != nil && ctx.Err() == nil && (isFirstTurn || result == lost) {
 		c.warn(ctx, err)
 	}
-	return result.Accepted
+	return result
 }
 
-// ownWork marks the contexts of this package's work, so that what is logged
-// with one is not reported in turn.
+// ownWork marks the contexts that this package passes on. SlogHandler does not report a
+// record that is logged with such a context, since that could go round for ever.
 type ownWork struct{}
 
 func (c *Client) warn(ctx context.Context, err error) {

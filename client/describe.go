@@ -17,21 +17,22 @@ func FromError(scope string, err error) Report {
 	return report
 }
 
-// describe names and words an error, or anything else that a panic can carry.
+// describe returns a report with the name, message and code of an error, or of anything else that a panic can carry.
 func describe(value any) Report {
 	name := "panic"
-	var message string
+	var message, code string
 	switch v := value.(type) {
 	case nil:
 		name = "nil"
 	case error:
-		name, message = errorName(v), fmt.Sprint(v) // which survives an Error method that panics
+		// Unlike v.Error(), fmt survives an Error method that panics.
+		name, message, code = errorName(v), fmt.Sprint(v), errorCode(v)
 	case string, fmt.Stringer:
 		message = fmt.Sprint(v)
-	default: // its contents may be anybody's data
+	default: // Its contents may be personal data.
 		message = fmt.Sprintf("a value of type %T", v)
 	}
-	return Report{ErrorName: name, Message: cmp.Or(strings.TrimSpace(message), name)}
+	return Report{ErrorName: name, ErrorCode: code, Message: cmp.Or(strings.TrimSpace(message), name)}
 }
 
 // errorName returns the first type in err's chain that says more than "error".
@@ -43,6 +44,25 @@ func errorName(err error) string {
 		}
 	}
 	return "error"
+}
+
+// errorCode returns the code of the first error in err's chain that has one, by the
+// methods that database drivers, cloud SDKs and HTTP clients commonly give their errors.
+func errorCode(err error) string {
+	defer suppress()
+	for ; err != nil; err = errors.Unwrap(err) {
+		switch coded := err.(type) { //nolint:errorlint // The loop walks the chain, so that the outermost code wins.
+		case interface{ ErrorCode() string }:
+			return coded.ErrorCode()
+		case interface{ SQLState() string }:
+			return coded.SQLState()
+		case interface{ Code() string }:
+			return coded.Code()
+		case interface{ StatusCode() int }:
+			return strconv.Itoa(coded.StatusCode())
+		}
+	}
+	return ""
 }
 
 // callers returns the stack from its caller on, less skip frames.

@@ -21,7 +21,7 @@ var (
 	ErrValidation     = errors.New("invalid report") // 400, 413, 415
 )
 
-// Error is a report that the service refused or did not answer. Get at it with
+// Error is a report that the service refused or did not answer. Obtain it with
 // [errors.As], and test its kind with [errors.Is].
 type Error struct {
 	// Status is the HTTP status, or 0 if there was no answer.
@@ -75,6 +75,12 @@ func (e *Error) kind() error {
 		return ErrServer
 	}
 	return nil
+}
+
+// isOutage reports whether the service itself gave no answer. Behind a gateway, a service
+// that is down is a 502, 503 or 504 page, which lacks the service's code.
+func (e *Error) isOutage() bool {
+	return e.Status == 0 || e.Code == "" && e.Status >= http.StatusBadGateway && e.Status <= http.StatusGatewayTimeout
 }
 
 func noAnswer(cause error) *Error { return &Error{Message: cause.Error(), cause: cause} }

@@ -123,7 +123,7 @@ func TestSlogHandlerDoesNotReportTheClientsOwnWarnings(t *testing.T) {
 			logger.Error("boom")
 			synctest.Wait()
 		}
-		f.sent(t, c, 2)
+		f.sent(t, c, 3) // Flush sends the unanswered one again.
 		if strings.Count(log.String(), "not delivered") != 2 {
 			t.Errorf("the app's log has %q", log)
 		}

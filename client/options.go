@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"net/http"
 	"time"
 )
@@ -26,8 +27,8 @@ func WithToken(token string) Option {
 	}}
 }
 
-// WithTokenFunc has get asked for a token before each attempt, so that it can be
-// refreshed. Its failure counts as a connection error. CLIENTERRORS_TOKEN.
+// WithTokenFunc sets a function that is called for the token before each attempt, so
+// that it can be refreshed. Its failure counts as a connection error. CLIENTERRORS_TOKEN.
 func WithTokenFunc(get func(context.Context) (string, error)) Option {
 	return Option{"TOKEN", func(s *settings) { s.fixedToken, s.token = "", get }}
 }
@@ -35,6 +36,21 @@ func WithTokenFunc(get func(context.Context) (string, error)) Option {
 // WithAppVersion sets the version of reports that name none. CLIENTERRORS_APP_VERSION.
 func WithAppVersion(version string) Option {
 	return Option{"APP_VERSION", func(s *settings) { s.appVersion = version }}
+}
+
+// WithApp says which of the team's apps reports come from, unless they name one. CLIENTERRORS_APP.
+func WithApp(app string) Option {
+	return Option{"APP", func(s *settings) { s.app = app }}
+}
+
+// WithEnvironment sets the environment of reports that name none, such as "production". CLIENTERRORS_ENVIRONMENT.
+func WithEnvironment(environment string) Option {
+	return Option{"ENVIRONMENT", func(s *settings) { s.environment = environment }}
+}
+
+// WithTags sets tags for every report. A report's own tag wins over one with the same key.
+func WithTags(tags map[string]string) Option {
+	return Option{apply: func(s *settings) { s.tags = maps.Clone(tags) }}
 }
 
 // WithFailOpen says whether a service out of reach is a warning and an empty
@@ -53,7 +69,7 @@ func WithTimeout(timeout time.Duration) Option {
 	return Option{"TIMEOUT", func(s *settings) { s.timeout = timeout }}
 }
 
-// WithQueueSize sets how many background reports may be unsettled; 100 by
+// WithQueueSize sets how many background reports may wait; 100 by
 // default. CLIENTERRORS_QUEUE_SIZE.
 func WithQueueSize(size int) Option {
 	return Option{"QUEUE_SIZE", func(s *settings) { s.queueSize = size }}
@@ -71,7 +87,7 @@ func WithSendMessages(on bool) Option {
 	return Option{"SEND_MESSAGES", func(s *settings) { s.sendMessages = on }}
 }
 
-// WithBeforeSend has hook see each report before it is scrubbed. The hook may
+// WithBeforeSend sets a hook that sees each report before it is scrubbed. It may
 // change it, or return false to drop it. It may be called concurrently.
 func WithBeforeSend(hook func(*Report) bool) Option {
 	return Option{apply: func(s *settings) { s.beforeSend = hook }}

@@ -6,19 +6,22 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/clienterrors/clienterrors/scrub"
 	"github.com/clienterrors/clienterrors/scrub/frame"
 )
 
 // Report is one error. Scope and Message are required.
 type Report struct {
 	// Scope says where in the app it happened, such as "checkout".
-	Scope          string `json:"scope"`
-	Message        string `json:"message"`
-	ErrorName      string `json:"errorName,omitempty"`
+	Scope     string `json:"scope"`
+	Message   string `json:"message"`
+	ErrorName string `json:"errorName,omitempty"`
+	// ErrorCode is the error's code or HTTP status. It tells bugs with one message apart.
+	ErrorCode      string `json:"errorCode,omitempty"`
 	Stack          string `json:"stack,omitempty"`
 	ComponentStack string `json:"componentStack,omitempty"`
 	// RequestID is that of the request that failed, to match with the app's logs.
@@ -27,8 +30,16 @@ type Report struct {
 	Route      string `json:"route,omitempty"`
 	PartType   string `json:"partType,omitempty"`
 	RenderType string `json:"renderType,omitempty"`
-	// AppVersion defaults to the client's.
-	AppVersion string `json:"appVersion,omitempty"`
+	// App, Environment and AppVersion default to the client's.
+	App         string `json:"app,omitempty"`
+	Environment string `json:"environment,omitempty"`
+	AppVersion  string `json:"appVersion,omitempty"`
+
+	// Tags are added to the client's. The service stores 20.
+	Tags map[string]string `json:"tags,omitempty"`
+	// Fingerprint chooses the group: within one app, equal fingerprints are one group.
+	// With "{{ default }}" as a part, the other parts split the usual group.
+	Fingerprint []string `json:"fingerprint,omitempty"`
 
 	ConversationID int64 `json:"conversationId,omitempty"`
 	MessageID      int64 `json:"messageId,omitempty"`
@@ -41,21 +52,28 @@ type Report struct {
 	ReportID string `json:"reportId"`
 }
 
-func (r *Report) stamp() {
+// snapshot returns the report with its time set, sharing nothing with the caller's.
+func (r Report) snapshot() Report {
 	if r.OccurredAt.IsZero() {
 		r.OccurredAt = time.Now()
 	}
+	r.Tags, r.Fingerprint = maps.Clone(r.Tags), slices.Clone(r.Fingerprint)
+	return r
 }
 
 // encode returns the body to send, or nil if there is none.
 func (c *Client) encode(r Report) ([]byte, error) {
-	r.stamp()
+	r.App, r.Environment = cmp.Or(r.App, c.settings.app), cmp.Or(r.Environment, c.settings.environment)
+	tags := map[string]string{} // The hook may add to it.
+	maps.Copy(tags, c.settings.tags)
+	maps.Copy(tags, r.Tags)
+	r.Tags = tags
 	r.AppVersion = cmp.Or(r.AppVersion, c.settings.appVersion)
 	if !c.settings.beforeSend(&r) {
 		return nil, nil
 	}
 	if !c.settings.sendMessages {
-		r.Stack, r.ComponentStack = framesOnly(r.Stack, r.Message), framesOnly(r.ComponentStack, "")
+		r.Stack, r.ComponentStack = framesOnly(r.Stack, r.Message), framesOnly(r.ComponentStack, r.Message)
 		r.Message = cmp.Or(r.ErrorName, "Error")
 	}
 	c.scrub(&r)
@@ -68,36 +86,13 @@ func (c *Client) encode(r Report) ([]byte, error) {
 	}{&r, r.OccurredAt.UnixMilli()})
 }
 
-// scrub cleans and cuts each text as the service will.
-func (c *Client) scrub(r *Report) {
-	for _, field := range [...]struct {
-		text  *string
-		rules scrub.Field
-		max   int
-	}{
-		{&r.Scope, scrub.Label, 64},
-		{&r.Message, scrub.Message, 500},
-		{&r.ErrorName, scrub.Label, 100},
-		{&r.Stack, scrub.Stack, 4000},
-		{&r.ComponentStack, scrub.Stack, 4000},
-		{&r.RequestID, scrub.RequestID, 128},
-		{&r.Route, scrub.Route, 300},
-		{&r.PartType, scrub.Label, 64},
-		{&r.RenderType, scrub.Label, 64},
-		{&r.AppVersion, scrub.AppVersion, 64},
-	} {
-		text := *field.text
-		if field.rules != scrub.Stack {
-			text = strings.TrimSpace(text)
-		}
-		*field.text = c.scrubber.Clean(field.rules, text, field.max)
-	}
-}
-
 // framesOnly keeps the lines of a stack that name a position in a file.
 func framesOnly(stack, message string) string {
-	if strings.Contains(message, "\n") { // its later lines could pass for frames
-		stack = strings.Replace(stack, message, "", 1)
+	// A line of the message could pass for a frame.
+	for line := range strings.Lines(message) {
+		if _, isFrame := frame.Parse(line); isFrame {
+			stack = strings.ReplaceAll(stack, strings.TrimSpace(line), "")
+		}
 	}
 	var kept strings.Builder
 	for line := range strings.Lines(stack) {
@@ -108,8 +103,8 @@ func framesOnly(stack, message string) string {
 	return kept.String()
 }
 
-// newUUID makes one of version 7, which starts with the time, so that the
-// service's index of them grows at its end.
+// newUUID returns a UUID of version 7. It starts with the time, so the service
+// appends to its index of ids, which is quicker than inserting at random.
 func newUUID() string {
 	var id [16]byte
 	binary.BigEndian.PutUint64(id[:], uint64(time.Now().UnixMilli())<<16)

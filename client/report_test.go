@@ -25,15 +25,16 @@ func everyText(text string) client.Report {
 	return client.Report{
 		Scope: text, Message: text, ErrorName: text, Stack: text, ComponentStack: text,
 		RequestID: text, Route: "/" + text, PartType: text, RenderType: text, AppVersion: text,
+		ErrorCode: text, App: text, Environment: text,
 	}
 }
 
-func TestEveryTextIsScrubbedAndCutAsTheServiceWould(t *testing.T) {
+func TestEveryTextIsScrubbedAndCutALittleBeyondTheServicesLimit(t *testing.T) {
 	body := send(t, everyText("ada@example.com/"+strings.Repeat("é/", 3000)))
 	for _, field := range ingest.TextFields {
 		text, _ := body[field.Name].(string)
-		if !strings.Contains(text, "[email]") || utf8.RuneCountInString(text) != field.Max {
-			t.Errorf("%s has %d characters, want %d: %.40q", field.Name, utf8.RuneCountInString(text), field.Max, text)
+		if !strings.Contains(text, "[email]") || utf8.RuneCountInString(text) != field.Max+256 {
+			t.Errorf("%s has %d characters, want %d: %.40q", field.Name, utf8.RuneCountInString(text), field.Max+256, text)
 		}
 	}
 }
@@ -90,5 +91,30 @@ func wantTopFrame(t *testing.T, body map[string]any, function, file string) {
 	top, _ := frame.Parse(line)
 	if top.Function != function || top.File != "github.com/clienterrors/clienterrors/client_test/"+file || top.Line == 0 {
 		t.Errorf("want %s in %s on top of\n%s", function, file, stack)
+	}
+}
+
+type codedError struct{ error }
+
+func (codedError) SQLState() string { return "23505" }
+
+func TestAnErrorsCodeIsSent(t *testing.T) {
+	err := fmt.Errorf("save: %w", codedError{errors.New("duplicate")})
+	wantFields(t, send(t, client.FromError("test", err)), map[string]any{"errorCode": "23505"})
+}
+
+func TestDefaultsTagsAndFingerprint(t *testing.T) {
+	t.Setenv("CLIENTERRORS_ENVIRONMENT", "staging")
+	report := boom
+	report.Tags, report.Fingerprint = map[string]string{"plan": "pro", "password": "x"}, []string{"{{ default }}", "pay"}
+	f := &fake{}
+	c := f.client(t, client.WithApp("shop"), client.WithTags(map[string]string{"plan": "free", "region": "eu"}))
+	c.Enqueue(report)
+	report.Tags["plan"], report.Fingerprint[1] = "changed later", "changed later"
+
+	body := f.sent(t, c, 1)[0]
+	wantFields(t, body, map[string]any{"app": "shop", "environment": "staging"})
+	if got := fmt.Sprint(body["tags"], body["fingerprint"]); got != "map[password:[secret] plan:pro region:eu] [{{ default }} pay]" {
+		t.Errorf("sent %s", got)
 	}
 }

@@ -17,22 +17,26 @@ import (
 // maxRetryAfter is the longest Retry-After that is waited for. A longer one ends the call.
 const maxRetryAfter = time.Minute
 
-// ladder holds the waits between attempts; the last is repeated.
-var ladder = []time.Duration{250 * time.Millisecond, 500 * time.Millisecond, time.Second, 2 * time.Second, 4 * time.Second}
+// backoff holds the waits between attempts; the last is repeated.
+var backoff = []time.Duration{250 * time.Millisecond, 500 * time.Millisecond, time.Second, 2 * time.Second, 4 * time.Second}
 
-// send posts body until it is answered for good or the retries are used up.
-func (c *Client) send(ctx context.Context, body []byte) (Result, error) {
+// send posts body until it gets a final answer or the retries are used up.
+func (c *Client) send(ctx context.Context, body []byte, retries int) (Result, error) {
 	for retry := 0; ; retry++ {
 		result, failure := c.attempt(ctx, body)
 		switch {
+		case failure == nil && result.Limited:
+			c.queue.quietFor(result.RetryAfter)
+			return result, nil
 		case failure == nil:
+			c.queue.release()
 			return result, nil
 		case failure.Status == 0 && ctx.Err() != nil:
 			return Result{}, ctx.Err()
-		case retry == c.settings.retries || !errors.Is(failure, ErrRetryable):
+		case retry == retries || !errors.Is(failure, ErrRetryable):
 			return Result{}, failure
 		}
-		wait := ladder[min(retry, len(ladder)-1)]
+		wait := backoff[min(retry, len(backoff)-1)]
 		if failure.hasRetryAfter {
 			wait = failure.RetryAfter
 		}

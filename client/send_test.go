@@ -124,7 +124,7 @@ func TestTheCallersContext(t *testing.T) {
 	}{
 		"ends an attempt, despite fail-open":  {[]answer{hung}, true, context.DeadlineExceeded, time.Second},
 		"ends a wait":                         {[]answer{dropped, dropped, dropped}, false, context.Canceled, time.Second},
-		"is not waited on past its deadline":  {[]answer{{Status: 503, Headers: map[string]string{"Retry-After": "5"}}}, true, client.ErrServer, 0},
+		"is not waited on past its deadline":  {[]answer{{Status: 503, Headers: map[string]string{"Retry-After": "5"}, Body: `{"code":"UNAVAILABLE"}`}}, true, client.ErrServer, 0},
 		"leaves a Retry-After past all range": {[]answer{{Status: 429, Headers: map[string]string{"Retry-After": "99999999999999999999"}}}, false, client.ErrRateLimit, 0},
 	} {
 		t.Run(name, func(t *testing.T) {

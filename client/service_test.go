@@ -40,11 +40,12 @@ func TestServiceStoresOneRowDespiteALostAnswer(t *testing.T) {
 	c := connect(t, s, client.WithHTTPClient(&http.Client{Transport: transport}), client.WithAppVersion("1.4.2"))
 	report := client.FromError("checkout", errors.New("no card for ada@example.com"))
 	report.Route, report.RequestID, report.OccurredAt = "/cart?coupon=ABC", "req-7", time.Unix(1e9, 0)
+	report.ErrorCode, report.App, report.Environment, report.Tags = "402", "shop", "staging", map[string]string{"plan": "pro"}
 	if result, err := c.Report(t.Context(), report); !result.Accepted || transport.attempts != 2 {
 		t.Fatalf("%+v, %v after %d attempts", result, err, transport.attempts)
 	}
 	rows := s.Reports("")
-	if len(rows) != 1 || s.Count("occurred_at = $1", report.OccurredAt) != 1 {
+	if len(rows) != 1 || s.Count("occurred_at = $1 AND error_code = '402' AND app = 'shop' AND environment = 'staging' AND tags->>'plan' = 'pro'", report.OccurredAt) != 1 {
 		t.Fatalf("stored %v", rows)
 	}
 	wantFields(t, rows[0], map[string]any{

@@ -21,22 +21,26 @@ const (
 )
 
 type settings struct {
-	url, appVersion        string
-	token                  func(context.Context) (string, error)
-	fixedToken             string
-	failOpen, sendMessages bool
-	retries, queueSize     int
-	timeout                time.Duration
-	scrubKeys              []string
-	beforeSend             func(*Report) bool
-	httpClient             *http.Client
-	logger                 func() *slog.Logger
+	url                          string
+	app, environment, appVersion string
+	tags                         map[string]string
+	token                        func(context.Context) (string, error)
+	fixedToken                   string
+	failOpen, sendMessages       bool
+	retries, queueSize           int
+	timeout                      time.Duration
+	scrubKeys                    []string
+	beforeSend                   func(*Report) bool
+	httpClient                   *http.Client
+	logger                       func() *slog.Logger
 }
 
-// variables turns the value of each into its option.
+// variables maps each environment variable, without its prefix, to the parser of its option.
 var variables = map[string]func(string) (Option, error){
 	"URL":           parsed(asIs, WithURL),
 	"TOKEN":         parsed(asIs, WithToken),
+	"APP":           parsed(asIs, WithApp),
+	"ENVIRONMENT":   parsed(asIs, WithEnvironment),
 	"APP_VERSION":   parsed(asIs, WithAppVersion),
 	"FAIL_OPEN":     parsed(strconv.ParseBool, WithFailOpen),
 	"RETRIES":       parsed(strconv.Atoi, WithRetries),

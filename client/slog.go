@@ -89,7 +89,7 @@ func stackFrom(call uintptr) string {
 	return stackText([]uintptr{call})
 }
 
-// take fills in what attr gives of a report, if anything.
+// take copies an attribute into the report, if it is an error or is named like a field.
 func (r *Report) take(attr slog.Attr, inGroup bool) {
 	// An error that is also a LogValuer has chosen what may be logged of it.
 	err, isError := attr.Value.Any().(error)
@@ -97,6 +97,7 @@ func (r *Report) take(attr slog.Attr, inGroup bool) {
 	if isError {
 		if r.ErrorName == "" {
 			r.ErrorName, r.Message = errorName(err), value.String()
+			r.ErrorCode = cmp.Or(r.ErrorCode, errorCode(err))
 		}
 		return
 	}
@@ -120,6 +121,12 @@ func (r *Report) take(attr slog.Attr, inGroup bool) {
 		r.PartType = value.String()
 	case "rendertype":
 		r.RenderType = value.String()
+	case "errorcode":
+		r.ErrorCode = value.String()
+	case "app":
+		r.App = value.String()
+	case "environment":
+		r.Environment = value.String()
 	case "appversion":
 		r.AppVersion = value.String()
 	case "conversationid":

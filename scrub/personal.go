@@ -34,7 +34,7 @@ func (s *scanner) personalValue(k key, start int, mayBeProse bool) int {
 	case oneOf(s.at(open), "[{(") && PlaceholderLen(s.text[open:]) == 0 && !isAreaCode:
 		return s.personalCollection(k, start, open)
 	}
-	if k.kind == inputKey || !s.is(start, wordChar) && !oneOf(s.at(start), "+-@#([_") {
+	if k.kind == inputKey || mayBeProse && s.startsField(start) || !s.is(start, wordChar) && !oneOf(s.at(start), "+-@#([_") {
 		return 0
 	}
 	end := s.wordsEnd(k, start)

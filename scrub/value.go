@@ -10,8 +10,8 @@ func (s *scanner) value(k key, start int, mayBeProse bool) int {
 	if k.kind.isPersonal() {
 		return s.personalValue(k, start, mayBeProse)
 	}
-	// The browser SDK may have replaced only the start of a value.
-	if s.follows(start, placeholders[Personal]) || s.follows(start, placeholders[Email]) {
+	// An SDK, which may not know this key, may have replaced only the start of its value.
+	if PlaceholderLen(s.text[start:]) > 0 && !s.follows(start, placeholders[Secret]) && k.kind >= tokenKey && k.kind != cookieKey {
 		return s.remove(start, s.restOfValue(k, start, s.valueEnd(start, s.percentDepth(start-1))), Secret)
 	}
 	if n := PlaceholderLen(s.text[start:]); n > 0 && !s.is(start+n, alnum) && k.kind != cookieKey {
@@ -119,7 +119,7 @@ func (s *scanner) restOfValue(k key, start, end int) int {
 	if s.at(start-1) == '=' {
 		end = s.spacedPairEnd(end, s.percentDepth(start-1), false)
 	}
-	isDigits, isWord := only(s.text[start:end], digit|joiner), only(s.text[start:end], letter|foreign) || s.text[start:end] == placeholders[Personal]
+	isDigits, isWord := only(s.text[start:end], digit|joiner) || s.text[start:end] == placeholders[Number], only(s.text[start:end], letter|foreign) || s.text[start:end] == placeholders[Personal]
 	isPhrase := s.precedes(k.end, "phrase") || s.precedes(k.end, "mnemonic")
 	for {
 		next := end + 1

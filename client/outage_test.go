@@ -1,0 +1,81 @@
+package client_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/clienterrors/clienterrors/client"
+)
+
+var gatewayPage = answer{Status: 502, Body: "<html>Bad Gateway</html>"}
+
+// reportIDs returns the distinct ids among the attempts from the given one on.
+func (f *fake) reportIDs(from int) (ids []any) {
+	synctest.Wait()
+	for _, a := range f.attempts[from:] {
+		if !slices.Contains(ids, a.body["reportId"]) {
+			ids = append(ids, a.body["reportId"])
+		}
+	}
+	return ids
+}
+
+func TestBackgroundReportsOutlastAnOutage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const failures = 60
+		f, hooked := &fake{answers: slices.Repeat([]answer{gatewayPage, dropped, {Status: 503, Body: `{"code":"UNAVAILABLE"}`}}, failures/3)}, 0
+		c := f.client(t, client.WithBeforeSend(func(*client.Report) bool { hooked++; return true }))
+		for range 5 {
+			c.Enqueue(boom)
+		}
+		time.Sleep(time.Minute)
+		if synctest.Wait(); len(f.attempts) > 5*4+6 {
+			t.Errorf("%d attempts in the first minute", len(f.attempts))
+		}
+		time.Sleep(10 * time.Minute)
+		if stored, all := f.reportIDs(failures), f.reportIDs(0); len(stored) != 5 || len(all) != 5 || len(f.attempts) != failures+5 || hooked != 5 || c.Dropped() != 0 {
+			t.Errorf("%d of %d stored in %d attempts, %d hook calls, %d dropped", len(stored), len(all), len(f.attempts), hooked, c.Dropped())
+		}
+	})
+}
+
+func TestAHeldReportIsGivenUpAfterAnHourOrAtClose(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := (&fake{answers: slices.Repeat([]answer{gatewayPage}, 1000)}).client(t)
+		c.Enqueue(boom)
+		if time.Sleep(59 * time.Minute); c.Dropped() != 0 {
+			t.Error("given up early")
+		}
+		c.Enqueue(boom)
+		if time.Sleep(2 * time.Minute); c.Dropped() != 1 {
+			t.Errorf("%d dropped after an hour", c.Dropped())
+		}
+		if err := c.Close(t.Context()); err != nil || c.Dropped() != 2 {
+			t.Errorf("Close = %v, with %d dropped", err, c.Dropped())
+		}
+	})
+}
+
+func TestAnUnansweredReportGoesOnInTheBackgroundIfThereIsRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &fake{answers: []answer{hung, gatewayPage, gatewayPage}}
+		c := f.client(t, client.WithRetries(0), client.WithQueueSize(2))
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if _, err := c.Report(ctx, boom); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+		for _, want := range []client.Result{{}, {Dropped: true}, {Accepted: true}} {
+			if result, err := c.Report(t.Context(), boom); result != want || err != nil {
+				t.Errorf("got %+v, %v, want %+v", result, err, want)
+			}
+		}
+		if got, want := f.reportIDs(4), f.reportIDs(0)[:2]; !slices.Equal(got, want) || c.Dropped() != 1 {
+			t.Errorf("sent %v later, want %v; %d dropped", got, want, c.Dropped())
+		}
+	})
+}
