@@ -104,3 +104,17 @@ func TestCleaningTwiceEqualsOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestDebugIDsFollowTheirScrubbedScripts(t *testing.T) {
+	const first, second = "11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"
+	got := cleaned(Report{
+		Stack: "Error\n    at f (https://a.test/a.js?user=ada:1:2)\n    at g (https://a.test/b.js?m=1:3:4)",
+		DebugIDs: DebugIDs{
+			"https://a.test/a.js?user=ada": first, "https://a.test/unused.js": first,
+			"https://a.test/b.js?m=1": first, "https://a.test/b.js?m=2": second,
+		},
+	}).DebugIDs
+	if want := (DebugIDs{"https://a.test/a.js?[query]": first}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -95,6 +95,3 @@ func fieldsOf(structType reflect.Type) (fields []*Field) {
 	}
 	return fields
 }
-
-// TextFieldNamed is FieldNamed.
-func TextFieldNamed(name string) *Field { return FieldNamed(name) }
