@@ -65,8 +65,9 @@ for (const [way, options] of Object.entries(ways)) {
     await page.evaluate(() => {
       Sentry.setUser({ id: 'private' })
       Sentry.setExtra('cart', 'private')
-      Sentry.addBreadcrumb({ message: 'private' })
-      Sentry.setTags({ requestId: 'req-7', plan: 'private' })
+      console.log('private')
+      Sentry.addBreadcrumb({ message: 'mailed ada@private.example' })
+      Sentry.setTags({ requestId: 'req-7', plan: 'pro', password: 'private' })
       Sentry.captureException(new TypeError('no card for ada@example.com', { cause: new RangeError('expired') }), {
         attachments: [{ filename: 'cart.txt', data: 'private\ntext' }],
       })
@@ -77,6 +78,7 @@ for (const [way, options] of Object.entries(ways)) {
       ['TypeError', 'no card for [email]', '/plain', '1.0.0', 'req-7'],
     )
     assert.match(row.stack, /\nCaused by: RangeError: expired/)
+    assert.deepEqual([row.tags.plan, row.breadcrumbs.map((crumb) => crumb.text)], ['pro', ['mailed [email]']])
     assert.doesNotMatch(JSON.stringify(row), /private/)
 
     let refused = false

@@ -14,6 +14,7 @@ import (
 	"github.com/clienterrors/clienterrors/internal/apptest"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 // upload runs `sourcemaps upload`, and returns what it printed.
@@ -153,7 +154,26 @@ func TestUploadAgain(t *testing.T) {
 	}
 }
 
+func TestUploadWithNoVersion(t *testing.T) {
+	s := apptest.Start(t, noLimit...)
+	const id = "aaaaaaaa-0000-4000-8000-000000000001"
+	out, err := upload(t, s, "", buildFolder(t,
+		"index-BGjaYtjk.js.map", mapTo("index.ts", ""), "sw.js.map", mapTo("sw.ts", ""),
+		"worker.js", "a()\n//# debugId="+id, "worker.js.map", mapTo("worker.ts", "")))
+	apptest.Must(t, err)
+	wantText(t, out, "sw.js.map: skipped", "--app-version", "No version: 2 uploaded, 0 unchanged, 0 refused, 1 skipped.")
+	wantText(t, fmt.Sprint(testkit.SQL(t, s.DatabaseURL, `SELECT debug_id FROM clienterrors_sourcemaps WHERE file = 'worker.js'`)), id)
+	for _, version := range []string{"", "7"} {
+		wantText(t, frameAt(t, s, version, "https://app.test/index-BGjaYtjk.js:1:1", s.AdminToken()).Original.File, "index.ts")
+	}
+	wantText(t, frameAt(t, s, "", "https://app.test/sw.js:1:1", s.AdminToken()).MissingMap.Reason, "names no version")
+
+	_, err = upload(t, s, "", buildFolder(t, "sw.js.map", mapTo("sw.ts", "")))
+	wantText(t, fmt.Sprint(err), "give --app-version")
+}
+
 func TestUploadRefusals(t *testing.T) {
+	testkit.Slow(t)
 	s := apptest.Start(t)
 	dir := buildFolder(t, "cut.js.map", mapTo("a.ts", "")[:40], "good.js.map", mapTo("a.ts", ""), "html.js.map", "<!doctype html>",
 		"huge.js.map", "", "old.js.map", `{"version":2}`, "vlq.js.map", `{"version":3,"sources":["a"],"mappings":"AAAA;A!"}`)

@@ -76,6 +76,10 @@ func (a *API) Handle(c echo.Context, _ auth.Identity) error {
 			return r.handle(a, c, strings.Join(found[1:], ""))
 		}
 	}
+	// sentry-cli 3 prints "Project not found" for any 404, and the cause only for another status.
+	if strings.HasPrefix(c.Request().UserAgent(), "sentry-cli/") {
+		return problem.New(problem.Validation, errNotServed.Message, errNotServed.Hint)
+	}
 	return errNotServed
 }
 
