@@ -3,11 +3,14 @@ package health
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // CheckName names the one check in /health and in the metrics.
@@ -44,12 +47,13 @@ type Result struct {
 
 // Vitals are what the database knows of the service's health.
 type Vitals struct {
+	// LastHour counts the last hour's reports, those that were thinned since included.
 	LastHour int
 	// LastSweep is zero if no sweep has finished.
 	LastSweep time.Time
 }
 
-// Source reads the vitals, counting no more than limit reports.
+// Source reads the vitals, and may stop counting at limit reports.
 type Source interface {
 	Vitals(ctx context.Context, limit int) (Vitals, error)
 }
@@ -75,7 +79,7 @@ type Monitor struct {
 type reading struct {
 	Vitals // the last that could be read
 	at     time.Time
-	failed bool
+	err    error
 }
 
 // NewMonitor returns a Monitor that is Unknown until its first Refresh.
@@ -113,13 +117,13 @@ func (m *Monitor) Refresh(ctx context.Context) {
 		return
 	case err != nil:
 		vitals = previous.Vitals
-		if !previous.failed {
-			m.config.Log.Error("the database cannot be asked", "cause", err)
+		if previous.err == nil {
+			m.config.Log.Error("the database is not taking reports", "cause", err)
 		}
-	case previous.failed:
+	case previous.err != nil:
 		m.config.Log.Info("the database is back")
 	}
-	m.latest.Store(&reading{vitals, at, err != nil})
+	m.latest.Store(&reading{vitals, at, err})
 }
 
 // Ready reports whether the database was lately able to take reports.
@@ -130,6 +134,9 @@ func (m *Monitor) Current() Result {
 	r := m.latest.Load()
 	result := Result{Status: Up, LastHour: min(r.LastHour, m.exactUpTo()), WarnAt: m.config.WarnAt}
 	switch {
+	case errors.Is(r.err, store.ErrDiskFull):
+		result.Status, result.Message = Unknown, "reports are refused, since the database's disk is nearly out of space"
+		return result
 	case !m.believed(r):
 		result.Status, result.Message = Unknown, "the database cannot be asked, or does not take writes"
 		return result
@@ -151,7 +158,7 @@ func (m *Monitor) Current() Result {
 }
 
 func (m *Monitor) believed(r *reading) bool {
-	return !r.failed && m.config.Now().Sub(r.at) <= maxAge
+	return r.err == nil && m.config.Now().Sub(r.at) <= maxAge
 }
 
 func (m *Monitor) exactUpTo() int { return max(exactUpTo, m.config.WarnAt) }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
-	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -19,24 +18,35 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 const (
 	oldRows   = 4500
 	addOldSQL = `INSERT INTO assistant_client_error (scope, message, create_date)
-		SELECT 'old', 'm', now() - interval '30 days 1 minute' FROM generate_series(1, 4500)`
+		SELECT 'old', 'm', now() - interval '30 days 1 minute' FROM generate_series(1, 4500) n`
 )
 
+// nothingDerived leaves the groups to the running service.
+type nothingDerived struct{}
+
+func (nothingDerived) ForgetDeleted(context.Context) error { return nil }
+
+func openStore(t *testing.T, url string) *store.Store {
+	db, err := store.Open(t.Context(), url)
+	testkit.Must(t, err)
+	t.Cleanup(db.Close)
+	testkit.Must(t, db.Migrate(t.Context()))
+	return db
+}
+
 // withOldReports returns a service whose table holds oldRows and one young row.
-func withOldReports(t *testing.T) (*apptest.Service, *store.Store) {
+func withOldReports(t *testing.T) (*apptest.Service, retention.Sweeper) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Exec(addOldSQL)
 	s.Exec(`INSERT INTO assistant_client_error (scope, message, create_date, occurred_at)
 		VALUES ('young', 'm', now() - interval '29 days 23 hours', '2001-01-01')`)
-	db, err := store.Open(t.Context(), s.DatabaseURL)
-	apptest.Must(t, err)
-	t.Cleanup(db.Close)
-	return s, db
+	db := openStore(t, s.DatabaseURL)
+	return s, retention.Sweeper{Store: db, Derived: nothingDerived{}, Maps: sourcemap.NewStore(db), Days: 30}
 }
 
 func TestSweepDeletesWhatADryRunCounts(t *testing.T) {
-	s, db := withOldReports(t)
-	sweeper := retention.Sweeper{Store: db, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Days: 30}
+	s, sweeper := withOldReports(t)
 	if result, err := sweeper.DryRun(t.Context()); err != nil || result.Reports != oldRows || s.Count("true") != oldRows+1 {
 		t.Fatalf("dry run: %+v, %v", result, err)
 	}
@@ -52,46 +62,46 @@ func TestSweepDeletesWhatADryRunCounts(t *testing.T) {
 }
 
 func TestSweepTakesReportsOfAnyAge(t *testing.T) {
-	s, db := withOldReports(t)
+	s, sweeper := withOldReports(t)
 	s.Exec(`INSERT INTO assistant_client_error (scope, message, create_date)
 		SELECT 'old', 'm', date + n * interval '1 microsecond' FROM generate_series(1, 2100) n,
 			unnest('{-infinity, 0100-01-01 BC, 1969-12-31, 2001-01-01}'::timestamptz[]) date`)
-	if result, err := (retention.Sweeper{Store: db, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Days: 30}).Sweep(t.Context()); err != nil || s.Count("true") != 1 {
+	if result, err := sweeper.Sweep(t.Context()); err != nil || s.Count("true") != 1 {
 		t.Errorf("%+v, %v; %d rows are left", result, err, s.Count("true"))
 	}
 }
 
-// afterBatch is a store that calls a function after each batch.
-type afterBatch struct {
-	*store.Store
-	then func()
-}
-
-func (s afterBatch) DeleteReportsBefore(ctx context.Context, cutoff time.Time, from *time.Time, limit int) (int64, *time.Time, error) {
-	defer s.then()
-	return s.Store.DeleteReportsBefore(ctx, cutoff, from, limit)
-}
-
 func TestASweepRunsAloneAndCanBeInterrupted(t *testing.T) {
-	s, db := withOldReports(t)
-	other := retention.Sweeper{Store: db, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Days: 30}
+	s, sweeper := withOldReports(t)
+	// The sweep stalls at the newest of the old reports, after its first batches.
+	s.Exec(`UPDATE assistant_client_error SET create_date = create_date + interval '1 second' WHERE id = $1`, oldRows)
+	lock, err := s.DB.Begin(t.Context())
+	testkit.Must(t, err)
+	_, err = lock.Exec(t.Context(), `SELECT FROM assistant_client_error WHERE id = $1 FOR UPDATE`, oldRows)
+	testkit.Must(t, err)
+
 	ctx, interrupt := context.WithCancel(t.Context())
-	first, err := retention.Sweeper{Days: 30, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Store: afterBatch{db, func() {
-		if result, err := other.Sweep(t.Context()); err != nil || !result.Busy || result.Reports != 0 {
-			t.Errorf("the second sweep: %+v, %v", result, err)
-		}
-		s.Report("ada", `{"scope":"s","message":"m"}`)
-		interrupt()
-	}}}.Sweep(ctx)
-	if !errors.Is(err, context.Canceled) || first.Reports == 0 || s.Count("scope = 'old'") != oldRows-int(first.Reports) {
-		t.Fatalf("the interrupted sweep: %+v, %v", first, err)
+	ended := make(chan error, 1)
+	go func() {
+		_, err := sweeper.Sweep(ctx)
+		ended <- err
+	}()
+	apptest.Eventually(t, "the first batches", func() bool { return s.Count("scope = 'old'") <= 500 })
+	if result, err := sweeper.Sweep(t.Context()); err != nil || !result.Busy || result.Reports != 0 {
+		t.Errorf("the second sweep: %+v, %v", result, err)
 	}
-	if _, last, err := db.SweepTimes(t.Context()); err != nil || last.Unix() != 0 {
-		t.Errorf("it counts as finished at %v (%v)", last, err)
+	s.Report("ada", `{"scope":"s","message":"m"}`)
+	interrupt()
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Errorf("the interrupted sweep: %v", err)
+	}
+	testkit.Must(t, lock.Rollback(t.Context()))
+	if len(testkit.SQL(t, s.DatabaseURL, `SELECT 1 FROM clienterrors_state WHERE name = 'last_sweep'`)) > 0 {
+		t.Error("it counts as finished")
 	}
 	apptest.Eventually(t, "the next sweep to delete the rest", func() bool {
-		rest, err := other.Sweep(t.Context())
-		return err == nil && rest.Reports == oldRows-first.Reports
+		result, err := sweeper.Sweep(t.Context())
+		return err == nil && !result.Busy && s.Count("scope = 'old'") == 0
 	})
 }
 

@@ -29,6 +29,7 @@ type commands struct {
 	Sweep      app.Sweep      `cmd:"" help:"Delete old reports once, for cron."`
 	Migrate    app.Migrate    `cmd:"" help:"Apply migrations and exit."`
 	Erase      app.Erase      `cmd:"" help:"Delete all that is stored about a user."`
+	Rescrub    app.Rescrub    `cmd:"" help:"Apply today's scrubbing rules to all that is stored."`
 	DB         app.DB         `cmd:"" name:"db" help:"Run psql, pg_dump or pg_restore on the built-in database."`
 	Sourcemaps app.SourceMaps `cmd:"" help:"Upload source maps."`
 	Probe      app.Probe      `cmd:"" help:"Exit 0 if the local service is ready."`

@@ -138,7 +138,7 @@ func TestSweepOnAnExternalDatabaseLeavesTheDataDirAlone(t *testing.T) {
 	wantIn(t, sh.output("", "sweep"), "Deleted 0 reports")
 	wantIn(t, sh.output("", "sweep", "--retention-days", "7", "--dry-run"), "Would delete 2 reports")
 	wantIn(t, sh.output("", "sweep", "--retention-days", "7"), "Deleted 2 reports")
-	_, err = db.Exec(t.Context(), `DROP TABLE clienterrors_sourcemaps, clienterrors_sourcemap_versions CASCADE`)
+	_, err = db.Exec(t.Context(), `DROP TABLE clienterrors_sourcemaps CASCADE`)
 	apptest.Must(t, err)
 	failed, _ := sh.command("sweep", "--dry-run").CombinedOutput()
 	wantIn(t, string(failed), "nothing was deleted")

@@ -1,10 +1,14 @@
 package app_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 func awaitHealth(t *testing.T, s *apptest.Service, status string) (answer apptest.Answer) {
@@ -58,6 +62,7 @@ func TestHealthIsUnknownWhileWritesFail(t *testing.T) {
 }
 
 func TestALockedTableGivesAnAnswerAndUnknownHealth(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	s := apptest.Start(t)
 	lock := holding(t, s, `LOCK TABLE assistant_client_error IN SHARE MODE`)
@@ -88,5 +93,32 @@ func TestMetricLabelsAreNotTheCallersToChoose(t *testing.T) {
 	if s.Metric(`clienterrors_scrubbed_total{kind="email"}`) != 1 || s.Metric("clienterrors_batch_rows_count") != 1 ||
 		s.Metric(`clienterrors_db_connections_max{pool="write"}`) == 0 {
 		t.Error("the scrubber's, the writer's or the pool's figures are wrong")
+	}
+}
+
+// holding runs sql in a transaction that stays open.
+func holding(t *testing.T, s *apptest.Service, sql string) pgx.Tx {
+	tx, err := s.DB.Begin(t.Context())
+	apptest.Must(t, err)
+	t.Cleanup(func() { _ = tx.Rollback(context.Background()) })
+	_, err = tx.Exec(t.Context(), sql)
+	apptest.Must(t, err)
+	return tx
+}
+
+func TestHealthCountsOnlyTheAlertEnvironmentsAndNoFutureRows(t *testing.T) {
+	t.Parallel()
+	first := apptest.Start(t)
+	first.Exec(`INSERT INTO assistant_client_error (scope, message, environment, create_date)
+		SELECT 's', 'm', environment, now() + offset_by FROM unnest('{production, eu, staging, "", NULL}'::text[]) environment,
+			unnest('{-1 minute, -2 hours, 1 hour, 10 years}'::interval[]) offset_by;
+		INSERT INTO clienterrors_thinned_second
+		SELECT now() + offset_by, environment, 100 FROM unnest('{production, staging, ""}'::text[]) environment,
+			unnest('{-1 minute, -2 hours}'::interval[]) offset_by`)
+	for environments, want := range map[string]float64{"": 305, "production, eu,production": 204, "other": 102} {
+		s := apptest.StartOn(t, first.DatabaseURL, "--alert-environments", environments)
+		if got := s.Metric("clienterrors_last_hour_reports"); got != want {
+			t.Errorf("with %q the count is %v, want %v", environments, got, want)
+		}
 	}
 }

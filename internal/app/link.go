@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -14,7 +13,7 @@ const (
 )
 
 // keepLinked adds the foreign keys to the app's tables as they appear.
-func keepLinked(ctx context.Context, db *store.Store, log *slog.Logger) {
+func (s *service) keepLinked(ctx context.Context) {
 	wait := linkEvery
 	for {
 		select {
@@ -23,14 +22,14 @@ func keepLinked(ctx context.Context, db *store.Store, log *slog.Logger) {
 		case <-time.After(wait):
 		}
 		attempt, cancel := context.WithTimeout(ctx, linkEvery)
-		err := db.Link(attempt)
+		err := s.db.Link(attempt)
 		outage := attempt.Err() != nil || store.Away(err) // the health check reports that
 		cancel()
 		if err == nil || outage {
 			wait = linkEvery
 			continue
 		}
-		log.Warn(linkWarning, "cause", err)
+		s.Log.Warn(linkWarning, "cause", err)
 		wait = min(2*wait, time.Hour)
 	}
 }

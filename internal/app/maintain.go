@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/grouping"
@@ -11,13 +12,28 @@ import (
 	"github.com/clienterrors/clienterrors/retention"
 )
 
+// MaintenanceSettings are those of the commands that change stored reports. The
+// groups' titles are then derived again, from text that must be scrubbed.
+type MaintenanceSettings struct {
+	ScrubSetting
+	DatabaseSettings
+}
+
+// groups returns what such a command needs of grouping.
+func (s MaintenanceSettings) groups(db *store.Store, _ *slog.Logger) *grouping.Store {
+	return grouping.NewStore(db)
+}
+
 // Migrate is the command that applies migrations.
 type Migrate struct{ DatabaseSettings }
 
 // Run brings the schema up to date.
 func (c *Migrate) Run(ctx context.Context, p *Process) error {
-	return c.withStore(ctx, p.Log, func(*store.Store) error {
-		_, err := fmt.Fprintln(p.Stdout, "The schema is up to date.")
+	return c.withStore(ctx, p.Log, func(db *store.Store) error {
+		if _, err := db.BuildIndexes(ctx); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintf(p.Stdout, "The schema is up to date in %s.\n", c.name(db))
 		return err
 	})
 }
@@ -26,27 +42,28 @@ func (c *Migrate) Run(ctx context.Context, p *Process) error {
 type Sweep struct {
 	DryRun bool `help:"Count what would be deleted, and delete nothing."`
 	RetentionSetting
-	DatabaseSettings
+	MaintenanceSettings
 }
 
 // Run sweeps and prints what it deleted.
 func (c *Sweep) Run(ctx context.Context, p *Process) error {
-	return c.withStore(ctx, p.Log, func(db *store.Store) error {
-		sweep, verb := c.sweeper(db).Sweep, "Deleted"
+	return c.withExistingStore(ctx, p.Log, func(db *store.Store) error {
+		sweeper := c.sweeper(db, c.groups(db, p.Log))
+		sweep, verb := sweeper.Sweep, "Deleted"
 		if c.DryRun {
-			sweep, verb = c.sweeper(db).DryRun, "Would delete"
+			sweep, verb = sweeper.DryRun, "Would delete"
 		}
 		result, err := sweep(ctx)
 		switch {
 		case err != nil && c.DryRun:
 			return fmt.Errorf("could not count; nothing was deleted: %w", err)
 		case err != nil:
-			return fmt.Errorf("stopped after deleting %s; the next sweep carries on: %w", counted(result.Reports, "report"), err)
+			return fmt.Errorf("stopped after deleting %s from %s; the next sweep carries on: %w", counted(result.Reports, "report"), c.name(db), err)
 		case result.Busy:
-			_, err = fmt.Fprintln(p.Stdout, "Another sweep is running, so this one did nothing.")
+			_, err = fmt.Fprintf(p.Stdout, "Another sweep is running on %s, so this one did nothing.\n", c.name(db))
 		default:
-			_, err = fmt.Fprintf(p.Stdout, "%s %s created before %s, and %s.\n",
-				verb, counted(result.Reports, "report"), result.Cutoff.Format(time.RFC3339), counted(result.SourceMaps, "unused source map"))
+			_, err = fmt.Fprintf(p.Stdout, "%s %s created before %s, and %s, from %s.\n", verb, counted(result.Reports, "report"),
+				result.Cutoff.Format(time.RFC3339), counted(result.SourceMaps, "unused source map"), c.name(db))
 		}
 		return err
 	})
@@ -55,23 +72,27 @@ func (c *Sweep) Run(ctx context.Context, p *Process) error {
 // Erase is the command that deletes all that is stored about a user.
 type Erase struct {
 	User string `arg:"" help:"The user id."`
-	DatabaseSettings
+	MaintenanceSettings
 }
 
 // Run erases and prints how much.
 func (c *Erase) Run(ctx context.Context, p *Process) error {
-	return c.withStore(ctx, p.Log, func(db *store.Store) error {
-		deleted, err := grouping.NewStore(db).Erase(ctx, c.User)
-		if err != nil {
-			return fmt.Errorf("stopped after deleting %s; run it again for the rest: %w", counted(deleted, "report"), err)
+	return c.withExistingStore(ctx, p.Log, func(db *store.Store) error {
+		deleted, err := c.groups(db, p.Log).Erase(ctx, c.User)
+		switch {
+		case err != nil:
+			return fmt.Errorf("stopped after deleting %s from %s; run it again for the rest: %w", counted(deleted, "report"), c.name(db), err)
+		case deleted == 0:
+			_, err = fmt.Fprintf(p.Stdout, "That user has no reports in %s. If you expected some, check the user id and the database.\n", c.name(db))
+		default:
+			_, err = fmt.Fprintf(p.Stdout, "Deleted %s of that user, and all that was derived from them, from %s.\n", counted(deleted, "report"), c.name(db))
 		}
-		_, err = fmt.Fprintf(p.Stdout, "Deleted %s of that user, and all that was derived from them.\n", counted(deleted, "report"))
 		return err
 	})
 }
 
-func (s RetentionSetting) sweeper(db *store.Store) retention.Sweeper {
-	return retention.Sweeper{Store: db, Groups: grouping.NewStore(db), Maps: sourcemap.NewStore(db), Days: s.RetentionDays}
+func (s RetentionSetting) sweeper(db *store.Store, derived retention.Derived) retention.Sweeper {
+	return retention.Sweeper{Store: db, Derived: derived, Maps: sourcemap.NewStore(db), Days: s.RetentionDays}
 }
 
 func counted(n int64, noun string) string {

@@ -26,8 +26,10 @@ func (c *DB) Run(ctx context.Context, p *Process) (err error) {
 		return errors.New("db runs psql, pg_dump or pg_restore")
 	case c.DatabaseURL != "":
 		return fmt.Errorf("db is for the built-in database, and CLIENTERRORS_DATABASE_URL names another: give that URL to %s itself", program)
-	case program != "pg_restore" && !localpg.Exists(c.dataDir()): // or a backup would be of a new, empty one
-		return fmt.Errorf("there is no database in %s: run this as the user that runs serve, with the same CLIENTERRORS_DATA_DIR", c.dataDir())
+	case program != "pg_restore": // or a backup would be of a new, empty database
+		if err := c.requireBuiltIn(); err != nil {
+			return err
+		}
 	}
 	server, err := localpg.Open(ctx, c.dataDir(), p.Log)
 	if err != nil {

@@ -2,9 +2,15 @@ package app
 
 import (
 	"context"
+	"time"
 
 	"github.com/clienterrors/clienterrors/health"
+	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/retention"
 )
+
+// indexRetryAfter follows an index build that failed, or that another replica was running.
+const indexRetryAfter = time.Minute
 
 // RetentionSetting says how long reports are kept.
 type RetentionSetting struct {
@@ -14,14 +20,45 @@ type RetentionSetting struct {
 // wireStorage starts the health check and the upkeep of the database.
 func (s *service) wireStorage(ctx context.Context) error {
 	s.db.Register(s.metrics)
+	guard, err := s.settings.guardDisk(ctx, s.db, s.Log, s.metrics)
+	if err != nil {
+		return err
+	}
+	if guard != nil {
+		s.addWorkers(guard.Run)
+	}
+
 	s.monitor = health.NewMonitor(health.Config{
-		Source: s.db, WarnAt: s.settings.WarnPerHour, WritesFailing: s.writer.Failing, Now: s.Now, Log: s.Log,
+		Source: health.Database{Store: s.db, Environments: s.settings.alertEnvironments()},
+		WarnAt: s.settings.WarnPerHour, WritesFailing: s.writer.Failing, Now: s.Now, Log: s.Log,
 	})
 	s.monitor.Refresh(ctx)
 	s.metrics.MustRegister(s.monitor)
-	s.addWorkers(s.monitor.Run, func(ctx context.Context) { keepLinked(ctx, s.db, s.Log) })
+
+	s.addWorkers(s.monitor.Run, s.keepLinked, s.buildIndexes, retention.MeasureSize(s.db, s.metrics))
 	if every := s.settings.SweepEvery; every > 0 {
-		s.addWorkers(func(ctx context.Context) { s.settings.sweeper(s.db).Run(ctx, every, s.Log) })
+		s.addWorkers(func(ctx context.Context) { s.settings.sweeper(s.db, s.groups).Run(ctx, every, s.Log) })
 	}
 	return nil
+}
+
+// buildIndexes returns once the reports table has all the indexes that the service wants.
+func (s *service) buildIndexes(ctx context.Context) {
+	var more []store.Index
+	if len(s.settings.alertEnvironments()) > 0 {
+		more = append(more, health.EnvironmentIndex)
+	}
+	for {
+		ready, err := s.db.BuildIndexes(ctx, more...)
+		if ready && err == nil || ctx.Err() != nil {
+			return
+		}
+		if err != nil {
+			s.Log.Warn("an index could not be built, and will be tried again", "cause", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(indexRetryAfter):
+		}
+	}
 }

@@ -149,7 +149,7 @@ func BenchmarkBulk(b *testing.B) {
 	once("regrouping one version of three", catchUp)
 	sweep := func(days int) func() error {
 		return func() error {
-			_, err := retention.Sweeper{Store: r.store, Groups: grouping.NewStore(r.store), Maps: sourcemap.NewStore(r.store), Days: days}.Sweep(ctx)
+			_, err := retention.Sweeper{Store: r.store, Derived: grouping.NewStore(r.store), Maps: sourcemap.NewStore(r.store), Days: days}.Sweep(ctx)
 			return err
 		}
 	}

@@ -109,7 +109,7 @@ func TestSweepLeavesNothingInAnyTable(t *testing.T) {
 	s.Stop()
 	sweep := func(where string) {
 		s.Exec(`UPDATE assistant_client_error SET create_date = now() - interval '31 days' WHERE ` + where)
-		_, err := retention.Sweeper{Store: s.open(), Groups: grouping.NewStore(s.open()), Maps: sourcemap.NewStore(s.open()), Days: 30}.Sweep(t.Context())
+		_, err := retention.Sweeper{Store: s.open(), Derived: grouping.NewStore(s.open()), Maps: sourcemap.NewStore(s.open()), Days: 30}.Sweep(t.Context())
 		apptest.Must(t, err)
 	}
 	sweep(`user_id = 'zelda'`)

@@ -25,20 +25,25 @@ const (
 	spareSize = 20 * megabyte
 )
 
+// Disk is the file system of the server under a data directory, which is the string.
+type Disk string
+
 // FreeSpace returns the bytes that the server can still take on its disk.
-func (s *Server) FreeSpace() (int64, error) { return s.home.freeSpace() }
+func (d Disk) FreeSpace() (int64, error) { return home{dir: string(d)}.freeSpace() }
 
 // WALSize returns the bytes that the server's write-ahead log takes.
-func (s *Server) WALSize() int64 { return sizeOf(filepath.Join(s.home.cluster(), "pg_wal")) }
+func (d Disk) WALSize() int64 {
+	return sizeOf(filepath.Join(home{dir: string(d)}.cluster(), "pg_wal"))
+}
 
 func (h home) freeSpace() (int64, error) {
-	dir := h.cluster()
-	if _, err := os.Stat(dir); err != nil {
-		dir = h.dir
-	}
 	var disk syscall.Statfs_t
-	if err := syscall.Statfs(dir, &disk); err != nil {
-		return 0, fmt.Errorf("measuring the free space of %s: %w", dir, err)
+	err := syscall.Statfs(h.cluster(), &disk)
+	if errors.Is(err, fs.ErrNotExist) { // it has yet to be created
+		err = syscall.Statfs(h.dir, &disk)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("measuring the free space of %s: %w", h.dir, err)
 	}
 	return int64(disk.Bavail) * int64(disk.Bsize), nil //nolint:unconvert // the types differ by platform
 }

@@ -25,12 +25,14 @@ const (
 
 // The setting and the rows travel as one implicit transaction in one round trip.
 // A database or role that turns synchronous_commit off is overruled.
-var copySQL = func() string {
+var copySQL = `SET LOCAL synchronous_commit = on; COPY assistant_client_error (` + insertedColumns + `) FROM STDIN (FORMAT binary)`
+
+var insertedColumns = func() string {
 	var names []string
 	for _, column := range ingest.Columns {
 		names = append(names, column.Column)
 	}
-	return `SET LOCAL synchronous_commit = on; COPY assistant_client_error (` + strings.Join(names, ", ") + `) FROM STDIN (FORMAT binary)`
+	return strings.Join(names, ", ")
 }()
 
 var (
@@ -110,11 +112,9 @@ func appendJSONB(b []byte, value any, items int) []byte {
 }
 
 // isInteger reports whether a column of whole numbers has four bytes, and not eight.
-func (s *Store) isInteger(column string) bool {
-	for i, target := range linkTargets {
-		if target.column == column {
-			return !s.wideIDs[i]
-		}
+func (s *Store) isInteger(name string) bool {
+	if c, found := s.columns[name]; found {
+		return c.Type == "int4"
 	}
-	return false
+	return isLinkColumn(name) // the migrations have made it since
 }

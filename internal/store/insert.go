@@ -4,106 +4,120 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
 const (
-	foreignKeyViolation = "23503"
-	uniqueViolation     = "23505"
-	deadlockDetected    = "40P01"
-	lockNotAvailable    = "55P03"
-
 	// insertAttempts bounds the repairs of one batch.
 	insertAttempts = 5
+	// firstLockWait is how long a batch waits for a row that the app holds locked.
+	// Each later attempt waits ten times as long, in case the lock is of another kind.
+	firstLockWait = 5 * time.Millisecond
 )
 
 // Insert commits rows, less those whose reportId is stored already, and with
 // only those ids of the app's tables that the reporter owns.
-//
-// Nearly every batch is one plain COPY. What would make it fail (a repeat, a
-// linked row that was just deleted) is looked for only once it has. An attempt
-// whose outcome is unknown is never repeated, so no row is stored twice.
 func (s *Store) Insert(ctx context.Context, rows []*ingest.Row) error {
+	if err := s.CheckSpace(ctx); err != nil {
+		return err
+	}
 	values := make([]ingest.Values, len(rows))
 	for i, row := range rows {
 		values[i] = row.Values()
 	}
-	conn, err := s.writes.Acquire(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Release()
-
-	skipLocked := false
-	for range insertAttempts {
-		var linked bool
-		if linked, err = s.links.keepOwn(ctx, conn.Conn(), values, skipLocked); err != nil {
-			return err
+	return s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
+		err := s.insert(ctx, conn.Conn(), values)
+		if conn.Conn().IsClosed() {
+			s.writes.Reset() // the server is gone, and the idle connections with it
 		}
-		prelude := ""
-		if linked {
-			prelude = shortLockWait
-		}
-		err = s.copyRows(ctx, conn.Conn().PgConn(), prelude, values)
-
-		switch SQLState(err) {
-		case uniqueViolation:
-			var lookupErr error
-			if values, lookupErr = withoutRepeats(ctx, conn.Conn(), values); lookupErr != nil || len(values) == 0 {
-				return lookupErr
-			}
-		case lockNotAvailable:
-			skipLocked = true
-		case foreignKeyViolation, deadlockDetected:
-		default:
-			if conn.Conn().IsClosed() {
-				s.writes.Reset() // the server is gone, and the idle connections with it
-			}
-			return blameRow(err)
-		}
-	}
-	return blameRow(err)
+		return explainRefusal(ctx, conn.Conn(), err)
+	})
 }
 
-// blameRow marks an error that some row's content caused. The server's message
-// may quote that content, so it is left out.
-func blameRow(err error) error {
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
-		switch pgErr.Code[:2] {
-		case "22", "23", "54", "P0": // data, constraint, limit, raised by a trigger
-			return fmt.Errorf("%w: SQLSTATE %s %s", ingest.ErrRowRejected, pgErr.Code, pgErr.ConstraintName)
+// insert stores nearly every batch with one plain COPY. What would make that fail
+// (a repeat, a linked row that is locked or was just deleted) is dealt with only
+// once it has. An attempt whose outcome is unknown is never repeated, so no row is
+// stored twice.
+func (s *Store) insert(ctx context.Context, conn *pgx.Conn, values []ingest.Values) (err error) {
+	lockWait, conflicted := firstLockWait, false
+	for range insertAttempts {
+		if err := s.links.keepOwn(ctx, conn, values); err != nil {
+			return fmt.Errorf("checking ids of the app's tables: %w", err)
+		}
+		if err := s.links.dropLocked(ctx, conn, values); err != nil {
+			return fmt.Errorf("looking for locked rows of the app's tables: %w", err)
+		}
+		prelude := ""
+		if hasLinks(values) {
+			prelude = fmt.Sprintf("SET LOCAL lock_timeout = %d;", lockWait.Milliseconds())
+		}
+
+		var rules *tableRules
+		if rules, err = s.currentRules(ctx, conn); err != nil {
+			return err
+		}
+		if rules.mayLogRows || conflicted {
+			err = insertQuietly(ctx, conn, prelude, rules.repeatIndex, values)
+		} else {
+			err = s.copyRows(ctx, conn.PgConn(), prelude, values)
+		}
+		if err != nil {
+			s.rules.Store(nil) // they may have changed
+		}
+
+		switch SQLState(err) {
+		case uniqueViolation, foreignKeyViolation, deadlockDetected, noIndexForOnConflict:
+			conflicted = true
+		case lockNotAvailable:
+			s.links.suspect(values)
+			lockWait *= 10
+		default:
+			return err
 		}
 	}
 	return err
 }
 
-// withoutRepeats drops the rows whose user and reportId are in the table, or
-// earlier in rows.
-func withoutRepeats(ctx context.Context, conn *pgx.Conn, rows []ingest.Values) ([]ingest.Values, error) {
-	type identity struct {
-		user   string
-		report [16]byte
+// explainRefusal tells a fault of the table from one that some row's content caused.
+// The server's message may quote that content, so it is left out.
+func explainRefusal(ctx context.Context, conn *pgx.Conn, err error) error {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return err
 	}
-	ids := make([][16]byte, len(rows))
-	for i := range rows {
-		ids[i] = rows[i].ReportID
+	switch pgErr.Code {
+	case sequenceExhausted, numberOutOfRange, notNullViolation:
+		if _, fault := checkTable(ctx, conn); fault != nil {
+			return fault
+		}
+	case featureNotSupported:
+		return fmt.Errorf("%w; if that is row-level security, run: ALTER TABLE assistant_client_error NO FORCE ROW LEVEL SECURITY", err)
 	}
-	seen := map[identity]bool{}
-	var stored identity
-	found, _ := conn.Query(ctx, `SELECT coalesce(user_id, ''), report_id FROM assistant_client_error WHERE report_id = ANY ($1)`, ids)
-	_, err := pgx.ForEachRow(found, []any{&stored.user, &stored.report}, func() error {
-		seen[stored] = true
-		return nil
+	switch pgErr.Code[:2] {
+	case "22", "23", "54", "P0": // data, constraint, limit, raised by a trigger
+		return fmt.Errorf("%w: SQLSTATE %s %s", ingest.ErrRowRejected, pgErr.Code, pgErr.ConstraintName)
+	}
+	return err
+}
+
+// Probe returns an error unless a report could be stored now. It writes nothing,
+// but its COPY fails as a real one would: on a standby, under a table lock or
+// row-level security, or without the privilege.
+func (s *Store) Probe(ctx context.Context) error {
+	if err := s.CheckSpace(ctx); err != nil {
+		return err
+	}
+	return s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
+		if err := s.copyRows(ctx, conn.Conn().PgConn(), "", nil); err != nil {
+			return explainRefusal(ctx, conn.Conn(), err)
+		}
+		_, err := checkTable(ctx, conn.Conn())
+		return err
 	})
-	return slices.DeleteFunc(rows, func(v ingest.Values) bool {
-		id := identity{v.UserID, v.ReportID}
-		repeat := seen[id]
-		seen[id] = v.ReportID != [16]byte{}
-		return repeat
-	}), err
 }

@@ -4,50 +4,48 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
-// claim asks who owns some rows of one of the app's tables.
+// A claim holds the ids of one of the app's tables that a batch names, and their owners once known.
 type claim struct {
 	target int
-	ids    []string
+	// ids is an array in PostgreSQL's text form.
+	ids    []byte
 	owners map[int64]string
 }
 
-// keepOwn zeroes every id in rows that cannot be proved to be its reporter's,
-// and reports whether any is left. With skipLocked it also zeroes those whose
-// row the app holds locked, as it does while deleting it.
-func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Values, skipLocked bool) (linked bool, err error) {
+// keepOwn zeroes every id in rows that cannot be proved to be its reporter's.
+func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Values) error {
 	var claims []*claim
 	for i, t := range linkTargets {
-		var ids []string
+		var ids []byte
 		for r := range rows {
 			if id := *t.id(&rows[r]); id != 0 {
-				ids = append(ids, strconv.Itoa(int(id)))
+				ids = strconv.AppendInt(append(ids, ','), id, 10)
 			}
 		}
 		if len(ids) > 0 {
-			claims = append(claims, &claim{i, ids, map[int64]string{}})
+			ids[0] = '{'
+			claims = append(claims, &claim{i, append(ids, '}'), make(map[int64]string, len(rows))})
 		}
 	}
 	l.noticeNew(ctx, conn, claims)
-	if err := findOwners(ctx, conn, slices.DeleteFunc(slices.Clone(claims), l.absent), skipLocked); err != nil {
-		return false, err
+	if err := findOwners(ctx, conn, slices.DeleteFunc(slices.Clone(claims), l.absent)); err != nil {
+		return err
 	}
 	for _, c := range claims {
 		for r := range rows {
 			if id := linkTargets[c.target].id(&rows[r]); rows[r].UserID == "" || c.owners[*id] != rows[r].UserID {
 				*id = 0
-			} else {
-				linked = true
 			}
 		}
 	}
-	return linked, nil
+	return nil
 }
 
 func (l *links) absent(c *claim) bool { return !l.present[c.target].Load() }
@@ -70,29 +68,27 @@ func (l *links) noticeNew(ctx context.Context, conn *pgx.Conn, claims []*claim) 
 	}
 }
 
-// findOwners asks in one round trip, which only the simple protocol allows for several
-// statements. A table that the server refuses (it is locked, dropped or not ours to read)
-// proves nothing, and the reports still count.
-func findOwners(ctx context.Context, conn *pgx.Conn, claims []*claim, skipLocked bool) error {
+// findOwners asks all tables in one round trip. A table that the server refuses (it is
+// locked, dropped or not ours to read) proves nothing, and the reports are still stored.
+func findOwners(ctx context.Context, conn *pgx.Conn, claims []*claim) error {
 	for len(claims) > 0 {
-		statements := make([]string, len(claims))
-		for i, c := range claims {
-			statements[i] = `SELECT id::integer, user_id::text FROM ` + linkTargets[c.target].table +
-				` WHERE id = ANY ('{` + strings.Join(c.ids, ",") + `}'::integer[])`
-			if skipLocked {
-				statements[i] += ` FOR KEY SHARE SKIP LOCKED`
-			}
+		var batch pgconn.Batch
+		batch.ExecParams(`SELECT set_config('lock_timeout', '`+appLockWait+`', true)`, nil, nil, nil, nil)
+		for _, c := range claims {
+			// The subquery hides the ids from the planner, which would weigh each of them.
+			batch.ExecParams(`SELECT id::integer, user_id::text FROM `+linkTargets[c.target].table+` WHERE id = ANY ((SELECT $1::integer[])::integer[])`,
+				[][]byte{c.ids}, nil, nil, nil)
 		}
-		results, err := conn.PgConn().Exec(ctx, shortLockWait+strings.Join(statements, ";")).ReadAll()
+		results, err := conn.PgConn().ExecBatch(ctx, &batch).ReadAll()
 		if err != nil && SQLState(err) == "" {
 			return err
 		}
-		for _, result := range results {
+		for _, result := range results[min(1, len(results)):] {
 			if !result.CommandTag.Select() {
-				continue
+				break
 			}
 			for _, row := range result.Rows {
-				id, _ := strconv.ParseInt(string(row[0]), 10, 32)
+				id, _ := strconv.ParseInt(string(row[0]), 10, 64)
 				claims[0].owners[id] = string(row[1])
 			}
 			claims = claims[1:]

@@ -12,11 +12,38 @@ import (
 	"github.com/clienterrors/clienterrors"
 )
 
-const insufficientPrivilege, noSchema = "42501", "3F000"
+// schemaLockWait bounds the wait for a lock on a whole table, behind which all
+// writes queue. Autovacuum takes a second to give way, so it is longer than that.
+const schemaLockWait = "SET LOCAL lock_timeout = '1500ms';"
 
 // Migrate applies the migrations that the database lacks. When replicas start
 // together, one applies them and the others wait.
 func (s *Store) Migrate(ctx context.Context) error {
+	for {
+		ran, err := s.Exclusively(ctx, "migrate", func() error { return s.migrate(ctx) })
+		if state := SQLState(err); state == insufficientPrivilege || state == invalidSchemaName {
+			return fmt.Errorf("%w; the role needs USAGE and CREATE on its schema, and must own the service's tables: see Privileges in docs/database.md", err)
+		}
+		if ran || err != nil {
+			return err
+		}
+		if err := pause(ctx, 100*time.Millisecond); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	if err := s.applyMigrations(ctx); err != nil {
+		return fmt.Errorf("applying migrations: %w", err)
+	}
+	if err := s.keepPrivate(ctx); err != nil {
+		return err
+	}
+	return s.indexSmallTable(ctx)
+}
+
+func (s *Store) applyMigrations(ctx context.Context) error {
 	files, err := fs.Sub(clienterrors.Migrations, "sql")
 	if err != nil {
 		return err
@@ -29,24 +56,23 @@ func (s *Store) Migrate(ctx context.Context) error {
 		return err
 	}
 	defer provider.Close()
+	_, err = provider.Up(ctx)
+	return err
+}
 
-	for {
-		ran, err := s.Exclusively(ctx, "migrate", func() error {
-			_, err := provider.Up(ctx)
-			return err
-		})
-		if state := SQLState(err); state == insufficientPrivilege || state == noSchema {
-			return fmt.Errorf("applying migrations: %w; the role needs USAGE and CREATE on its schema, and must own the service's tables: see Privileges in docs/database.md", err)
-		} else if err != nil {
-			return fmt.Errorf("applying migrations: %w", err)
-		}
-		if ran {
-			return nil
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(100 * time.Millisecond):
-		}
+// HasReportsTable reports whether the database has a reports table, as it does once it has been migrated.
+func (s *Store) HasReportsTable(ctx context.Context) (found bool, err error) {
+	if err = s.Pool.QueryRow(ctx, `SELECT to_regclass('assistant_client_error') IS NOT NULL`).Scan(&found); err != nil {
+		return false, fmt.Errorf("looking for the reports table: %w", err)
+	}
+	return found, nil
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
 	}
 }

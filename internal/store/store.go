@@ -7,7 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -19,7 +21,7 @@ import (
 
 const (
 	defaultPoolSize = 8
-	// A sweep holds its lock on one connection and works on another.
+	// Sweeping, thinning and index building may each hold a lock on one connection, and need another to work on.
 	minPoolSize = 4
 	// One connection each for the writer, the health check and the link check.
 	writePoolSize  = 3
@@ -44,12 +46,18 @@ type Store struct {
 	Pool *pgxpool.Pool
 	// writes is apart so that slow reads cannot starve ingestion.
 	writes *pgxpool.Pool
-	links  links
-	// wideIDs marks the columns of linkTargets that are bigint.
-	wideIDs [len(linkTargets)]bool
+	// CheckSpace is asked before each large write, and returns an error if the disk is
+	// too full for it. It may be replaced before the Store is shared.
+	CheckSpace func(context.Context) error
+
+	links links
+	rules atomic.Pointer[tableRules]
+	// columns are those that the reports table had when the Store was opened.
+	columns map[string]column
 }
 
-// Open connects to the database at url.
+// Open connects to the database at url. It refuses a server or a reports table that
+// cannot take reports, before any migration has changed something.
 func Open(ctx context.Context, url string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
 	// What follows an unescaped @ or / in a password passes for the host or the
@@ -67,6 +75,10 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
+	// Of several hosts, the first that answers may be a standby.
+	if config.ConnConfig.ValidateConnect == nil && len(addressesOf(config)) > 1 {
+		config.ConnConfig.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
 	// A read-only session may stay so for good, as on a primary that was demoted.
 	keepsConnection := config.ConnConfig.OnPgError
 	config.ConnConfig.OnPgError = func(conn *pgconn.PgConn, err *pgconn.PgError) bool {
@@ -80,7 +92,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	writeConfig := config.Copy()
 	writeConfig.MinConns, writeConfig.MaxConns = 0, writePoolSize
 
-	s := &Store{}
+	s := &Store{CheckSpace: func(context.Context) error { return nil }}
 	if s.Pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}
@@ -89,7 +101,10 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		return nil, err
 	}
 	if err = s.checkServer(ctx); err == nil {
-		err = s.checkTable(ctx)
+		err = s.writes.AcquireFunc(ctx, func(conn *pgxpool.Conn) (err error) {
+			s.columns, err = checkTable(ctx, conn.Conn())
+			return err
+		})
 	}
 	if err != nil {
 		s.Close()
@@ -105,6 +120,25 @@ func hostOf(config *pgxpool.Config) string {
 	}
 	return config.ConnConfig.Host
 }
+
+// addressesOf lists the servers that config names.
+func addressesOf(config *pgxpool.Config) (addresses []string) {
+	first := &pgconn.FallbackConfig{Host: config.ConnConfig.Host, Port: config.ConnConfig.Port}
+	for _, server := range append([]*pgconn.FallbackConfig{first}, config.ConnConfig.Fallbacks...) {
+		_, address := pgconn.NetworkAddress(server.Host, server.Port)
+		addresses = append(addresses, address)
+	}
+	return slices.Compact(addresses) // each is there twice if TLS is optional
+}
+
+// String names the database and its server, with no credential.
+func (s *Store) String() string {
+	config := s.Pool.Config()
+	return fmt.Sprintf("the database %s at %s", cmp.Or(config.ConnConfig.Database, config.ConnConfig.User), strings.Join(addressesOf(config), ","))
+}
+
+// WritePool returns the pool of the writer and the health check, which slow reads cannot starve.
+func (s *Store) WritePool() *pgxpool.Pool { return s.writes }
 
 func (s *Store) checkServer(ctx context.Context) error {
 	var version int
@@ -134,12 +168,4 @@ func (s *Store) Close() {
 	case <-closed:
 	case <-time.After(closeTimeout):
 	}
-}
-
-// SQLState returns the SQLSTATE of err, or "" if it did not come from the server.
-func SQLState(err error) string {
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return pgErr.Code
-	}
-	return ""
 }

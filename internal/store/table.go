@@ -4,44 +4,171 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/clienterrors/clienterrors/ingest"
 )
 
-// checkTable looks at a reports table that the app may have made itself. Rows
-// are sent in binary, so a column of another type would misread them.
-func (s *Store) checkTable(ctx context.Context) error {
-	lengths := map[string]int{"user_id": 255}
-	for _, field := range ingest.TextFields {
-		lengths[field.Column] = field.Max
+const alterTable = "ALTER TABLE assistant_client_error "
+
+// originalColumns are those that no migration adds to a table that the app has made.
+var originalColumns = []string{
+	"create_date", "occurred_at", "conversation_id", "message_id", "turn_id", "user_id", "scope", "message",
+	"error_name", "request_id", "route", "part_type", "render_type", "app_version", "stack", "component_stack",
+}
+
+// table describes the reports table, which the app may have made itself.
+type table struct {
+	Ordinary, Owned bool
+	Role            string
+	// HasTrigger is set if a trigger can fill in a row's columns before it is inserted.
+	HasTrigger bool
+	UniqueID   bool
+	// Sequence is the one that gives the ids, if any.
+	Sequence                      *string
+	SequenceUsable, SequenceSpent bool
+
+	columns map[string]column
+}
+
+type column struct {
+	Name, Type string
+	// Length is the limit of a varchar, and negative where there is none.
+	Length                          int
+	NotNull, HasDefault, IsComputed bool
+}
+
+const tableSQL = `
+	SELECT relkind = 'r' AND NOT relispartition, pg_has_role(relowner, 'USAGE'), quote_ident(current_user),
+	       EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND tgtype & 7 = 7),
+	       EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisunique AND indnkeyatts = 1 AND indkey[0] = id.attnum AND indpred IS NULL),
+	       seqrelid::regclass::text,
+	       id.attidentity <> '' OR has_sequence_privilege(seqrelid, 'USAGE, UPDATE') IS NOT FALSE,
+	       CASE WHEN has_sequence_privilege(seqrelid, 'USAGE, SELECT') THEN
+	           pg_sequence_last_value(seqrelid) >= least(seqmax, CASE WHEN id.attlen = 4 THEN 2147483647 END) END IS TRUE
+	FROM pg_class c
+	LEFT JOIN pg_attribute id ON id.attrelid = c.oid AND id.attname = 'id'
+	LEFT JOIN pg_sequence ON seqrelid IN (
+		SELECT objid FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = c.oid AND refobjsubid = id.attnum AND deptype = 'i'
+		UNION ALL
+		SELECT refobjid FROM pg_attrdef d JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid
+		WHERE adrelid = c.oid AND adnum = id.attnum)
+	WHERE c.oid = to_regclass('assistant_client_error') LIMIT 1`
+
+// checkTable returns the columns of the reports table, if it exists. Its error
+// lists all that keeps the table from taking reports, each with its remedy.
+func checkTable(ctx context.Context, conn *pgx.Conn) (map[string]column, error) {
+	rows, _ := conn.Query(ctx, tableSQL)
+	t, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[table])
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("looking at the reports table: %w", err)
 	}
-	var column, kind string
-	var length int
+	if !t.Ordinary {
+		return nil, errors.New("assistant_client_error is partitioned, or no ordinary table, so the service cannot use it. " +
+			"To let the service make its own, run: " + alterTable + "RENAME TO assistant_client_error_old")
+	}
+
+	rows, _ = conn.Query(ctx, `
+		SELECT attname, typname, atttypmod - 4, attnotnull, atthasdef OR attidentity <> '', attgenerated <> ''
+		FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+		WHERE attrelid = 'assistant_client_error'::regclass AND attnum > 0 ORDER BY attnum`)
+	columns, err := pgx.CollectRows(rows, pgx.RowToStructByPos[column])
+	if err != nil {
+		return nil, fmt.Errorf("looking at the reports table's columns: %w", err)
+	}
+	t.columns = map[string]column{}
+	for _, c := range columns {
+		t.columns[c.Name] = c
+	}
+
 	var faults []error
-	refuse := func(want string) {
-		faults = append(faults, fmt.Errorf("the column %s cannot hold reports; run: ALTER TABLE assistant_client_error ALTER %[1]s TYPE %s", column, want))
+	if !t.Owned {
+		faults = append(faults, fault("the role "+t.Role+" does not own assistant_client_error",
+			fmt.Sprintf("GRANT %s TO CURRENT_USER; %sOWNER TO %[1]s", t.Role, alterTable)))
 	}
-	rows, _ := s.writes.Query(ctx, `
-		SELECT attname, typname, atttypmod - 4 FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
-		WHERE attrelid = to_regclass('assistant_client_error') AND attnum > 0 ORDER BY attnum`)
-	_, err := pgx.ForEachRow(rows, []any{&column, &kind, &length}, func() error {
-		if want := lengths[column]; want > 0 && kind != "text" && (kind != "varchar" || 0 < length && length < want) {
-			refuse(fmt.Sprintf("varchar(%d)", want))
-		}
-		if (column == "create_date" || column == "occurred_at") && kind != "timestamptz" && kind != "timestamp" {
-			refuse("timestamptz")
-		}
-		for i, target := range linkTargets {
-			if column != target.column {
-				continue
-			}
-			if s.wideIDs[i] = kind == "int8"; kind != "int8" && kind != "int4" {
-				refuse("integer")
-			}
-		}
+	faults = append(faults, t.idFaults()...)
+	for _, field := range writtenColumns {
+		faults = append(faults, t.typeFault(field))
+	}
+	for _, c := range columns {
+		faults = append(faults, t.fillingFault(c))
+	}
+	return t.columns, errors.Join(faults...)
+}
+
+// writtenColumns are all that a report gives a value to, but for its id.
+var writtenColumns = append([]*ingest.Field{{Column: "create_date", Type: "timestamptz"}}, ingest.Columns...)
+
+func fault(what, remedy string) error { return fmt.Errorf("%s; run: %s", what, remedy) }
+
+func (t *table) idFaults() (faults []error) {
+	const addID = alterTable + "ADD id bigint GENERATED BY DEFAULT AS IDENTITY UNIQUE"
+	id, found := t.columns["id"]
+	switch {
+	case !found:
+		return []error{fault("assistant_client_error has no column id", addID)}
+	case id.Type != "int4" && id.Type != "int8":
+		return []error{fault("the column id is "+id.Type+", and must be integer or bigint", alterTable+"RENAME id TO old_id; "+addID)}
+	case !id.HasDefault && !t.HasTrigger:
+		faults = append(faults, fault("the column id has no default",
+			alterTable+"ALTER id SET NOT NULL, ALTER id ADD GENERATED BY DEFAULT AS IDENTITY; "+
+				"SELECT setval(pg_get_serial_sequence('assistant_client_error', 'id'), max(id)) FROM assistant_client_error"))
+	case !t.SequenceUsable:
+		faults = append(faults, fault("the sequence of the column id may not be used", "GRANT USAGE ON SEQUENCE "+*t.Sequence+" TO "+t.Role))
+	case t.SequenceSpent:
+		faults = append(faults, fault("the sequence of the column id has run out of numbers",
+			alterTable+"ALTER id TYPE bigint; ALTER SEQUENCE "+*t.Sequence+" AS bigint NO MAXVALUE"))
+	}
+	if !t.UniqueID {
+		faults = append(faults, fault("the column id is not unique", alterTable+"ADD UNIQUE (id)"))
+	}
+	return faults
+}
+
+// typeFault checks the type of a field's column. Rows are sent in binary, so a
+// column of another type would misread them.
+func (t *table) typeFault(field *ingest.Field) error {
+	c, found := t.columns[field.Column]
+	want, fits := field.Type, c.Type == field.Type
+	switch {
+	case field.Type == "text" && field.Max > 0:
+		want, fits = fmt.Sprintf("varchar(%d)", field.Max), fits || c.Type == "varchar" && (c.Length < 0 || c.Length >= field.Max)
+	case field.Type == "text":
+		fits = fits || c.Type == "varchar"
+	case field.Type == "timestamptz":
+		fits = fits || c.Type == "timestamp"
+	case isLinkColumn(field.Column):
+		want, fits = "integer", c.Type == "int4" || c.Type == "int8"
+	case field.Type == "bigint":
+		fits = c.Type == "int8"
+	}
+	switch {
+	case !found && slices.Contains(originalColumns, field.Column):
+		return fault("the column "+field.Column+" is missing", alterTable+"ADD "+field.Column+" "+want)
+	case found && !fits:
+		return fault("the column "+c.Name+" cannot hold reports", fmt.Sprintf("%sALTER %s TYPE %s USING %[2]s::text::%[3]s", alterTable, c.Name, want))
+	}
+	return nil
+}
+
+// fillingFault checks that a column takes what the service gives it, which may be nothing.
+func (t *table) fillingFault(c column) error {
+	name := pgx.Identifier{c.Name}.Sanitize()
+	written := slices.ContainsFunc(writtenColumns, func(f *ingest.Field) bool { return f.Column == c.Name })
+	switch {
+	case written && c.IsComputed:
+		return fault("the column "+c.Name+" is generated", alterTable+"ALTER "+name+" DROP EXPRESSION")
+	case !c.NotNull || t.HasTrigger:
 		return nil
-	})
-	return errors.Join(append(faults, err)...)
+	// Every report has these, but for the user of an anonymous one.
+	case slices.Contains([]string{"id", "create_date", "scope", "message", "user_id"}, c.Name):
+		return nil
+	case written || !c.HasDefault:
+		return fault("the column "+c.Name+" may not be null, and a report may have no value for it", alterTable+"ALTER "+name+" DROP NOT NULL")
+	}
+	return nil
 }

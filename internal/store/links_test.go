@@ -1,9 +1,13 @@
-package app_test
+package store_test
 
 import (
+	"sync"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 const appTables = `
@@ -47,17 +51,6 @@ func TestOnlyTheReportersOwnIDsAreKept(t *testing.T) {
 	s.Exec(`DELETE FROM assistant_conversation; DELETE FROM assistant_message; DELETE FROM assistant_turn`)
 	if n := s.Count("coalesce(conversation_id, message_id, turn_id) IS NULL"); n != 13 {
 		t.Errorf("%d of 13 rows outlived the app's deletes with null ids", n)
-	}
-}
-
-func TestALinkedRowThatIsBeingDeletedFailsNoReport(t *testing.T) {
-	s := apptest.Start(t)
-	s.Exec(appTables)
-	s.Report("ada", object{"scope": "s", "message": "m", "conversationId": 1, "messageId": 1, "turnId": 1})
-	deleting := func() { holding(t, s, `DELETE FROM assistant_conversation WHERE id = 4`) }
-	wantAccepted(t, inOneBatch(t, s, deleting, inConversation(4), inConversation(1), minimal))
-	if s.Count("scope = 'linked' AND conversation_id = 1") != 1 || s.Count("scope = 'linked' AND conversation_id IS NULL") != 1 {
-		t.Error("want the neighbour's link kept, and the other null")
 	}
 }
 
@@ -108,5 +101,28 @@ func TestAKeyThatCannotBeAddedIsNotTriedForEachReport(t *testing.T) {
 	}
 	if s.Count("(SELECT last_value FROM attempts) < 10") != 20 {
 		t.Error("the app's table was locked again and again")
+	}
+}
+
+func TestALockedRowCostsOnlyItsOwnID(t *testing.T) {
+	t.Parallel()
+	admin := testkit.Database(t)
+	role, url := newRole(t, admin)
+	testkit.SQL(t, admin, appTables+"; GRANT SELECT (id, user_id), REFERENCES (id) ON assistant_conversation, assistant_message, assistant_turn TO "+role)
+	s := apptest.StartOn(t, url)
+	var deleting pgx.Tx
+	lock := sync.OnceFunc(func() { deleting = holding(t, admin, `DELETE FROM assistant_conversation WHERE id = 4`) })
+	locked := object{"scope": "locked", "message": "m", "conversationId": 4, "messageId": 1}
+	bobs := object{"user": "bob", "scope": "bobs", "message": "m", "conversationId": 2}
+	for range 2 { // the second batch knows the locked row
+		wantAccepted(t, inOneBatch(t, s, lock, bobs, locked, inConversation(1), locked, minimal))
+	}
+	if s.Count("scope = 'bobs' AND conversation_id = 2") != 2 || s.Count("scope = 'linked' AND conversation_id = 1") != 2 ||
+		s.Count("scope = 'locked' AND conversation_id IS NULL AND message_id = 1") != 4 || s.Count("true") != 12 {
+		t.Errorf("stored: %s", testkit.SQL(t, admin, "SELECT scope, conversation_id, message_id FROM assistant_client_error"))
+	}
+	testkit.Must(t, deleting.Rollback(t.Context()))
+	if s.Report("ada", locked); s.Count("conversation_id = 4") != 1 {
+		t.Error("the id was lost after the lock had gone")
 	}
 }

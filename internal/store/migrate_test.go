@@ -1,0 +1,73 @@
+package store_test
+
+import (
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/localpg"
+	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/testkit"
+)
+
+func TestMigrationsAppliedByHandAreNotAppliedAgain(t *testing.T) {
+	files, err := filepath.Glob(filepath.Join(testkit.Root(t), "sql", "*.sql"))
+	apptest.Must(t, err)
+	for _, byHand := range [][]string{files[:1], files} {
+		url := testkit.Database(t)
+		for _, file := range byHand {
+			statements, err := os.ReadFile(file)
+			apptest.Must(t, err)
+			testkit.SQL(t, url, string(statements))
+		}
+		apptest.StartOn(t, url).Report("ada", minimal)
+	}
+}
+
+func TestASweepFinishesOnTheSmallestPool(t *testing.T) {
+	s := apptest.StartOn(t, testkit.Database(t)+"&pool_max_conns=1", "--sweep-every=1h")
+	apptest.Eventually(t, "a sweep", func() bool { return s.Metric("clienterrors_last_sweep_timestamp_seconds") > 0 })
+}
+
+func TestOfSeveralHostsTheOneThatTakesWritesIsUsed(t *testing.T) {
+	testkit.Slow(t)
+	t.Parallel()
+	primary, err := url.Parse(testkit.Database(t))
+	testkit.Must(t, err)
+	standby, err := localpg.OpenScratch(t.Context(), t.TempDir(), slog.New(slog.DiscardHandler))
+	testkit.Must(t, err)
+	defer standby.Close()
+	database := primary.Path[1:]
+	testkit.SQL(t, standby.URL(), "CREATE DATABASE "+database)
+	testkit.SQL(t, standby.URL(), "ALTER DATABASE "+database+" SET default_transaction_read_only = on")
+	first, err := url.Parse(standby.URL())
+	testkit.Must(t, err)
+
+	s := apptest.StartOn(t, fmt.Sprintf("host=%s,%s user=postgres dbname=%s", first.Query().Get("host"), primary.Query().Get("host"), database))
+	defer s.Stop()
+	if s.Report("ada", minimal); len(testkit.SQL(t, primary.String(), "SELECT id FROM assistant_client_error")) != 1 {
+		t.Error("the report is not on the primary")
+	}
+}
+
+func TestReplicasMigrateTogether(t *testing.T) {
+	url := testkit.Database(t)
+	var replicas sync.WaitGroup
+	for range 5 {
+		db, err := store.Open(t.Context(), url)
+		apptest.Must(t, err)
+		defer db.Close()
+		replicas.Go(func() {
+			if err := db.Migrate(t.Context()); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	replicas.Wait()
+	apptest.StartOn(t, url).Report("ada", minimal)
+}
