@@ -138,3 +138,57 @@ test('a second tag replaces the first', async (t) => {
   await page.evaluate(() => reportError(new Error('once')))
   await settled(1)
 })
+
+test('errors passed to console.error are reported once, and mere text is not', async (t) => {
+  const script = `console.error('text', 42, { some: 'data' })
+    console.error(new Error('alone'))
+    console.error('Saving failed:', new Error('among text'))
+    console.error('ERROR', { message: 'after ERROR', status: 500 })
+    console.error({ message: 'an object', code: 'PGRST116' })
+    const taken = new Error('also captured')
+    console.error(taken)
+    clientErrors.capture(taken, { scope: 'own' })
+    const thrown = new Error('also thrown')
+    console.error(thrown)
+    throw thrown`
+  for (const withSnippet of [false, true]) {
+    const rows = await (await suite.open(t, { script, withSnippet })).settled(6)
+    assert.deepEqual(rows.map(({ message, scope, errorCode }) => [message, scope, errorCode].join()).sort(), [
+      'after ERROR,console.error,500',
+      'alone,console.error,',
+      'also captured,own,',
+      'also thrown,console.error,',
+      'among text,console.error,',
+      'an object,console.error,PGRST116',
+    ])
+  }
+  const { settled } = await suite.open(t, { script, withSnippet: true, attributes: 'data-capture-console="false"' })
+  assert.deepEqual(messages(await settled(2)), ['also captured', 'also thrown'])
+})
+
+test('app, environment, tags, a thrown Response and a numeric request id are stored', async (t) => {
+  const { settled } = await suite.open(t, {
+    withSnippet: true,
+    attributes: 'data-app="shop" data-environment="staging" data-ignore-errors="Widget, AbortError"',
+    script: `clientErrors.setContext({ requestId: 4711, tags: { seats: 3, password: 'x' } })
+      reportError(new DOMException('stopped', 'AbortError'))
+      fetch('/api/orders?key=1').then((response) => { throw response })`,
+  })
+  const [{ app, environment, requestId, tags, errorName, errorCode, message }] = await settled(1)
+  assert.deepEqual([app, environment, requestId, tags], ['shop', 'staging', '4711', { seats: '3', password: '[secret]' }])
+  assert.deepEqual([errorName, errorCode, message], ['Response', '404', 'HTTP 404 /api/orders'])
+})
+
+test("the app's script that fails to load is reported, and no other event named error", async (t) => {
+  const { page, settled } = await suite.open(t)
+  await page.evaluate(async (other) => {
+    for (const [tag, src] of [['img', '/gone.png'], ['script', `${other}/ads.js`], ['script', '/gone.js']]) {
+      await new Promise((onerror) => document.head.append(Object.assign(document.createElement(tag), { src, onerror })))
+    }
+    dispatchEvent(new CustomEvent('error', { detail: 'private' }))
+    document.head.dispatchEvent(new CustomEvent('error', { bubbles: true }))
+  }, suite.other.origin)
+  const [{ errorName, message }] = await settled(1)
+  assert.equal(errorName, 'ScriptLoadError')
+  assert.match(message, /^Failed to load http:.*\/gone\.js$/)
+})

@@ -10,16 +10,16 @@ const suite = sdkSuite()
 const dist = join(import.meta.dirname, '../sdk/browser/dist')
 
 /** Opens a page that has the script tag, and then runs JSX with the helpers in scope. */
-async function app(t, code) {
+async function app(t, code, { react = { react: 'react' }, ...options } = {}) {
   const script = await bundle(
     `import { Component, useState } from 'react'
      import { createRoot, hydrateRoot } from 'react-dom/client'
-     import { guardStream } from '@clienterrors/browser'
+     import { guardStream, safeParts } from '@clienterrors/browser'
      import { ErrorBoundary, rootHandlers } from '@clienterrors/browser/react'
      const mount = () => document.documentElement.appendChild(document.createElement('main'))
      function Broken() { throw new TypeError('secret row') }
      ${code}`,
-    { alias: { '@clienterrors/browser/react': `${dist}/react.js`, '@clienterrors/browser': `${dist}/index.js`, react: 'react' }, absWorkingDir: import.meta.dirname },
+    { alias: { '@clienterrors/browser/react': `${dist}/react.js`, '@clienterrors/browser': `${dist}/index.js`, ...react }, absWorkingDir: import.meta.dirname, ...options },
   )
   return suite.open(t, { script })
 }
@@ -53,6 +53,25 @@ test("a part's boundary sends its types and none of its content, and resets with
   assert.doesNotMatch(site.posts[0].body, /secret row/)
   await page.getByText('next').click()
   await page.getByText('second turn').waitFor()
+})
+
+test("React 18's development build stores a boundary's crash once, as the boundary tells it", async (t) => {
+  const { page, site, settled } = await app(
+    t,
+    `createRoot(mount()).render(<><ErrorBoundary partType="chart"><Broken /></ErrorBoundary><button onClick={() => null.pay()}>pay</button></>)`,
+    { react: { react: 'react-18', 'react-dom': 'react-dom-18' }, define: { 'process.env.NODE_ENV': '"development"' } },
+  )
+  const [row] = await settled(1)
+  assert.deepEqual([row.scope, row.partType], ['error-boundary', 'chart'])
+  assert.doesNotMatch(site.posts[0].body, /secret row/)
+  await page.getByText('pay').click()
+  await settled(2)
+})
+
+test("the error that a helper logs is not reported beside the helper's own report", async (t) => {
+  const { site, settled } = await app(t, `safeParts({ partTypes: { chart: Broken } }).part({ type: 'chart' })`)
+  await settled(1)
+  assert.doesNotMatch(site.posts[0].body, /secret row/)
 })
 
 test("Next.js's redirects and 404s pass the boundary, and are not reported", async (t) => {

@@ -1,14 +1,11 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import { build } from 'esbuild'
 import { chromium } from 'playwright-core'
+import { findProgram } from './program.js'
 
 /** Starts the Chromium named by E2E_CHROMIUM, or the one on PATH. */
 export async function startBrowser({ args = [], ...options } = {}) {
-  const executablePath =
-    process.env.E2E_CHROMIUM ??
-    process.env.PATH.split(delimiter).map((dir) => join(dir, 'chromium')).find(existsSync)
-  if (!executablePath) throw new Error('no chromium on PATH: install it, or set E2E_CHROMIUM')
+  const executablePath = findProgram('E2E_CHROMIUM', 'chromium')
   const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', ...args], ...options })
 
   return {

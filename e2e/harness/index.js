@@ -1,4 +1,7 @@
 export { bundle, startBrowser } from './browser.js'
+export { openInFirefox } from './firefox.js'
+export { startNginx } from './nginx.js'
 export { startService } from './service.js'
 export { startSite } from './site.js'
+export { snippet } from './snippet.js'
 export { until } from './until.js'

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { after, before } from 'node:test'
-import { startBrowser, startService, startSite } from './index.js'
+import { snippet, startBrowser, startService, startSite } from './index.js'
 
 /**
  * Runs a service and a browser for one test file. `other` is a second origin
@@ -8,8 +8,8 @@ import { startBrowser, startService, startSite } from './index.js'
  */
 export function sdkSuite(settings) {
   const suite = {
-    /** Opens /app, with the script tag and then `script`, for a new user on a site of its own. */
-    async open(t, { attributes = '', script = '', headers, site, src, signedIn = true } = {}) {
+    /** Opens /app, with the script tag or the README's snippet and then `script`, for a new user on a site of its own. */
+    async open(t, { attributes = '', script = '', headers, site, src, signedIn = true, withSnippet = false } = {}) {
       if (!site) {
         site = await startSite(suite.service)
         t.after(site.stop)
@@ -21,12 +21,13 @@ export function sdkSuite(settings) {
       page.on('pageerror', (error) => uncaught.push(error.message))
       page.on('console', (line) => line.type() === 'warning' && warnings.push(line.text()))
       site.serve('/app.js', script)
-      const tag = `<script src="${src ?? suite.service.path}/sdk.js" ${attributes}></script>`
+      const tag = withSnippet ? snippet(attributes) : `<script src="${src ?? suite.service.path}/sdk.js" ${attributes}></script>`
       await page.goto(`${site.serve('/app', `<!doctype html>${tag}<script src="/app.js"></script>`, headers)}?q=private#private`)
 
       /** The stored rows, once the page has nothing more to send. There must be exactly `count`. */
       const settled = async (count) => {
         await user.reports(count)
+        await page.waitForFunction(() => !clientErrors.early)
         await page.evaluate(() => clientErrors.flush())
         const rows = await user.reports()
         assert.equal(rows.length, count, JSON.stringify(rows.map(({ message }) => message)))

@@ -20,7 +20,7 @@ async function binary() {
   return built
 }
 
-async function freeAddress() {
+export async function freeAddress() {
   const server = createServer().listen(0, '127.0.0.1')
   await once(server, 'listening')
   const { port } = server.address()
@@ -40,12 +40,13 @@ export async function startService(settings = {}) {
     ...Object.entries(all).map(([name, value]) => [`CLIENTERRORS_${name}`, value]),
   ])
 
-  const child = spawn(program, ['serve'], { env })
-  const exited = once(child, 'exit')
-  const kill = () => child.kill()
-  process.once('exit', kill)
+  let child, exited
   let log = ''
-  for (const output of [child.stdout, child.stderr]) output.on('data', (text) => (log += text))
+  const kill = () => {
+    child.kill()
+    child.kill('SIGCONT')
+  }
+  process.once('exit', kill)
 
   const service = {
     path,
@@ -74,17 +75,34 @@ export async function startService(settings = {}) {
       return { id, token, get, reports }
     },
 
-    async stop() {
-      process.off('exit', kill)
+    /** Starts the process, at first and after `halt`, and waits until it is ready. */
+    async start() {
+      child = spawn(program, ['serve'], { env })
+      exited = once(child, 'exit')
+      for (const output of [child.stdout, child.stderr]) output.on('data', (text) => (log += text))
+      await until(() => {
+        if (child.exitCode !== null) throw new Error(`the service stopped:\n${log}`)
+        return fetch(`${service.opsOrigin}/readyz`).then((answer) => answer.ok, () => false)
+      }, 'the service to be ready')
+    },
+
+    /** Ends the process, and keeps its data. */
+    async halt() {
       kill()
       await exited
+    },
+
+    /** A hung service takes connections and answers nothing. */
+    hang: () => child.kill('SIGSTOP'),
+    resume: () => child.kill('SIGCONT'),
+
+    async stop() {
+      process.off('exit', kill)
+      await service.halt()
       await rm(dir, { recursive: true, force: true })
     },
   }
 
-  await until(() => {
-    if (child.exitCode !== null) throw new Error(`the service stopped:\n${log}`)
-    return fetch(`${service.opsOrigin}/readyz`).then((answer) => answer.ok, () => false)
-  }, 'the service to be ready')
+  await service.start()
   return service
 }

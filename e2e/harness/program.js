@@ -1,0 +1,10 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+
+/** The program that an environment variable names, or else the first of these names that is installed. */
+export function findProgram(variable, ...names) {
+  const dirs = [...process.env.PATH.split(delimiter), '/usr/sbin']
+  const program = process.env[variable] ?? names.flatMap((name) => dirs.map((dir) => join(dir, name))).find(existsSync)
+  if (!program) throw new Error(`no ${names[0]} on PATH: install it, or set ${variable}`)
+  return program
+}
