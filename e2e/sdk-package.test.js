@@ -31,12 +31,20 @@ test('the packed SDK, installed in the example outside the checkout, type-checks
     await vite.listen()
     const page = await suite.chromium.page(t)
     await page.goto(vite.resolvedUrls.local[0])
-    for (const name of ['Throw in a handler', 'Reject a promise', 'Throw while rendering', 'Call a slow tool', 'Break a stream', 'Load a malformed message']) {
+    for (const [name, hasText] of [
+      ['Throw in a handler', 'The handler threw'],
+      ['Reject a promise', 'Nothing handled the rejection'],
+      ['Throw while rendering', 'Try again'],
+      ['Call a slow tool', 'This took too long.'],
+      ['Break a stream', 'The answer was interrupted.'],
+      ['Load a malformed message', /could not be displayed\.$/],
+    ]) {
       await page.getByRole('button', { name }).click()
+      await page.getByRole('alert').filter({ hasText }).waitFor()
     }
     const scopes = (await user.reports(6)).map(({ scope }) => scope)
     assert.deepEqual(scopes.sort(), ['error-boundary', 'guard', 'render', 'stream', 'unhandledrejection', 'window.error'])
-    for (const text of ['Could not invite [email]', 'This took too long.', 'The answer was interrupted.', 'Returns: none']) {
+    for (const text of ['Could not invite [email]', 'Returns: none']) {
       await page.getByText(text).waitFor()
     }
   } finally {

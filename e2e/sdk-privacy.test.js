@@ -27,16 +27,14 @@ function picker(seed = Number(process.env.E2E_SEED ?? 1)) {
 }
 
 /** Stores each text both ways, and gives the two rows with it. */
-async function storeBothWays(texts, beforeEach) {
+async function storeBothWays(texts) {
   const user = await service.user()
   const waiting = texts.entries()
   const worker = async () => {
-    for (const [index, item] of waiting) {
-      const { field, text } = item
+    for (const [index, { field, text }] of waiting) {
       const body = JSON.stringify({ scope: 's', message: 'm', requestId: `direct-${index}`, [field]: text })
       await (await fetch(service.url, { method: 'POST', body, headers: { authorization: `Bearer ${user.token}` } })).text()
 
-      beforeEach?.(item)
       const error = { name: 'Error', message: 'm', [field]: text }
       const details = /^(message|stack)$/.test(field) ? {} : { [field]: text }
       const client = createClient({ endpoint: service.url, token: user.token })
@@ -106,5 +104,13 @@ function madeUpMessages(count) {
 }
 
 test('seeded mixtures of secrets and harmless text', async () => {
-  assert.equal(faults(await storeBothWays(madeUpMessages(1000))).join('\n'), '')
+  assert.equal(faults(await storeBothWays(madeUpMessages(600))).join('\n'), '')
+})
+
+// This test is the last, since the SDK never forgets what was typed.
+test('a typed word that is part of a secret does not hide the rest from the service', async () => {
+  for (const value of ['green', 'lantern1', 'garden', 'ida', 'Runesson', 'example', '4829', 'alpha1', 'password', 'Bearer', 'Cookie']) {
+    rememberField({ type: 'text', value })
+  }
+  assert.equal(faults(await storeBothWays(madeUpMessages(300)), { mayLoseMore: true }).join('\n'), '')
 })

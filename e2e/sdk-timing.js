@@ -55,8 +55,42 @@ for (const [name, count, distinct, per, rounds] of [
   }
   rows[name] = { 'without SDK, ms': median(times.without), 'with SDK, ms': median(times.with), requests: site.posts.length }
 }
+
+// Breadcrumbs. The requests are answered in the page, so that the network's cost does not drown the SDK's.
+site.serve('/steps.js', `
+  const button = document.documentElement.appendChild(Object.assign(document.createElement('button'), { id: 'pay', className: 'big red' }))
+  const field = document.documentElement.appendChild(document.createElement('input'))
+  const steps = {
+    fetch: (i) => fetch('/api/orders/' + i + '?page=2'),
+    XHR: (i) => new XMLHttpRequest().open('GET', '/api/orders/' + i + '?page=2'),
+    click: () => button.click(),
+    keystroke: (i) => { field.value = 'word '.repeat(8).slice(0, i % 40); field.dispatchEvent(new Event('input', { bubbles: true })) },
+  }
+  async function repeat(name, count) { for (let i = 0; i < count; i++) await steps[name](i) }`)
+const stub = '<script>fetch = async () => ({ status: 200 })</script>'
+const stepPages = {
+  without: site.serve('/steps-without', `${stub}<script src="/steps.js"></script>`),
+  with: site.serve('/steps-with', `${stub}<script src="/sdk.js"></script><script src="/steps.js"></script>`),
+}
+const stepRows = {}
+for (const name of ['fetch', 'XHR', 'click', 'keystroke']) {
+  const count = 5000
+  const times = { without: [], with: [] }
+  for (let round = 0; round < 5; round++) {
+    for (const kind of ['without', 'with']) {
+      await page.goto(stepPages[kind])
+      await page.evaluate('0')
+      const start = await cpuMs()
+      await page.evaluate(`repeat('${name}', ${count})`)
+      times[kind].push((1000 * ((await cpuMs()) - start)) / count)
+    }
+  }
+  stepRows[`each ${name}`] = { 'without SDK, µs': median(times.without), 'with SDK, µs': median(times.with) }
+}
+
 console.log(`Chromium ${chromium.browser.version()} on ${cpus().length} × ${cpus()[0].model}`)
 console.table(rows)
+console.table(stepRows)
 
 await chromium.stop()
 site.stop()

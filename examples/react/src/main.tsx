@@ -6,8 +6,8 @@ import { Crashes } from './Crashes'
 import { Stored } from './Stored'
 import './style.css'
 
-const client = init({ appVersion: 'example@1.0.0' })
-client.setContext({ conversationId: 1 })
+const client = init({ app: 'example', environment: 'development', appVersion: '1.0.0' })
+client.setContext({ conversationId: 1, tags: { plan: 'free' } })
 
 createRoot(document.getElementById('root') as HTMLElement, rootHandlers()).render(
   <main>

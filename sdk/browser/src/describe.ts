@@ -18,19 +18,15 @@ export const frameLine = /^( {4}at |[^:\n@]*@).*((:\/\/|[ (]\/|<anonymous>).*:\d
 
 /** The lines of an error's stack, without the name and message that V8 puts first, and without the SDK's own hooks. */
 const stackLines = (error: unknown): string[] => {
-  const stack = readText(error, 'stack')
-  const message = readText(error, 'message')
   // Once the message is out, the name stands alone on the first line.
-  return cut(stack.replace(message && `: ${message}`, '').replace(/^[\w ]+(\n|$)/, ''))
+  return cut(`${readText(error, 'stack')}\n`.replace(`: ${readText(error, 'message')}\n`, '\n').replace(/^[\w ]+\n/, ''))
     .split('\n')
     .filter((line) => line && !line.includes(hookName))
 }
 
 /** An error's frames and nothing of its message, also when that quotes a stack or was changed after the stack was taken. */
-export const framesOf = (error: unknown): string[] => {
-  const message = readText(error, 'message')
-  return stackLines(error).filter((line) => frameLine.test(line) && !message.includes(line.trim()))
-}
+export const framesOf = (error: unknown): string[] =>
+  stackLines(error).filter((line) => frameLine.test(line) && !readText(error, 'message').includes(line.trim()))
 
 const isPrimitive = (value: unknown): boolean => Object(value) !== value
 

@@ -12,7 +12,9 @@ export class ClientErrorsError extends Error {
 }
 
 /** A failure that a later attempt may get past. */
-export class RetryableError extends ClientErrorsError {}
+export class RetryableError extends ClientErrorsError {
+  override name = 'RetryableError'
+}
 
 /** No answer: the network, a timeout, CORS, CSP, or a token function that failed. */
 export class ConnectionError extends RetryableError {

@@ -35,7 +35,7 @@ export const prepare = (settings: Settings, gate: FloodGate, thrown: unknown, kn
       gate.forget(repeatKey, true)
       return
     }
-    if (!isText(report.message)) throw new TypeError('beforeSend must return a report or null')
+    if (!isText(report.message)) throw new TypeError('wrong value from beforeSend')
 
     const reportId = uuid()
     return {

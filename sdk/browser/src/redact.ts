@@ -17,8 +17,9 @@ const queryValue = /=.*?(?=&|(:\d+:\d+)?$)/g
 // Prose follows these keys more often than a secret does, so the value needs a digit, or else a length that no remark has.
 const secret = /(?:(expected.)?(?:password|secret|token|api.?key)\\?["']?(?:[:=] ?\\?["']?(?=[a-z][\w-]*\d)|(?:=|: ?")(?!undefined)(?=\w{9})))([\w.-]+)/gi
 
+// Without a space or quote before it, the match may be only the end of an address, as in `d'arcy@…`.
 // The endings leave out `icon@2x.png` and `render@app.js`.
-const email = /(^|[\s"'(<=])[\w.+-]+@([a-z][\w-]*\.)+(com|org|net|example|(?![jt]s)[a-z]{2})(?![\w@-]|[.:]\S)/gi
+const email = /(?:( (?=[a-z])|")|^|[\s'(<=,])[\w.%+-]{1,64}@([a-z][\w-]*\.)+(com|org|net|example|(?![jt]s)[a-z]{2})(?![\w@/-]|[.:]\S)/gi
 
 /**
  * Matches one of the app's own keys and all of its value, since the service may not know the key. That is
@@ -38,4 +39,4 @@ export const redact = (text: string, keys: readonly string[]): string =>
     .replace(urlCredentials, mask)
     .replace(query, (match, errorLink?: string) => errorLink ?? match.replace(queryValue, mask))
     .replace(secret, (match, isSyntaxError: unknown, value: string) => (isSyntaxError ? match : match.slice(0, -value.length) + mask(value)))
-    .replace(email, '$1[email]')
+    .replace(email, (match, before?: string) => (before ? `${before}[email]` : mask(match)))

@@ -26,8 +26,11 @@ for (const [name, usual] of Object.entries(defaults)) {
   else options[name] = isText(usual) ? text : (safely(() => JSON.parse(text) as unknown) ?? text)
 }
 
-const errors = { AuthenticationError, ClientErrorsError, ConnectionError, ForbiddenError, NotFoundError, RateLimitError, RetryableError, ServerError, ValidationError }
+const errorClasses = [ClientErrorsError, RetryableError, ConnectionError, RateLimitError, ServerError, AuthenticationError, ForbiddenError, NotFoundError, ValidationError]
 
 // An app that has called `init` while the snippet was still loading this script keeps its own client.
 const isOvertaken = earlier?.dataset && !earlier.early
-if (!isOvertaken) Object.assign(init(options), errors)
+if (!isOvertaken) {
+  const client = init(options) as Stub & Record<string, unknown>
+  for (const ErrorClass of errorClasses) client[new ErrorClass().name] = ErrorClass
+}

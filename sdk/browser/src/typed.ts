@@ -11,10 +11,13 @@ let newest = ''
 
 /** Words of error messages, and those by which the service finds secrets. Someone may type them, but they tell nothing. */
 const commonWords =
-  /^((undefined|null|true|false|nan|object|function|\w*error|failed|cannot|read|properties|is|not|of|to|a|the|for|fetch|request|status|password|secret|token|bearer|personal|\d{1,3}$)( |$))*$/
+  /^((undefined|null|true|false|nan|object|function|\w*error|failed|cannot|read|properties|is|not|of|to|a|the|for|fetch|request|status|password|secret|token|bearer|cookie|name|address|personal|\d{1,3}$)( |$))*$/
 
 /** An engine's own wording. The names in it are the app's code, even where a user has typed the same word. */
 const engineWording = /\(\w+ing '|is (not (a |defined|iterable)|undefined|null)/
+
+/** The groups that follow the typed part of a card or phone number. Alone they would be too short for the service to notice. */
+const restOfNumber = /^([ -]\d{3,})*/
 
 /** Makes `Knee-Surgery` and `knee+surgery` equal. The length stays, which lower-casing `İ` would change. */
 const fold = (text: string): string => text.replace(/[\s+İ-]/g, ' ').toLowerCase()
@@ -76,7 +79,7 @@ export const typedValueRemover = (): ((text: string) => string) => {
         let length = 0
         while (length < value.length && folded[start + length] === value[length]) length++
         if (!isQuote(line, start, start + length, length === value.length)) continue
-        line = `${line.slice(0, start)}[personal]${line.slice(start + length)}`
+        line = `${line.slice(0, start)}[personal]${line.slice(start + length).replace(+value ? restOfNumber : '', '')}`
         folded = fold(line)
       }
     }
