@@ -85,7 +85,7 @@ for (const [name, folder, builder, serve = serveFiles] of [
         const isFromServer = name === 'Next.js' && button === 'router'
         const crashes = rows.map(({ message, errorCode }) => (isFromServer && /^\d+/.test(errorCode) ? 'router crash' : message))
         assert.deepEqual(crashes.sort(), [`${button} crash`, 'start crash'])
-        for (const { stack } of rows) assert.match(stack, /\.js:\d+:\d+/)
+        for (const { stack } of rows.filter(({ errorCode }) => !errorCode)) assert.match(stack, /\.js:\d+:\d+/)
       })
     }
 

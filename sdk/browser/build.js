@@ -14,12 +14,12 @@ const { outputFiles } = await build({ entryPoints: ['dist/script.js'], bundle: t
 const { code } = await minify(outputFiles[0].text.replace(/^(\s*(?:for \()?)(?:const|var) /gm, '$1let '), {
   ecma: 2022,
   module: true,
-  compress: { passes: 5, inline: 1, pure_getters: false, unsafe_arrows: true },
+  compress: { passes: 5, inline: 1, pure_getters: false, lhs_constants: false, unsafe: true, unsafe_arrows: true },
   mangle: { properties: { regex: internal, builtins: true } },
   // The page may declare any charset.
   format: { ascii_only: true, wrap_func_args: false },
 })
-const script = `(()=>{"use strict";${code}})()\n`
+const script = `(()=>{${code}})()\n`
 
 const size = gzipSync(script).length
 console.log(`sdk.js: ${script.length} bytes, ${size} gzipped`)

@@ -85,7 +85,5 @@ export const attempt = (
     }
     void post()
       .then(resolve, fail)
-      .then(() => {
-        clearTimeout(timer)
-      })
+      .then(() => clearTimeout(timer))
   })

@@ -13,8 +13,7 @@ const selectorOf = (event: Event): string => {
   return [localName + (id && `#${id}`), ...classList].slice(0, 3).join('.') + (name ? `[name=${name}]` : '')
 }
 
-/** Says whether there is a page to record. */
-export const recordBreadcrumbs = (add: AddBreadcrumb, settings: Settings, signal: AbortSignal): boolean => {
+export const recordBreadcrumbs = (add: AddBreadcrumb, settings: Settings, signal: AbortSignal): void => {
   const navigated = () => {
     rememberQuery(location.href)
     add('navigation', routeOf(location.href))
@@ -48,16 +47,16 @@ export const recordBreadcrumbs = (add: AddBreadcrumb, settings: Settings, signal
     // The first change of state brings the status, before any handler can crash on the body.
     // It is back at 1 if the request was opened anew.
     const onChange = () => { if (xhr.readyState > 1) record(xhr.status) }
-    outsideZone(() => { xhr.addEventListener('readystatechange', onChange, { capture: true, once: true }) })
+    outsideZone(() => xhr.addEventListener('readystatechange', onChange, { capture: true, once: true }))
   }
 
-  for (const type of ['click', 'input'] as const) listen(type, (event) => { add(type, selectorOf(event)) }, signal)
+  for (const type of ['click', 'input'] as const) listen(type, (event) => add(type, selectorOf(event)), signal)
   listen('popstate', navigated, signal)
-  return !!safely(() => {
+  safely(() => {
     navigated()
-    hook(history, 'pushState', navigated, signal)
-    hook(history, 'replaceState', navigated, signal)
-    hook(XMLHttpRequest.prototype, 'open', opened, signal)
-    return hook(globalThis, 'fetch', fetched, signal)
+    hook(history, 'pushState', navigated)
+    hook(history, 'replaceState', navigated)
+    hook(XMLHttpRequest.prototype, 'open', opened)
+    hook(globalThis, 'fetch', fetched)
   })
 }

@@ -8,7 +8,7 @@ import { every, hook, listen, routeOf } from './page.js'
 import { defer, markReported, reportPending } from './pending.js'
 import { prepare, type Circumstances } from './prepare.js'
 import { merge } from './settings.js'
-import { rememberField, rememberQuery } from './typed.js'
+import { rememberField, rememberPage, rememberQuery } from './typed.js'
 import type { Breadcrumb, Client, Details, Result, Settings } from './types.js'
 import { safely, warn } from './util.js'
 
@@ -59,25 +59,22 @@ export const start = (settings: Settings, watchesPage: boolean, earlyCalls: Earl
   }
 
   const sendInBackground = (thrown: unknown, known: Circumstances, place?: string) => {
-    if (performance.now() < quietUntil || safely(() => thrown instanceof ClientErrorsError)) return
+    if (signal.aborted || performance.now() < quietUntil || safely(() => thrown instanceof ClientErrorsError)) return
     const entry = prepare(settings, gate, thrown, known, true, place)
-    if (!entry) return
-    void outbox.send(entry).then((outcome) => {
-      if (outcome instanceof ClientErrorsError) warn(outcome)
-    })
+    if (entry) void outbox.send(entry).then((outcome) => { if (outcome instanceof ClientErrorsError) warn(outcome) })
   }
 
   const onCrash = (scope: string, crash: Crash | undefined) => {
     if (!crash) return
     const known = circumstances({ scope })
-    defer(crash.thrown, () => { sendInBackground(crash.thrown, known, crash.place) })
+    defer(crash.thrown, () => sendInBackground(crash.thrown, known, crash.place))
     // A page that is leaving has no next task.
     if (isLeaving) reportPending()
   }
 
   const handlers = {
-    error: (event: Event) => { onCrash('window.error', fromErrorEvent(event)) },
-    unhandledrejection: (event: PromiseRejectionEvent) => { onCrash('unhandledrejection', { thrown: event.reason }) },
+    error: (event: Event) => onCrash('window.error', fromErrorEvent(event)),
+    unhandledrejection: (event: PromiseRejectionEvent) => onCrash('unhandledrejection', { thrown: event.reason }),
     console: (args: unknown[]) => { if (settings.captureConsole) onCrash('console.error', fromConsole(args)) },
     input: (event: Event, value?: string) => {
       const field = (event.composedPath()[0] ?? event.target) as HTMLInputElement
@@ -88,12 +85,14 @@ export const start = (settings: Settings, watchesPage: boolean, earlyCalls: Earl
   }
 
   // Nothing is wrapped until its setting is on.
-  let hasConsoleHook = !watchesPage
-  let hasBreadcrumbHooks = !watchesPage
+  let needsConsoleHook = watchesPage
+  let needsBreadcrumbHooks = watchesPage
   const applySettings = () => {
-    if (signal.aborted) return
-    hasConsoleHook ||= settings.captureConsole && hook(console, 'error', handlers.console, signal)
-    hasBreadcrumbHooks ||= settings.breadcrumbs && recordBreadcrumbs(addBreadcrumb, settings, signal)
+    if (settings.captureConsole && needsConsoleHook) hook(console, 'error', handlers.console)
+    if (settings.breadcrumbs && needsBreadcrumbHooks) recordBreadcrumbs(addBreadcrumb, settings, signal)
+    needsConsoleHook &&= !settings.captureConsole
+    needsBreadcrumbHooks &&= !settings.breadcrumbs
+    rememberPage()
     outbox.restore()
     void outbox.flush()
   }
@@ -104,7 +103,7 @@ export const start = (settings: Settings, watchesPage: boolean, earlyCalls: Earl
       const entry = !signal.aborted && prepare(settings, gate, thrown, circumstances(details), false)
       if (!entry) return { accepted: false }
       const outcome = await new Promise<Result | ClientErrorsError>((resolve) => {
-        const stop = every(maxWaitMs, () => { resolve(entry.outcome ?? new ConnectionError(`No answer from ${settings.endpoint}`)) })
+        const stop = every(maxWaitMs, () => resolve(entry.outcome ?? new ConnectionError(`No answer from ${settings.endpoint}`)))
         void outbox.send(entry).then(resolve).then(stop)
       })
       if (!(outcome instanceof ClientErrorsError)) return outcome
@@ -114,11 +113,9 @@ export const start = (settings: Settings, watchesPage: boolean, earlyCalls: Earl
     },
     capture(thrown, details) {
       markReported(thrown)
-      if (!signal.aborted) safely(() => { sendInBackground(thrown, circumstances(details)) })
+      safely(() => sendInBackground(thrown, circumstances(details)))
     },
-    addBreadcrumb(text) {
-      safely(() => { addBreadcrumb('custom', text) })
-    },
+    addBreadcrumb: (text) => safely(() => addBreadcrumb('custom', text)),
     setContext(details) {
       context = withDetails(context, details)
       for (const name in details) if (!detailNames.test(name)) warn(`no detail ${name}; see docs/browser-sdk.md`)

@@ -17,7 +17,7 @@ const safeProperties = ['code', 'status', 'type', 'reason', 'error', 'message', 
 export const frameLine = /^( {4}at |[^:\n@]*@).*((:\/\/|[ (]\/|<anonymous>).*:\d+:\d+|:0x\w+)\)?$/
 
 /** The lines of an error's stack, without the name and message that V8 puts first, and without the SDK's own hooks. */
-const stackLines = (error: unknown): string[] => {
+export const stackLines = (error: unknown): string[] => {
   // Once the message is out, the name stands alone on the first line.
   return cut(`${readText(error, 'stack')}\n`.replace(`: ${readText(error, 'message')}\n`, '\n').replace(/^[\w ]+\n/, ''))
     .split('\n')
@@ -49,18 +49,14 @@ export const messageOf = (thrown: unknown): string => {
   if (response) return response
   const keys = safely(() => Object.keys(value as object).slice(0, 10).join(', '))
   const json = safely(() => JSON.stringify(JSON.parse(JSON.stringify(value, safeProperties)), (_, part) => withoutItems(part)))
-  return `${json ?? ''}${keys ? ` with keys ${keys}` : ''}`
+  return (json ?? '') + (keys ? ` with keys ${keys}` : '')
 }
 
 /** An error's digest (Next.js's link to the server's log), its code, or its HTTP status. */
 export const codeOf = (error: unknown): string | number | undefined =>
-  [
-    read(error, 'digest'),
-    // A DOMException's code is a legacy number that says no more than its name.
-    safely(() => error instanceof DOMException) || read(error, 'code'),
-    read(error, 'status'),
-    read(read(error, 'response'), 'status'),
-  ].find((code): code is string | number => !!code && (isText(code) || typeof code === 'number'))
+  [read(error, 'digest'), read(error, 'code'), read(error, 'status'), read(read(error, 'response'), 'status')].find(
+    (code) => code && /string|number/.test(typeof code),
+  ) as string | number | undefined
 
 /**
  * A message as one line for the stack: all of it, or its opening clauses before any quote.

@@ -29,7 +29,8 @@ export const init = (options: Options = {}): Client => {
     }
   }
 
-  const client = start(settings, true, earlyCalls)
+  // On a server there is no page to watch.
+  const client = start(settings, 'location' in globalThis, earlyCalls)
   // The app may hold on to the stub, so the stub becomes the client.
   if (earlyCalls) return Object.assign(earlier, client, { early: undefined })
   safely(() => earlier?.close())

@@ -4,8 +4,8 @@ const locatedFrames = /^( {4}at |[^:\n@]*@).*:\/\/.*/gm
 /** Scripts that an extension or an in-app browser has put into the page. */
 const injectedScript = /(-extension|masked-url|iabjs):\/\//
 
-/** What the browser hides or only remarks on, an in-app browser's bridge to its host, and an event that is only named `error`. */
-const foreignError = /^\w*: (Script error\.?$|ResizeObserver loop)|Java (object is gone|exception was|bridge)|^CustomEvent: .*"type":"error"/
+/** What the browser hides or only remarks on, and an in-app browser's bridge to its host. */
+const foreignError = /^\w*: (Script error\.?$|ResizeObserver loop)|Java (object is gone|exception was|bridge)/
 
 /** What Next.js throws for `redirect()` and `notFound()`: its message, and the start of its `digest`. */
 export const navigation = /^(\w*: )?NEXT_(REDIRECT|NOT_FOUND|HTTP_ERROR_FALLBACK)\b/

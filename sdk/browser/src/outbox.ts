@@ -37,14 +37,14 @@ export const createOutbox = (settings: Settings, closed: AbortSignal, onResult: 
   let stopProbing: (() => void) | undefined
 
   // Storage may be forbidden or full. The queue then lasts as long as the page.
-  const unstore = ({ key }: Entry) => safely(() => { sessionStorage.removeItem(key) })
-  closed.addEventListener('abort', () => { queue.forEach(unstore) })
+  const unstore = ({ key }: Entry) => safely(() => sessionStorage.removeItem(key))
+  closed.addEventListener('abort', () => queue.forEach(unstore))
 
   /** Puts an entry at the end of the queue, if there is room. */
   const keep = (entry: Entry) => {
     queue.delete(entry.key)
     if (entry.until <= Date.now() || queue.size >= maxQueued) return false
-    if (!closed.aborted) safely(() => { sessionStorage.setItem(entry.key, JSON.stringify({ ...entry, outcome: undefined })) })
+    if (!closed.aborted) safely(() => sessionStorage.setItem(entry.key, JSON.stringify({ ...entry, outcome: undefined })))
     return queue.set(entry.key, entry)
   }
 
@@ -72,9 +72,8 @@ export const createOutbox = (settings: Settings, closed: AbortSignal, onResult: 
     for (let tries = 0; ; tries++) {
       // Only the first uses keepalive, which fails outright when the app has filled the quota.
       const outcome = await post(entry, !tries, tries >= retries)
-      if (!(outcome instanceof RetryableError) || tries >= retries) return outcome
       const waitMs = outcome.retryAfterMs ?? 250 << Math.min(tries, 4)
-      if (waitMs > maxRetryAfterMs) return outcome
+      if (!(outcome instanceof RetryableError) || tries >= retries || waitMs > maxRetryAfterMs) return outcome
       await new Promise((resolve) => outsideZone(() => setTimeout(resolve, waitMs)))
     }
   }
@@ -89,7 +88,7 @@ export const createOutbox = (settings: Settings, closed: AbortSignal, onResult: 
       if (outcome instanceof RetryableError && keep(entry)) {
         // No event tells of a service that is back, so one report tries it, and the rest follow once that is accepted.
         stopProbing?.()
-        stopProbing = every(Math.min(Math.max(outcome.retryAfterMs ?? 0, probeEveryMs), maxRetryAfterMs), () => { resend(1) })
+        stopProbing = every(probeEveryMs + Math.min(outcome.retryAfterMs ?? 0, maxRetryAfterMs), () => resend(1))
       } else {
         remove(entry, accepted)
         if (accepted) resend()

@@ -20,39 +20,28 @@ export const listen = <Type extends keyof WindowEventMap>(
   signal: AbortSignal,
 ): void => {
   // A server has no window to listen to.
-  safely(() => {
-    outsideZone(() => {
-      addEventListener(type, (event) => safely(() => listener(event)), { capture: true, signal })
-    })
-  })
+  safely(() => outsideZone(() => addEventListener(type, (event) => safely(() => listener(event)), { capture: true, signal })))
 }
 
 /**
- * Tells `after` of each call of a method, until the signal aborts. What `after` returns, if
- * anything, replaces the result. A proxy keeps the method's name, length and properties. Says whether it was set.
+ * Tells `after` of each call of a method. What `after` returns, if anything, replaces the result. A proxy keeps the
+ * method's name, length and properties. It stays for good, since another library may have wrapped it in turn.
  */
-export const hook = (
-  owner: object,
-  name: string,
-  after: (args: unknown[], result: unknown, self: unknown) => unknown,
-  signal: AbortSignal,
-): boolean => {
+export const hook = (owner: object, name: string, after: (args: unknown[], result: unknown, self: unknown) => unknown): void => {
   type Method = (...args: unknown[]) => unknown
   const methods = owner as Record<string, Method>
   const apply = (method: Method, self: unknown, args: unknown[]) => {
     const result = method.apply(self, args)
-    return safely(() => (signal.aborted ? result : after(args, result, self))) ?? result
+    return safely(() => after(args, result, self)) ?? result
   }
-  return !!safely(() => (methods[name] = new Proxy(methods[name] as Method, { apply: Object.defineProperty(apply, 'name', { value: hookName }) })))
+  safely(() => (methods[name] = new Proxy(methods[name] as Method, { apply: Object.defineProperty(apply, 'name', { value: hookName }) })))
 }
 
 /** Calls `work` at an interval until the function returned is called. It does not keep a server's process from ending. */
 export const every = (ms: number, work: () => void): (() => void) => {
   const timer: number & { unref?: () => void } = outsideZone(() => setInterval(work, ms))
   timer.unref?.()
-  return () => {
-    clearInterval(timer)
-  }
+  return () => clearInterval(timer)
 }
 
 /** The path of a page's URL, with its fragment where that is a hash router's path. */

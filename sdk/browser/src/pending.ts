@@ -1,9 +1,9 @@
 // A crash that the page notices by itself waits until the next task before it is reported. One crash
 // often shows several times within a task: a framework logs it, React 18's development build throws
 // it to the window twice, and then a boundary reports it with its own details. That report wins.
-import { messageOf } from './describe.js'
+import { codeOf, messageOf, stackLines } from './describe.js'
 import { outsideZone } from './page.js'
-import { read, readText } from './util.js'
+import { read } from './util.js'
 
 /** Bounds what a loop that throws without end can pile up in one task. */
 const maxPending = 100
@@ -11,8 +11,8 @@ const maxPending = 100
 /** By crash, the function that reports it, or null where the app has reported it. All clients share this. */
 const pending = new Map<string, (() => void) | null>()
 
-/** A render that is tried again throws a new error, with the same message from the same place but other callers. */
-const keyOf = (thrown: unknown): string => messageOf(thrown) + String(/:\d+:\d+/.exec(readText(thrown, 'stack')))
+/** A render that is tried again throws a new error, which differs from the first in its outer frames alone. */
+const keyOf = (thrown: unknown): string => [messageOf(thrown), codeOf(thrown), stackLines(thrown).slice(0, 4)].join()
 
 export const reportPending = (): void => {
   for (const report of pending.values()) report?.()
@@ -26,7 +26,9 @@ const set = (key: string, report: (() => void) | null) => {
 
 /** Reports a crash in the next task, unless it is known by then. */
 export const defer = (thrown: unknown, report: () => void): void => {
-  if (pending.size < maxPending && !pending.has(keyOf(thrown))) set(keyOf(thrown), report)
+  if (pending.size >= maxPending) return
+  const key = keyOf(thrown)
+  if (!pending.has(key)) set(key, report)
 }
 
 /** Notes that the app has reported a crash itself, perhaps through a stand-in that withholds its message. */

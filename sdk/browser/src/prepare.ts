@@ -8,6 +8,9 @@ import { cut, isText, warn } from './util.js'
 
 const queueForMs = 3_600_000
 
+/** The frames after an error's first five. One crash may come by several ways, as when React tries a render again. */
+const outerFrames = /((\n.*\d\)?$){5})(\n.*\d\)?$)+/gm
+
 /** All of a report that does not come from the thrown value. */
 export type Circumstances = Omit<Report, 'message'>
 
@@ -21,7 +24,7 @@ export const prepare = (settings: Settings, gate: FloodGate, thrown: unknown, kn
     if (!gate.hasRoom()) return
     const described = describe(thrown, settings.sendMessages)
     described.errorCode = known.errorCode ?? described.errorCode
-    const repeatKey = [Object.values(described), known.fingerprint, known.partType, known.renderType].join()
+    const repeatKey = [known.fingerprint, known.partType, known.renderType, Object.values(described)].join().replace(outerFrames, '$1')
     if (!described.stack.includes('\n')) described.stack += place
 
     const message = cut(messageOf(thrown))
@@ -42,7 +45,7 @@ export const prepare = (settings: Settings, gate: FloodGate, thrown: unknown, kn
       key: `${settings.endpoint} ${reportId}`,
       body: encode(report, reportId, settings.redactKeys),
       until: isAutomatic || settings.failOpen ? Date.now() + queueForMs : 0,
-      onLost: () => { gate.forget(repeatKey) },
+      onLost: () => gate.forget(repeatKey),
     }
   } catch (error) {
     // Nothing is sent: a hook that failed may have been there to remove something.

@@ -25,7 +25,7 @@ export const maxDelayMs = 2 ** 31 - 1
 
 /** Rules for the settings that need more than the type of their default. */
 const rules: Partial<Record<string, (value: never) => unknown>> = {
-  endpoint: (url: string) => url.startsWith('/') || (url.startsWith('http') && new URL(url).host),
+  endpoint: (url: string) => url.startsWith('/') || (url.startsWith('http') && new URL(url)),
   token: (token: unknown) => (isText(token) ? /^[!-~]*$/.test(token) : typeof token === 'function'),
   retries: (count: number) => Number.isInteger(count) && count >= 0,
   timeoutMs: (ms: unknown) => typeof ms === 'number' && ms > 0 && ms <= maxDelayMs,

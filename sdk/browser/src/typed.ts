@@ -16,8 +16,11 @@ const commonWords =
 /** An engine's own wording. The names in it are the app's code, even where a user has typed the same word. */
 const engineWording = /\(\w+ing '|is (not (a |defined|iterable)|undefined|null)/
 
-/** The groups that follow the typed part of a card or phone number. Alone they would be too short for the service to notice. */
-const restOfNumber = /^([ -]\d{3,})*/
+/**
+ * Where a word, given between line breaks, shows the service what else has to go: as a key, in an
+ * e-mail address, in a long number, or as the last word of a query's value that has spaces.
+ */
+const neededByService = /\n(=|\\?":|[\w.]*@).*$|@[\w.]*\n|\d\n \d{3}|\d{3} \n\d| \n.*\n&/
 
 /** Makes `Knee-Surgery` and `knee+surgery` equal. The length stays, which lower-casing `İ` would change. */
 const fold = (text: string): string => text.replace(/[\s+İ-]/g, ' ').toLowerCase()
@@ -57,12 +60,10 @@ const isQuote = (line: string, start: number, end: number, isWhole: boolean): bo
   // Two characters can be a name in Chinese, but in the Latin alphabet they are everywhere.
   const isTelling = /...|[^ -~]./.test(found) && !commonWords.test(fold(found))
   const isInsideWord = /[a-z\d\xc0-\u1fff]\n[a-z\d\xc0-\u1fff]/i.test(marked)
-  // The service needs a key, and all of an e-mail address, to see what has to go.
-  const isMark = /\n(=|\\?":|[\w.]*@).*$|^.*@\n/.test(marked)
   const isCode = /^[a-z][a-zA-Z]*$/.test(found) && engineWording.test(line)
   // A search that runs while the user types quotes the beginning of what the field holds by now.
   const standsAlone = /[ "']\n.*\n(["'…]|\.*$)/.test(marked)
-  return isTelling && !isInsideWord && !isMark && !isCode && (isWhole || standsAlone)
+  return isTelling && !isInsideWord && !neededByService.test(marked) && !isCode && (isWhole || standsAlone)
 }
 
 /** Gives a function that replaces the values noted so far with `[personal]`, in all of a text but its frames. */
@@ -79,7 +80,7 @@ export const typedValueRemover = (): ((text: string) => string) => {
         let length = 0
         while (length < value.length && folded[start + length] === value[length]) length++
         if (!isQuote(line, start, start + length, length === value.length)) continue
-        line = `${line.slice(0, start)}[personal]${line.slice(start + length).replace(+value ? restOfNumber : '', '')}`
+        line = `${line.slice(0, start)}[personal]${line.slice(start + length)}`
         folded = fold(line)
       }
     }

@@ -18,7 +18,7 @@ export const readText = (value: unknown, key: string): string => {
 }
 
 export const warn = (error: unknown): void => {
-  safely(() => { console.warn('clienterrors:', error) })
+  safely(() => console.warn('clienterrors:', error))
 }
 
 const maxLength = 8000

@@ -161,6 +161,13 @@ test('an error code or a fingerprint tells repeats apart', async (t) => {
   assert.deepEqual(sent.map(({ errorCode, fingerprint }) => errorCode ?? fingerprint), ['A', 'B', 'x', ['x', 'y']])
 })
 
+test('a repeat is known by its first five frames and its causes', async (t) => {
+  const { client, sent } = recording(t)
+  const error = (names, cause) => ({ message: 'm', cause, stack: [...names].map((name) => `    at ${name} (https://a.example/a.js:1:2)`).join('\n') })
+  for (const thrown of [error('abcdefg'), error('abcdexy'), error('abcdxfg'), error('abcdefg', 'one'), error('abcdefg', 'two')]) await client.report(thrown)
+  assert.equal(sent.length, 4)
+})
+
 test('ignoreErrors takes texts and patterns, also without messages', async (t) => {
   const { client, sent } = recording(t, { ignoreErrors: ['AbortError', 'widget', /^Exact$/g], sendMessages: false })
   for (const thrown of [new DOMException('x', 'AbortError'), 'the widget broke', new Error('Exact'), 'Exact', new RangeError('Exactly')]) {
@@ -169,10 +176,9 @@ test('ignoreErrors takes texts and patterns, also without messages', async (t) =
   assert.deepEqual(sent.map(({ message }) => message), ['RangeError'])
 })
 
-test("an in-app browser's bridge error and an event named error are noise", async (t) => {
+test("an in-app browser's bridge error is noise", async (t) => {
   const { client, sent } = recording(t)
   client.capture(new Error('Error invoking postMessage: Java object is gone'))
-  client.capture(new CustomEvent('error'))
   client.capture(new Error('Java is not installed'))
   await client.flush()
   assert.deepEqual(sent.map(({ message }) => message), ['Java is not installed'])

@@ -68,7 +68,6 @@ test("the code is the error's digest, its code or its HTTP status", () => {
     [{ message: 'm', code: { a: 1 }, response: { status: 500 } }, 500],
     [new Response('', { status: 404 }), 404],
     [{ message: 'm', status: 0 }, undefined],
-    [new DOMException('stopped', 'AbortError'), undefined],
     ['text', undefined],
   ]) {
     assert.equal(describe(thrown, true).errorCode, code)
