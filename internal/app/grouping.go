@@ -8,7 +8,10 @@ import (
 
 // wireGrouping starts the worker that sorts reports into groups.
 func (s *service) wireGrouping(context.Context) error {
-	s.groups = grouping.NewStore(s.db)
-	s.addWorkers(grouping.New(s.db, s.maps, s.Log, s.metrics).Run)
+	s.groups = grouping.New(grouping.Config{
+		Store: s.db, Maps: s.maps, Cleaner: s.settings.cleaner(), AlertEnvironments: s.settings.alertEnvironments(),
+		Log: s.Log, Metrics: s.metrics,
+	})
+	s.addWorkers(s.groups.Run)
 	return nil
 }

@@ -20,8 +20,8 @@ type MaintenanceSettings struct {
 }
 
 // groups returns what such a command needs of grouping.
-func (s MaintenanceSettings) groups(db *store.Store, _ *slog.Logger) *grouping.Store {
-	return grouping.NewStore(db)
+func (s MaintenanceSettings) groups(db *store.Store, log *slog.Logger) *grouping.Engine {
+	return grouping.New(grouping.Config{Store: db, Cleaner: s.cleaner(), Log: log})
 }
 
 // Migrate is the command that applies migrations.

@@ -33,7 +33,7 @@ type service struct {
 	web     *web.Server
 	intake  *intake.Handlers
 	maps    *sourcemap.Resolver
-	groups  *grouping.Store
+	groups  *grouping.Engine
 	ops     http.Handler
 
 	// workers run from before the first request until after the last.

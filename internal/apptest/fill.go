@@ -23,11 +23,17 @@ type Traffic struct {
 	// "1.0", "1.1" and so on, which follow each other.
 	Over     time.Duration
 	Versions int
+	// If there are Apps, each bug is in one of them. If there are Environments, the
+	// first has nine reports in ten, and the others share the rest.
+	Apps, Environments []string
 }
 
-// Month is 29 days of traffic in 5,000 groups.
+// Month is 29 days of traffic in 5,000 groups, of two apps in two environments.
 func Month(reports int) Traffic {
-	return Traffic{Reports: reports, Bugs: 5000, Users: 50_000, Over: 29 * 24 * time.Hour, Versions: 3}
+	return Traffic{
+		Reports: reports, Bugs: 5000, Users: 50_000, Over: 29 * 24 * time.Hour, Versions: 3,
+		Apps: []string{"shop", "desk"}, Environments: []string{"production", "staging"},
+	}
 }
 
 // Fill stores the traffic as the service would, waits until it is grouped, and
@@ -52,7 +58,7 @@ func (c Traffic) Store(t testing.TB, databaseURL string) {
 	random, start := rand.New(rand.NewPCG(1, seeds.Add(1))), time.Now().Add(-c.Over)
 	vendor := strings.Repeat("\n    at render (https://app.test/assets/vendor-uuMDpqb3.js:8:48166)", 12)
 	_, err = conn.CopyFrom(t.Context(), pgx.Identifier{"assistant_client_error"},
-		strings.Fields("create_date user_id scope error_name message stack app_version signature browser os route"),
+		strings.Fields("create_date user_id scope error_name message stack app_version signature browser os route app environment"),
 		pgx.CopyFromSlice(c.Reports, func(n int) ([]any, error) {
 			bug := (c.Reports - 1 - n) / 2
 			if c.Bugs == 0 {
@@ -65,11 +71,22 @@ func (c Traffic) Store(t testing.TB, databaseURL string) {
 				Stack:      fmt.Sprintf("Error\n    at load%s (https://app.test/assets/%[1]s.js:1:%d)%s", Word(bug), 100+bug%100_000, vendor),
 				AppVersion: fmt.Sprint("1.", n*max(c.Versions, 1)/c.Reports),
 			}
+			r.Route = fmt.Sprint("/products/", int(2000*math.Pow(random.Float64(), 3)))
+			var app, environment any
+			if len(c.Apps) > 0 {
+				r.App = c.Apps[bug%len(c.Apps)]
+				app = r.App
+			}
+			if len(c.Environments) > 1 && random.IntN(10) == 0 {
+				environment = c.Environments[1+random.IntN(len(c.Environments)-1)]
+			} else if len(c.Environments) > 0 {
+				environment = c.Environments[0]
+			}
 			return []any{
 				start.Add(c.Over / time.Duration(c.Reports) * time.Duration(n)), fmt.Sprint("user-", random.IntN(c.Users)),
 				r.Scope, r.ErrorName, r.Message, r.Stack, r.AppVersion, stack.Signature(r),
 				fmt.Sprint("Chrome ", 150+n%7), [...]string{"Windows 10", "macOS 15", "Android 16"}[n%3],
-				fmt.Sprint("/products/", int(2000*math.Pow(random.Float64(), 3))),
+				r.Route, app, environment,
 			}, nil
 		}))
 	Must(t, err)
@@ -86,9 +103,10 @@ func (s *Service) Settle() {
 	for deadline := time.Now().Add(10 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		var behind bool
 		Must(s.t, s.DB.QueryRow(s.t.Context(), `
-			SELECT EXISTS (SELECT FROM clienterrors_group_change) OR EXISTS (
-				SELECT FROM clienterrors_group_signature s JOIN clienterrors_sourcemap_versions v USING (app_version)
-				WHERE s.revision < v.revision)`).Scan(&behind))
+			SELECT EXISTS (SELECT FROM clienterrors_group_change)
+			    OR EXISTS (SELECT FROM clienterrors_group_signature WHERE due IS NOT NULL)
+			    OR EXISTS (SELECT FROM clienterrors_sourcemaps WHERE revision > coalesce(
+			        (SELECT value::bigint FROM clienterrors_state WHERE name = 'groups_map_revision'), 0))`).Scan(&behind))
 		if !behind {
 			return
 		}

@@ -2,57 +2,57 @@ package grouping
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"github.com/clienterrors/clienterrors/internal/grouping/tally"
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
 )
 
-// countedFacts returns what was last counted in blocks, in the order of ids.
-func (t *GroupTx) countedFacts(ctx context.Context, blocks []int64) (facts []tally.Fact, err error) {
-	var b tally.Block
-	rows, _ := t.tx.Query(ctx, `
-		SELECT block, group_ids, keys, details FROM clienterrors_group_block WHERE block = ANY ($1) ORDER BY block`, blocks)
-	_, err = pgx.ForEachRow(rows, []any{&b.Number, &b.Groups, &b.Keys, &b.Details}, func() error {
-		facts = b.AppendFacts(facts)
-		return nil
-	})
-	return facts, err
+// blockParts says which of a block's optional parts to read.
+type blockParts int
+
+const (
+	withDetails blockParts = 1 << iota
+	withSignatures
+)
+
+// blockSpan is the range of a block's times, as it is indexed.
+const blockSpan = `int8range(first_time, last_time, '[]')`
+
+// holdsAnyGroup is a condition that a block meets if it holds one of the groups in
+// the parameter. With many groups the test costs more than it saves, and is left out.
+func holdsAnyGroup(parameter string) string {
+	return `(cardinality(` + parameter + `::int[]) > 8 OR group_ids && ` + parameter + `)`
 }
 
-// scanCounted visits the facts, without their texts, of the blocks that an SQL
-// tail selects.
-func (t *GroupTx) scanCounted(ctx context.Context, visit func(*tally.Fact), tail string, args ...any) error {
-	var b tally.Block
-	var facts []tally.Fact
-	rows, _ := t.tx.Query(ctx, `SELECT block, group_ids, keys FROM clienterrors_group_block `+tail, args...)
-	_, err := pgx.ForEachRow(rows, []any{&b.Number, &b.Groups, (*pgtype.DriverBytes)(&b.Keys)}, func() error {
-		facts = b.AppendFacts(facts[:0])
-		for i := range facts {
-			visit(&facts[i])
+// readBlocks visits the blocks that the end of a query selects. The arguments of
+// visit are valid only until it returns, but their texts and origins may be kept.
+func readBlocks(ctx context.Context, q querier, parts blockParts, visit func(*block.Block, []block.Fact), tail string, args ...any) error {
+	return readBlocksFrom(ctx, q, parts, visit, `clienterrors_group_block `+tail, args...)
+}
+
+func readBlocksFrom(ctx context.Context, q querier, parts blockParts, visit func(*block.Block, []block.Fact), from string, args ...any) error {
+	// A block of the released format has its facts in group_ids and signatures.
+	details, signatures := `NULL::bytea`, `CASE WHEN format = 0 THEN signatures END`
+	if parts&withDetails != 0 {
+		details = `details`
+	}
+	if parts&withSignatures != 0 {
+		signatures = `signatures`
+	}
+	var b block.Block
+	var facts []block.Fact
+	rows, _ := q.Query(ctx, `
+		SELECT block, format, first_time, last_time, CASE WHEN format = 0 THEN group_ids END, facts, `+details+`, `+signatures+` FROM `+from, args...)
+	_, err := pgx.ForEachRow(rows, []any{
+		&b.Number, &b.Format, &b.First, &b.Last, &b.Groups,
+		(*pgtype.DriverBytes)(&b.Facts), (*pgtype.DriverBytes)(&b.Details), (*pgtype.DriverBytes)(&b.Signatures),
+	}, func() (err error) {
+		if facts, err = b.Unpack(facts[:0]); err == nil {
+			visit(&b, facts)
 		}
-		return nil
+		return err
 	})
 	return err
-}
-
-// saveBlocks replaces the blocks of sieves with their part of facts.
-func (t *GroupTx) saveBlocks(ctx context.Context, sieves map[int64]*tally.Sieve, facts []tally.Fact) error {
-	var batch pgx.Batch
-	batch.Queue(`DELETE FROM clienterrors_group_block WHERE block = ANY ($1)`, slices.Collect(maps.Keys(sieves)))
-	for len(facts) > 0 {
-		number, size := facts[0].ID>>tally.BlockBits, 1
-		for size < len(facts) && facts[size].ID>>tally.BlockBits == number {
-			size++
-		}
-		b := tally.Pack(number, facts[:size])
-		batch.Queue(`
-			INSERT INTO clienterrors_group_block (block, first_time, last_time, group_ids, keys, details, sieve)
-			VALUES ($1, $2, $3, $4, $5, $6, $7)`, b.Number, b.First, b.Last, b.Groups, b.Keys, b.Details, BitsOf(sieves[number]))
-		facts = facts[size:]
-	}
-	return t.tx.SendBatch(ctx, &batch).Close()
 }

@@ -2,108 +2,219 @@ package grouping
 
 import (
 	"context"
-	"maps"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/clienterrors/clienterrors/internal/grouping/tally"
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
 )
 
-// Placer sets the Group of new reports whose signature has none. A report that
-// it leaves at 0 comes again in the next pass.
-type Placer func(reports []*tally.Fact) error
+const (
+	// batchBlocks bounds the blocks that are in memory at once.
+	batchBlocks = 64
+	// A transaction takes no further batch once it has reached one of these bounds.
+	// Reports of new signatures are counted again when they get a group, so it
+	// does not pay to run far ahead of those.
+	transactionBlocks  = 1024
+	transactionTime    = time.Second
+	transactionUsers   = 50_000
+	transactionWaiting = 10_000
+)
 
-// counting is one or more calls of count, and then settle. What costs by the number
-// of groups or users or the size of the table is left to settle, and so is paid once.
-type counting struct {
-	*GroupTx
-	// groups are the figures that have changed, and spanLost those of them whose first or last report went.
-	groups, spanLost summaries
-	// users holds the packed reports of each user who has changed.
-	users map[string][]byte
-	// orphans are the signatures whose sample went.
-	orphans map[int64]*tally.Span
-	// resolved gives each changed group of that status the time of its latest new report without a version.
-	resolved map[int32]int64
+// A batch is some blocks, as they were last counted and as they are now.
+type batch struct {
+	*transaction
+	// blocks are in ascending order, and the facts in the order of their ids.
+	blocks           []int64
+	counted, current []block.Fact
+	// userIDs has the user of each current fact.
+	userIDs      []string
+	bloomFilters map[int64]*block.BloomFilter
+	// rewritten are the blocks in which some report was updated or deleted.
+	rewritten []int64
 }
 
-func (t *GroupTx) newCounting() *counting {
-	return &counting{t, summaries{}, summaries{}, map[string][]byte{}, map[int64]*tally.Span{}, map[int32]int64{}}
+// count brings the first of the blocks into the figures, and returns those that it
+// had no time for. A transaction calls it once, as its last step.
+func (t *transaction) count(ctx context.Context, blocks []int64) (left []int64, err error) {
+	b := &batch{transaction: t}
+	for left = blocks; len(left) > 0; {
+		size := min(len(left), batchBlocks)
+		b.blocks, left = slices.Sorted(slices.Values(left[:size])), left[size:]
+		err := runSteps(ctx, []step{
+			{"taking the notes of changed blocks", b.takeNotes},
+			{"reading what was counted", b.readCounted},
+			{"reading the reports", b.readCurrent},
+			{"reading the rows that the app inserted", b.cleanOwnRows},
+			{"tracking apps and environments", b.trackLabels},
+			{"numbering users", b.numberUsers},
+			{"finding the groups of signatures", b.assignGroups},
+			{"saving blocks", b.saveBlocks},
+			{"checking sample reports", b.checkSamples},
+		})
+		if err != nil {
+			return nil, err
+		}
+		b.compare()
+		if len(blocks)-len(left) >= transactionBlocks || time.Since(t.began) > transactionTime ||
+			len(t.userNumbers) > transactionUsers || t.waiting > transactionWaiting {
+			break
+		}
+	}
+	return left, runSteps(ctx, []step{
+		{"saving hourly counts", t.saveHours},
+		{"saving apps and environments", t.saveLabels},
+		{"saving users", t.saveUsers},
+		{"saving signatures", t.saveSignatureCounts},
+		{"saving groups", t.saveTotals},
+		{"replacing deleted samples", t.replaceSamples},
+		{"deleting what has no reports", t.deleteUnused},
+		{"naming groups", t.nameGroups},
+		{"looking for regressions and news", t.reviewStatuses},
+	})
 }
 
-// count compares blocks with the reports table and applies the difference, so
-// to count a block twice does no harm. It reports whether some report is left
-// without a group, as all of an unknown signature are if place is nil.
-func (t *counting) count(ctx context.Context, blocks []int64, place Placer) (unplaced bool, err error) {
-	// The notes go before the reports are read: a change that commits in between
-	// is then counted now and looked at again, never missed.
+// takeNotes deletes the notes before the reports are read. A change that commits
+// in between is then counted now and looked at again, never missed.
+func (b *batch) takeNotes(ctx context.Context) (err error) {
+	b.rewritten, err = column[int64](ctx, b, `
+		WITH taken AS (DELETE FROM clienterrors_group_change WHERE block = ANY ($1) RETURNING block, cause)
+		SELECT DISTINCT block FROM taken WHERE cause = 'rewrite'`, b.blocks)
+	return err
+}
+
+// recount has blocks counted again because the groups of their reports have
+// changed. It starts on them at once, and returns those that it left to the worker.
+func (t *transaction) recount(ctx context.Context, blocks []int64) (left []int64, err error) {
 	slices.Sort(blocks)
-	if _, err := t.tx.Exec(ctx, `DELETE FROM clienterrors_group_change WHERE block = ANY ($1)`, blocks); err != nil {
-		return false, err
+	blocks = slices.Compact(blocks)
+	slices.Reverse(blocks)
+	if left, err = t.count(ctx, blocks); err != nil || len(left) == 0 {
+		return nil, err
 	}
-	counted, err := t.countedFacts(ctx, blocks)
-	if err != nil {
-		return false, err
+	if err := t.exec(ctx, `INSERT INTO clienterrors_group_change SELECT unnest($1::bigint[]), 'regroup'`, left); err != nil {
+		return nil, err
 	}
-	current, sieves, err := t.currentFacts(ctx, blocks, counted)
-	if err != nil {
-		return false, err
-	}
-	unknown, err := t.assign(ctx, counted, current)
-	if err != nil {
-		return false, err
-	}
-	if place != nil && len(unknown) > 0 {
-		if err := place(unknown); err != nil {
-			return false, err
-		}
-	}
-	var waiting []int64
-	current = slices.DeleteFunc(current, func(f tally.Fact) bool {
-		if f.Group == 0 {
-			waiting = append(waiting, f.ID>>tally.BlockBits)
-		}
-		return f.Group == 0
-	})
-	if err := t.markChanged(ctx, slices.Compact(waiting)); err != nil {
-		return false, err
-	}
-
-	if err := t.saveBlocks(ctx, sieves, current); err != nil {
-		return false, err
-	}
-	return len(waiting) > 0, t.apply(ctx, tally.Compare(counted, current))
+	return left, t.rest(ctx, 0)
 }
 
-// assign gives each current fact the group of its signature, and returns the
-// new ones that have none. An old one of a flood stays where it is.
-func (t *GroupTx) assign(ctx context.Context, counted, current []tally.Fact) (unknown []*tally.Fact, err error) {
-	groups := map[int64]int32{}
-	for i := range current {
-		groups[current[i].Signature] = 0
+// countAll counts blocks in as many transactions as it takes. Unless the deadline
+// is zero, it starts none after that.
+func (e *Engine) countAll(ctx context.Context, blocks []int64, deadline time.Time) error {
+	for len(blocks) > 0 && (deadline.IsZero() || time.Now().Before(deadline)) {
+		err := e.write(ctx, func(t *transaction) error {
+			// The worker may have counted some of them meanwhile.
+			noted, err := column[int64](ctx, t, `
+				SELECT DISTINCT block FROM clienterrors_group_change JOIN unnest($1::bigint[]) block USING (block) ORDER BY block`, blocks)
+			if err == nil {
+				blocks, err = t.count(ctx, noted)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
 	}
-	var signature int64
-	var group int32
-	rows, _ := t.tx.Query(ctx, `
-		SELECT signature, group_id FROM clienterrors_group_signature JOIN unnest((SELECT $1::bigint[])) signature USING (signature)`,
-		slices.Collect(maps.Keys(groups)))
-	_, err = pgx.ForEachRow(rows, []any{&signature, &group}, func() error {
-		groups[signature] = group
-		return nil
-	})
-	for before, f := range tally.Pairs(counted, current) {
+	return nil
+}
+
+func (b *batch) readCounted(ctx context.Context) error {
+	b.counted = b.counted[:0]
+	return readBlocks(ctx, b, withDetails|withSignatures, func(_ *block.Block, facts []block.Fact) {
+		b.counted = append(b.counted, facts...)
+	}, `WHERE block = ANY ($1) ORDER BY block`, b.blocks)
+}
+
+// assignGroups gives each current fact the group of its signature. A fact whose
+// signature has yet to be identified is left with none.
+func (b *batch) assignGroups(ctx context.Context) error {
+	unread := set[int64]{}
+	for i := range b.current {
+		if _, read := b.signatureGroups[b.current[i].Signature]; !read {
+			unread[b.current[i].Signature] = true
+		}
+	}
+	found, err := pairs[int64, int32](ctx, b, `
+		SELECT signature, coalesce((SELECT coalesce(merged_into, id) FROM clienterrors_group WHERE id = group_id), 0)
+		FROM clienterrors_group_signature JOIN unnest((SELECT $1::bigint[])) signature USING (signature)`, keys(unread))
+	if err != nil {
+		return err
+	}
+	for signature, group := range found {
+		b.signatureGroups[signature] = group
+	}
+
+	var unknown []*block.Fact
+	for before, f := range block.Pairs(b.counted, b.current) {
 		if f == nil {
 			continue
 		}
-		if f.Group = groups[f.Signature]; f.Group != 0 {
-			continue
-		}
-		if before != nil && before.Signature == f.Signature {
-			f.Group = before.Group
-		} else {
+		group, known := b.signatureGroups[f.Signature]
+		switch {
+		case known:
+			f.Group = group
+		case before != nil && before.Signature == f.Signature && b.isOverflow(before.Group):
+			f.Group = b.overflow
+		default:
 			unknown = append(unknown, f)
 		}
 	}
-	return unknown, err
+	return b.admit(ctx, unknown)
+}
+
+// admit stores the signatures of those facts that the flood limiter lets through,
+// and puts the other facts in the overflow group.
+func (t *transaction) admit(ctx context.Context, unknown []*block.Fact) error {
+	if len(unknown) == 0 {
+		return nil
+	}
+	admitted := t.engine.limiter.admit(unknown, time.Now())
+	for _, c := range admitted {
+		t.signatureGroups[c.Signature] = 0
+	}
+	for _, f := range unknown {
+		if _, known := t.signatureGroups[f.Signature]; known {
+			continue
+		}
+		if err := t.openOverflow(ctx); err != nil {
+			return err
+		}
+		f.Group = t.overflow
+	}
+	return t.exec(ctx, `
+		INSERT INTO clienterrors_group_signature (signature, sample_id, app, app_version, budget, first_seen, due)
+		SELECT *, now(), 'new' FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[], $5::smallint[])`,
+		pluck(admitted, func(c candidate) int64 { return c.Signature }),
+		pluck(admitted, func(c candidate) int64 { return c.ID }),
+		pluck(admitted, func(c candidate) string { return c.Origin.App }),
+		pluck(admitted, func(c candidate) string { return c.Origin.Version }),
+		pluck(admitted, func(c candidate) int16 { return int16(c.paidBy) }))
+}
+
+func (t *transaction) isOverflow(group int32) bool { return group != 0 && group == t.overflow }
+
+func (t *transaction) openOverflow(ctx context.Context) error {
+	if t.overflow != 0 {
+		return nil
+	}
+	return t.QueryRow(ctx, `INSERT INTO clienterrors_group (overflow, unannounced) VALUES (true, $1) RETURNING id`, eventNew).Scan(&t.overflow)
+}
+
+func (b *batch) saveBlocks(ctx context.Context) error {
+	var statements pgx.Batch
+	statements.Queue(`DELETE FROM clienterrors_group_block WHERE block = ANY ($1)`, b.blocks)
+	for facts := b.current; len(facts) > 0; {
+		size := 1
+		for size < len(facts) && block.Of(facts[size].ID) == block.Of(facts[0].ID) {
+			size++
+		}
+		p := block.Pack(facts[:size])
+		statements.Queue(`
+			INSERT INTO clienterrors_group_block (block, format, first_time, last_time, group_ids, facts, details, signatures, bloom_filter)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+			p.Number, p.Format, p.First, p.Last, p.Groups, p.Facts, p.Details, p.Signatures, b.bloomFilters[p.Number])
+		facts = facts[size:]
+	}
+	return b.SendBatch(ctx, &statements).Close()
 }

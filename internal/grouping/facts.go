@@ -2,122 +2,205 @@ package grouping
 
 import (
 	"context"
-	"encoding/binary"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
-	"github.com/clienterrors/clienterrors/internal/grouping/tally"
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // Rows that the app inserts may hold anything that their columns allow, so what
 // is read from them is bounded and repaired.
-const (
-	maxLabelBytes = 1200
-	maxTraceBytes = 16000
-	// The year 9999, in microseconds since the Unix epoch.
-	maxTime = 253370764800e6
-)
+const maxLabelBytes = 1200
 
-// currentFacts reads the reports in blocks, which are sorted, in the order of ids.
-func (t *GroupTx) currentFacts(ctx context.Context, blocks []int64, counted []tally.Fact) ([]tally.Fact, map[int64]*tally.Sieve, error) {
-	facts, sieves := make([]tally.Fact, 0, len(blocks)*tally.BlockSize), map[int64]*tally.Sieve{}
-	for _, block := range blocks {
-		sieves[block] = new(tally.Sieve)
-	}
-	query := `SELECT id::bigint, signature, create_date::timestamptz, ` +
-		t.texts("user_id", "app_version", "browser", "os", "route", "scope", "error_name", "message") + `
-		FROM assistant_client_error WHERE id BETWEEN $1::bigint AND $2::bigint ORDER BY id`
-	// Every report passes through here, so its fields are taken as they come.
-	read := func(rows pgx.Rows) error {
-		for rows.Next() {
-			raw := rows.RawValues()
-			f := tally.Fact{ID: int64Of(raw[0]), Signature: int64Of(raw[1]), User: validText(raw[3], maxLabelBytes)}
-			f.Time = min(max(int64Of(raw[2]), -postgresEpoch), maxTime-postgresEpoch) + postgresEpoch
-			for facet := range f.Values {
-				f.Values[facet] = validText(raw[4+facet], maxLabelBytes)
-			}
-			facts = append(facts, f)
-			Sift(sieves[f.ID>>tally.BlockBits], raw[10], raw[4], raw[7], raw[8], raw[9])
+var latestTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// A factRow is what counting reads of a report. Every report passes through
+// here, so its texts are not copied out of the connection's buffer.
+type factRow struct {
+	id, signature int64
+	created       pgtype.Timestamptz
+
+	user, app, environment, version, browser, os, route pgtype.DriverBytes
+	// These are read for the Bloom filter alone.
+	scope, errorName, errorCode, message, tags pgtype.DriverBytes
+}
+
+// columns returns what to select, and where to scan it.
+func (r *factRow) columns(conn *pgx.Conn) (selected string, targets []any) {
+	selected, targets = `id::bigint, coalesce(signature, 0), create_date::timestamptz`, []any{&r.id, &r.signature, &r.created}
+	for _, text := range []struct {
+		column string
+		target *pgtype.DriverBytes
+	}{
+		{"user_id", &r.user}, {"app", &r.app}, {"environment", &r.environment}, {"app_version", &r.version},
+		{"browser", &r.browser}, {"os", &r.os}, {"route", &r.route}, {"scope", &r.scope},
+		{"error_name", &r.errorName}, {"error_code", &r.errorCode}, {"message", &r.message}, {"tags", &r.tags},
+	} {
+		// An SQL_ASCII database may hold bytes that are not UTF-8, and would fail
+		// the whole query rather than send them as text.
+		if conn.PgConn().ParameterStatus("server_encoding") == "SQL_ASCII" {
+			selected += ", convert_to(" + text.column + "::text, 'SQL_ASCII')"
+		} else {
+			selected += ", " + text.column + "::text"
 		}
-		return rows.Err()
+		targets = append(targets, text.target)
 	}
-	var batch pgx.Batch
-	for i := 0; i < len(blocks); i++ {
-		first := blocks[i]
-		for i+1 < len(blocks) && blocks[i+1] == blocks[i]+1 {
+	return selected, targets
+}
+
+func (r *factRow) time() int64 {
+	if r.created.InfinityModifier == pgtype.Infinity || r.created.Time.After(latestTime) {
+		return latestTime.UnixMicro()
+	}
+	return max(0, r.created.Time.UnixMicro())
+}
+
+// readCurrent reads the facts of the batch's reports, all but their groups and the numbers of their users.
+func (b *batch) readCurrent(ctx context.Context) error {
+	b.current, b.userIDs = b.current[:0], b.userIDs[:0]
+	b.bloomFilters = make(map[int64]*block.BloomFilter, len(b.blocks))
+	var row factRow
+	selected, targets := row.columns(b.Conn())
+	texts, origins := interner{}, map[block.Origin]*block.Origin{}
+	read := func() error {
+		origin := block.Origin{App: texts.of(row.app), Environment: texts.of(row.environment), Version: texts.of(row.version)}
+		b.current = append(b.current, block.Fact{
+			Position: block.Position{Time: row.time(), ID: row.id}, Signature: row.signature, Origin: shared(origins, origin),
+			Details: block.Details{Browser: texts.of(row.browser), OS: texts.of(row.os), Route: texts.of(row.route)},
+		})
+		b.userIDs = append(b.userIDs, texts.of(row.user))
+
+		filter := entry(b.bloomFilters, block.Of(row.id))
+		filter.AddValues(row.app, row.environment, row.version, row.browser, row.os, row.route, row.scope, row.errorName, row.errorCode)
+		filter.AddTexts(row.message, row.errorName, row.errorCode, row.route)
+		filter.AddTags(row.tags)
+		return nil
+	}
+
+	var queries pgx.Batch
+	for i := 0; i < len(b.blocks); i++ {
+		first := b.blocks[i]
+		for i+1 < len(b.blocks) && b.blocks[i+1] == b.blocks[i]+1 {
 			i++
 		}
-		batch.Queue(query, first<<tally.BlockBits, blocks[i]<<tally.BlockBits+tally.BlockSize-1).Query(read)
+		queries.Queue(`SELECT `+selected+` FROM assistant_client_error r WHERE r.id BETWEEN $1::bigint AND $2::bigint ORDER BY r.id`,
+			first<<block.Bits, b.blocks[i]<<block.Bits+block.Size-1,
+		).Query(func(rows pgx.Rows) error {
+			_, err := pgx.ForEachRow(rows, targets, read)
+			return err
+		})
 	}
-	if err := t.tx.SendBatch(ctx, &batch).Close(); err != nil {
-		return nil, nil, err
-	}
-	return facts, sieves, t.sign(ctx, counted, facts)
+	return b.SendBatch(ctx, &queries).Close()
 }
 
-// sign works out the signatures of the reports that the app inserted itself.
-func (t *GroupTx) sign(ctx context.Context, counted, current []tally.Fact) error {
-	var ids []int64
-	unsigned := map[int64]*tally.Fact{}
-	for before, f := range tally.Pairs(counted, current) {
-		switch {
-		case f == nil || f.Signature != 0:
-		case before != nil && before.Time == f.Time && before.Values == f.Values:
+// An interner turns bytes into valid, bounded text, and allocates each text once.
+type interner map[string]string
+
+func (in interner) of(raw []byte) string {
+	if len(raw) == 0 {
+		return ""
+	}
+	raw = raw[:min(len(raw), maxLabelBytes)]
+	text, ok := in[string(raw)]
+	if !ok {
+		if text = string(raw); !utf8.ValidString(text) {
+			return strings.ToValidUTF8(text, "\uFFFD")
+		}
+		in[text] = text
+	}
+	return text
+}
+
+// shared returns the one pointer that stands for origin.
+func shared(origins map[block.Origin]*block.Origin, origin block.Origin) *block.Origin {
+	pointer := origins[origin]
+	if pointer == nil {
+		pointer = new(origin)
+		origins[origin] = pointer
+	}
+	return pointer
+}
+
+// cleanOwnRows does for the rows that the app inserted itself what ingestion does
+// for all others: it scrubs their facts, and works out their signatures.
+func (b *batch) cleanOwnRows(ctx context.Context) error {
+	unsigned, origins := map[int64]*block.Fact{}, map[block.Origin]*block.Origin{}
+	// No client sends a browser or an OS, so those are scrubbed as a scope is.
+	name, label, route := b.engine.cachedCleaner("appVersion"), b.engine.cachedCleaner("scope"), b.engine.cachedCleaner("route")
+	for before, f := range block.Pairs(b.counted, b.current) {
+		if f == nil || f.Signature != 0 {
+			continue
+		}
+		f.Origin = shared(origins, block.Origin{App: name(f.Origin.App), Environment: name(f.Origin.Environment), Version: name(f.Origin.Version)})
+		f.Details = block.Details{Browser: label(f.Browser), OS: label(f.OS), Route: route(f.Route)}
+		b.bloomFilters[block.Of(f.ID)].AddValues([]byte(f.Origin.App), []byte(f.Origin.Environment), []byte(f.Origin.Version))
+
+		// An update of its text leaves a report in its group.
+		if before != nil && before.Time == f.Time && (!before.Counted() || before.Origin.App == f.Origin.App) {
 			f.Signature = before.Signature
-		default:
-			ids, unsigned[f.ID] = append(ids, f.ID), f
+		} else {
+			unsigned[f.ID] = f
 		}
 	}
-	return t.EachTrace(ctx, ids, func(id int64, trace stack.Trace) { unsigned[id].Signature = stack.Signature(trace) })
+	// A row that has just been deleted keeps the signature 0 until its block is counted again.
+	return b.engine.readTraces(ctx, b, keys(unsigned), func(id int64, trace stack.Trace) { unsigned[id].Signature = signatureOf(trace) })
 }
 
-// EachTrace visits those of the reports that still exist.
-func (t *GroupTx) EachTrace(ctx context.Context, ids []int64, visit func(id int64, trace stack.Trace)) error {
+// cleanText returns text as the report's field of that name would store it.
+func (e *Engine) cleanText(name, text string) string {
+	if ingest.IsBlank(text) {
+		return ""
+	}
+	var report ingest.Report
+	field := ingest.FieldNamed(name).Text(&report)
+	*field = text
+	e.cleaner.Clean(&report)
+	return *field
+}
+
+// cachedCleaner returns cleanText for one field, which cleans each text once.
+func (e *Engine) cachedCleaner(name string) func(string) string {
+	cleaned := map[string]string{}
+	return func(text string) string {
+		result, ok := cleaned[text]
+		if !ok {
+			result = e.cleanText(name, text)
+			cleaned[text] = result
+		}
+		return result
+	}
+}
+
+// signatureOf keeps one report that trips up the parser from stopping all grouping.
+func signatureOf(trace stack.Trace) int64 {
+	defer problem.Recover(new(error))
+	return stack.Signature(trace)
+}
+
+// readTraces visits the scrubbed traces of those of the reports that still exist.
+func (e *Engine) readTraces(ctx context.Context, q querier, ids []int64, visit func(id int64, trace stack.Trace)) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	rows, _ := t.tx.Query(ctx, `
-		SELECT id::bigint, `+t.texts("scope", "error_name", "app_version", "message", "stack", "component_stack", "route", "browser")+`
-		FROM assistant_client_error WHERE id = ANY ((SELECT $1::bigint[])::bigint[])`, ids)
+	rows, _ := q.Query(ctx, `SELECT `+store.ReportColumns+` FROM assistant_client_error r WHERE r.id = ANY ((SELECT $1::bigint[])::bigint[])`, ids)
 	defer rows.Close()
 	for rows.Next() {
-		raw := rows.RawValues()
-		visit(int64Of(raw[0]), stack.Trace{
-			Scope: validText(raw[1], maxLabelBytes), ErrorName: validText(raw[2], maxLabelBytes),
-			AppVersion: validText(raw[3], maxLabelBytes), Message: validText(raw[4], maxTraceBytes),
-			Stack: validText(raw[5], maxTraceBytes), ComponentStack: validText(raw[6], maxTraceBytes),
-			Route: validText(raw[7], maxLabelBytes), Browser: validText(raw[8], maxLabelBytes),
-		})
+		report, err := store.ScanReport(rows)
+		if err != nil {
+			return err
+		}
+		if report.Signature == 0 {
+			e.cleaner.Clean(&report.Report)
+		}
+		visit(report.ID, report.Trace())
 	}
 	return rows.Err()
 }
-
-// texts selects text columns. An SQL_ASCII database may hold bytes that are not
-// UTF-8, and would fail the whole query rather than send them as text.
-func (t *GroupTx) texts(columns ...string) string {
-	if t.tx.Conn().PgConn().ParameterStatus("server_encoding") == "SQL_ASCII" {
-		return "convert_to(" + strings.Join(columns, "::text, 'SQL_ASCII'), convert_to(") + "::text, 'SQL_ASCII')"
-	}
-	return strings.Join(columns, "::text, ") + "::text"
-}
-
-func validText(raw []byte, maxBytes int) string {
-	if raw = raw[:min(len(raw), maxBytes)]; utf8.Valid(raw) {
-		return string(raw)
-	}
-	return strings.ToValidUTF8(string(raw), "\uFFFD")
-}
-
-// int64Of reads a bigint or a timestamp in binary form; a null is 0.
-func int64Of(raw []byte) int64 {
-	if raw == nil {
-		return 0
-	}
-	return int64(binary.BigEndian.Uint64(raw))
-}
-
-// postgresEpoch is the time from which a binary timestamp counts, in Unix microseconds.
-const postgresEpoch = 946684800e6

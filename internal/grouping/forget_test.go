@@ -32,14 +32,22 @@ func withZelda(t *testing.T) service {
 	s.upload("1", "lists.js", "openList")
 	shared := crash("shared", "1", "lists.js", `No such list "Zelda at home"`)
 	shared["route"] = "/people/zelda"
+	shared["environment"] = "zelda-laptop"
 	s.Report("zelda", shared)
 	s.Report("zelda", crash("own", "zelda-build", "zelda.js", "Zelda has no cart"))
 	s.Exec(`INSERT INTO assistant_client_error (user_id, scope, error_name, message, browser, os) VALUES ('zelda', 'zelda', 'ZeldaError', 'x', 'Zelda 1', 'Zelda 2')`)
 	s.setStatus(s.groupOf("own"), "resolved")
 	s.Report("bob", crash("kept", "1", "lists.js", `No such list "tools"`))
+	apptest.Must(t, newEngine(s.open()).SetStatus(t.Context(), int64(s.groupOf("kept").ID), grouping.StatusChange{
+		Status: grouping.Ignored, Note: "Asked zelda", By: grouping.Actor{UserID: "zelda", Name: "Zelda Z"},
+	}))
+	apptest.Must(t, newEngine(s.open()).SetStatus(t.Context(), int64(s.groupOf("kept").ID), grouping.StatusChange{
+		Status: grouping.Open, Note: "It hit zelda twice", By: grouping.Actor{UserID: "bob"},
+	}))
 	s.equal("the title before", s.groupOf("kept").Title, `Error: No such list "Zelda at home"`)
 	s.equal("the tables before", s.tablesWith("zelda"), []string{
-		"assistant_client_error", "clienterrors_group", "clienterrors_group_block", "clienterrors_group_signature", "clienterrors_group_user",
+		"assistant_client_error", "clienterrors_group", "clienterrors_group_block", "clienterrors_group_history", "clienterrors_group_hour",
+		"clienterrors_group_signature", "clienterrors_group_user", "clienterrors_label", "clienterrors_release",
 	})
 	return s
 }
@@ -74,7 +82,7 @@ func TestEraseThatWasCutShortIsFinishedByTheNext(t *testing.T) {
 	s := withZelda(t)
 	s.Stop()
 	s.Exec(`DELETE FROM assistant_client_error WHERE user_id = 'zelda'`)
-	_, err := grouping.NewStore(s.open()).Erase(t.Context(), "zelda")
+	_, err := newEngine(s.open()).Erase(t.Context(), "zelda")
 	apptest.Must(t, err)
 	s.wantZeldaGone()
 }
@@ -97,7 +105,7 @@ func TestEraseWaitsForAPassThatHasReadTheReports(t *testing.T) {
 	apptest.Eventually(t, "the pass", waitingFor("relation"))
 
 	erased, db := make(chan error, 1), s.open()
-	go func() { _, err := grouping.NewStore(db).Erase(t.Context(), "zelda"); erased <- err }()
+	go func() { _, err := newEngine(db).Erase(t.Context(), "zelda"); erased <- err }()
 	apptest.Eventually(t, "the erasure to wait", waitingFor("advisory"))
 	apptest.Must(t, hold.Rollback(t.Context()))
 	apptest.Must(t, <-erased)
@@ -109,9 +117,11 @@ func TestSweepLeavesNothingInAnyTable(t *testing.T) {
 	s.Stop()
 	sweep := func(where string) {
 		s.Exec(`UPDATE assistant_client_error SET create_date = now() - interval '31 days' WHERE ` + where)
-		_, err := retention.Sweeper{Store: s.open(), Derived: grouping.NewStore(s.open()), Maps: sourcemap.NewStore(s.open()), Days: 30}.Sweep(t.Context())
+		_, err := retention.Sweeper{Store: s.open(), Derived: newEngine(s.open()), Maps: sourcemap.NewStore(s.open()), Days: 30}.Sweep(t.Context())
 		apptest.Must(t, err)
 	}
+	// What she did as an admin is no report, and stays until she is erased.
+	s.Exec(`DELETE FROM clienterrors_group_history`)
 	sweep(`user_id = 'zelda'`)
 	s.wantZeldaGone()
 	s = s.replica()
@@ -120,7 +130,7 @@ func TestSweepLeavesNothingInAnyTable(t *testing.T) {
 	s.Stop()
 	sweep(`true`)
 	for _, table := range s.tablesWith("") {
-		if strings.HasPrefix(table, "clienterrors_group") {
+		if strings.HasPrefix(table, "clienterrors_group") || table == "clienterrors_label" || table == "clienterrors_release" {
 			t.Errorf("%s still has rows", table)
 		}
 	}

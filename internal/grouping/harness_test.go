@@ -1,50 +1,54 @@
 package grouping_test
 
 import (
+	"cmp"
 	"fmt"
-	"log/slog"
 	"reflect"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
-	. "github.com/clienterrors/clienterrors/internal/grouping"
-	"github.com/clienterrors/clienterrors/internal/query"
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/testkit"
+	"github.com/clienterrors/clienterrors/scrub"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// rig is a worker on a database of its own, into which tests insert as an app would.
+func newEngine(db *store.Store, alertEnvironments ...string) *grouping.Engine {
+	return grouping.New(grouping.Config{
+		Store: db, Maps: sourcemap.NewResolver(db), Cleaner: ingest.NewCleaner(scrub.New(scrub.Options{})), AlertEnvironments: alertEnvironments,
+	})
+}
+
+// rig is an engine on a database of its own, into which tests insert as an app would.
 type rig struct {
 	testing.TB
-	url    string
-	db     *store.Store
-	store  *Store
-	worker *Worker
+	*grouping.Engine
+	url string
+	db  *store.Store
 }
 
-func newRig(t *testing.T) *rig {
+func newRig(t *testing.T, alertEnvironments ...string) *rig {
 	t.Parallel()
-	return rigOn(t, testkit.Database(t))
+	return rigOn(t, testkit.Database(t), alertEnvironments...)
 }
 
-func rigOn(t testing.TB, url string) *rig {
+func rigOn(t testing.TB, url string, alertEnvironments ...string) *rig {
 	r := &rig{TB: t, url: url}
 	var err error
 	r.db, err = store.Open(t.Context(), url)
 	r.must(err)
 	t.Cleanup(r.db.Close)
-	r.store = NewStore(r.db)
 	r.must(r.db.Migrate(t.Context()))
-	r.sql(`INSERT INTO clienterrors_webhook DEFAULT VALUES ON CONFLICT DO NOTHING`)
-	r.worker = New(r.db, sourcemap.NewResolver(r.db), slog.New(slog.NewTextHandler(t.Output(), nil)), prometheus.NewRegistry())
+	r.Engine = newEngine(r.db, alertEnvironments...)
 	// word spells a number in letters, which unlike digits tell messages apart.
-	r.sql(`CREATE OR REPLACE FUNCTION word(n bigint) RETURNS text IMMUTABLE LANGUAGE sql RETURN 'w' || translate(n::text, '0123456789', 'ghijklmnop')`)
+	r.sql(`INSERT INTO clienterrors_webhook DEFAULT VALUES ON CONFLICT DO NOTHING;
+		CREATE OR REPLACE FUNCTION word(n bigint) RETURNS text IMMUTABLE LANGUAGE sql RETURN 'w' || translate(n::text, '0123456789', 'ghijklmnop')`)
 	return r
 }
 
@@ -62,9 +66,28 @@ func (r *rig) equal(what string, got, want any) {
 	}
 }
 
+// shows compares values as they print, with a space between each two.
+func (r *rig) shows(what, want string, got ...any) {
+	r.Helper()
+	r.equal(what, strings.TrimSpace(fmt.Sprintln(got...)), want)
+}
+
 func (r *rig) sql(format string, args ...any) [][]string {
 	r.Helper()
-	return testkit.SQL(r, r.url, fmt.Sprintf(format, args...))
+	rows, err := r.db.Pool.Acquire(r.Context())
+	r.must(err)
+	defer rows.Release()
+	results, err := rows.Conn().PgConn().Exec(r.Context(), fmt.Sprintf(format, args...)).ReadAll()
+	r.must(err)
+	var table [][]string
+	for _, row := range results[len(results)-1].Rows {
+		var texts []string
+		for _, value := range row {
+			texts = append(texts, string(value))
+		}
+		table = append(table, texts)
+	}
+	return table
 }
 
 func (r *rig) number(format string, args ...any) int64 {
@@ -74,92 +97,99 @@ func (r *rig) number(format string, args ...any) int64 {
 	return n
 }
 
-// report inserts one report, and returns its id.
+// row is a report to insert. With a script, it has one frame there.
+type row struct{ user, app, environment, version, message, script string }
+
+// insert returns the id of the report.
+func (r *rig) insert(w row) (id int64) {
+	r.Helper()
+	r.must(r.db.Pool.QueryRow(r.Context(), `
+		INSERT INTO assistant_client_error (scope, user_id, app, environment, app_version, message, stack)
+		VALUES ('test', nullif($1, ''), nullif($2, ''), nullif($3, ''), nullif($4, ''), $5,
+		        E'Error\n    at charge (https://app.test/assets/' || nullif($6, '') || ':1:20)') RETURNING id`,
+		w.user, w.app, w.environment, w.version, cmp.Or(w.message, "The card was refused"), w.script).Scan(&id))
+	return id
+}
+
 func (r *rig) report(user, version, message string) int64 {
 	r.Helper()
-	return r.number(`INSERT INTO assistant_client_error (scope, user_id, app_version, message)
-		VALUES ('test', nullif('%s', ''), nullif('%s', ''), '%s') RETURNING id`, user, version, message)
+	return r.insert(row{user: user, version: version, message: message})
+}
+
+// grouped inserts a report, and returns the group that it gets.
+func (r *rig) grouped(w row) grouping.Group {
+	r.Helper()
+	id := r.insert(w)
+	r.catchUp()
+	return r.groupOf(id)
+}
+
+// upload gives a script a map by which all of it comes from one function.
+func (r *rig) upload(version, script, function string) {
+	r.Helper()
+	_, err := sourcemap.NewReceiver(sourcemap.NewResolver(r.db), nil).Put(r.Context(), sourcemap.Script{AppVersion: version, File: "assets/" + script}, "",
+		strings.NewReader(fmt.Sprintf(`{"version":3,"sources":["src/%s.js"],"names":[],"mappings":"AACA",
+			"sourcesContent":["function %[1]s() {\n  throw refusal('%[1]s')\n}"]}`, function)))
+	r.must(err)
+	r.sql(`UPDATE clienterrors_sourcemaps SET changed_at = 'epoch'`)
 }
 
 func (r *rig) catchUp() {
 	r.Helper()
-	r.must(r.worker.CatchUp(r.Context()))
+	r.must(r.CatchUp(r.Context()))
 }
 
-func (r *rig) groups() []Group {
+func (r *rig) list(q grouping.GroupQuery) grouping.GroupPage {
 	r.Helper()
-	page, err := r.store.Groups(r.Context(), GroupFilter{}, 100_000)
+	q.Limit = cmp.Or(q.Limit, 100_000)
+	page, err := r.Groups(r.Context(), q)
 	r.must(err)
-	return page.Groups
+	return page
 }
 
-func (r *rig) groupOf(reportID int64) Group {
+func (r *rig) groups() []grouping.Group { return r.list(grouping.GroupQuery{}).Groups }
+
+func (r *rig) group(id int64) grouping.Group {
 	r.Helper()
-	report, err := query.NewStore(r.db).Report(r.Context(), reportID, "")
-	r.must(err)
-	if report.GroupID == nil {
-		r.Fatalf("report %d has no group", reportID)
-	}
-	group, err := r.store.Group(r.Context(), *report.GroupID)
+	group, err := r.Summary(r.Context(), id)
 	r.must(err)
 	return group
 }
 
-func (r *rig) setStatus(groupID int64, status GroupStatus) {
+func (r *rig) groupOf(reportID int64) grouping.Group {
 	r.Helper()
-	_, err := r.store.SetGroupStatus(r.Context(), groupID, status)
+	return r.group(r.number(`SELECT coalesce(min(group_id), 0) FROM clienterrors_report_group WHERE report_id = %d`, reportID))
+}
+
+func (r *rig) setStatus(groupID int64, status grouping.Status) {
+	r.Helper()
+	r.must(r.SetStatus(r.Context(), groupID, grouping.StatusChange{Status: status}))
+}
+
+// history returns a group's actions, the oldest first, each with its version.
+func (r *rig) history(groupID int64) (actions []string) {
+	r.Helper()
+	entries, err := r.History(r.Context(), groupID)
 	r.must(err)
-}
-
-func (r *rig) events(event string) int64 {
-	r.Helper()
-	return r.number(`SELECT count(*) FROM clienterrors_outbox WHERE type = '%s'`, event)
-}
-
-const grouped = `(SELECT *, (SELECT group_ids[(id & 255) + 1] FROM clienterrors_group_block WHERE block = id >> 8) AS group_id
-	FROM assistant_client_error) r`
-
-// audit works every figure out afresh from the reports, and compares.
-func (r *rig) audit() {
-	r.Helper()
-	r.equal("figures",
-		r.sql(`SELECT id, reports, users, first_seen, last_seen, first_report_id, last_report_id FROM clienterrors_group ORDER BY 1`),
-		r.sql(`SELECT group_id, count(*), count(DISTINCT user_id), min(create_date), max(create_date),
-			(array_agg(id ORDER BY create_date, id))[1], (array_agg(id ORDER BY create_date DESC, id DESC))[1]
-			FROM `+grouped+` GROUP BY 1 ORDER BY 1`))
-	r.equal("hours",
-		r.sql(`SELECT * FROM clienterrors_group_hour ORDER BY 1, 2`),
-		r.sql(`SELECT coalesce(group_id, 0), hour, count(*) FROM `+grouped+`, floor(extract(epoch FROM create_date) / 3600) hour
-			GROUP BY hour, ROLLUP (group_id) ORDER BY 1, 2`))
-	r.equal("users",
-		r.sql(`SELECT user_id FROM clienterrors_group_user ORDER BY 1`),
-		r.sql(`SELECT DISTINCT user_id FROM assistant_client_error WHERE user_id IS NOT NULL ORDER BY 1`))
-	r.equal("blocks",
-		r.sql(`SELECT block, cardinality(array_remove(group_ids, 0)) FROM clienterrors_group_block ORDER BY 1`),
-		r.sql(`SELECT id >> 8, count(*) FROM assistant_client_error GROUP BY 1 ORDER BY 1`))
-	r.equal("signatures without their sample", r.number(`SELECT count(*) FROM clienterrors_group_signature s
-		WHERE NOT EXISTS (SELECT FROM `+grouped+` WHERE id = sample_id AND r.group_id = s.group_id)`), int64(0))
-}
-
-// auditBreakdowns holds while no group has more values than are kept.
-func (r *rig) auditBreakdowns() {
-	r.Helper()
-	var got [][]string
-	page, err := r.store.Groups(r.Context(), GroupFilter{Sort: ByFirstSeen}, 1000)
-	r.must(err)
-	for _, g := range page.Groups {
-		b, err := r.store.GroupBreakdown(r.Context(), g.ID)
-		r.must(err)
-		for facet, shares := range [][]Share{b.Versions, b.Browsers, b.OS, b.Routes} {
-			for _, s := range shares {
-				got = append(got, []string{fmt.Sprint(g.ID), fmt.Sprint(facet + 1), s.Value, fmt.Sprint(s.Count)})
-			}
-		}
+	for _, e := range entries {
+		actions = append([]string{strings.TrimSuffix(e.Action+":"+text(e.AppVersion), ":")}, actions...)
 	}
-	r.equal("breakdowns", got, r.sql(`
-		SELECT g.id, facet, coalesce(value, '') COLLATE "C", count(*) FROM `+grouped+` JOIN clienterrors_group g ON g.id = group_id,
-		unnest(ARRAY[app_version::text, browser, os, route]) WITH ORDINALITY v (value, facet)
-		GROUP BY 1, 2, 3 ORDER BY g.first_seen DESC, 1 DESC, 2, 4 DESC, 3`))
+	return actions
+}
+
+// events returns how many group.new and group.regressed events have been queued.
+func (r *rig) events() string {
+	r.Helper()
+	return strings.Join(r.sql(`
+		SELECT count(*) FILTER (WHERE type = 'group.new') || ' new', count(*) FILTER (WHERE type = 'group.regressed') || ' regressed'
+		FROM clienterrors_outbox`)[0], ", ")
+}
+
+func text(s *string) string {
+	if s == nil {
+		return ""
+	}
+	return *s
 }
 
 func ago(d time.Duration) time.Time { return time.Now().Add(-d) }

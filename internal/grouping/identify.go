@@ -3,129 +3,219 @@ package grouping
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
+
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/grouping/match"
 	"github.com/clienterrors/clienterrors/internal/problem"
-	"github.com/clienterrors/clienterrors/internal/sourcemap"
-	"github.com/clienterrors/clienterrors/internal/stack"
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// unreadableTitle names a group whose reports cannot be fingerprinted.
-const unreadableTitle = "An error that could not be read"
+const (
+	// knownPerKey bounds the signatures with which a new one is compared.
+	knownPerKey = 200
+	// rescueBlocks bounds the search for a bug's earlier reports in the overflow group: about a million reports.
+	rescueBlocks = 4096
+)
 
-// identify gives each signature its print and its identity, from its sample. It
-// leaves out those whose sample has just been deleted. When regrouping they are
-// not compared with outdated signatures, which include their former selves.
-func (w *Worker) identify(ctx context.Context, tx *GroupTx, signatures []*Signature, regrouping bool) ([]*Signature, error) {
-	samples := make([]int64, len(signatures))
-	for i, s := range signatures {
-		samples[i] = s.SampleID
-	}
-	traces := make(map[int64]stack.Trace, len(samples))
-	if err := tx.EachTrace(ctx, samples, func(id int64, t stack.Trace) { traces[id] = t }); err != nil {
-		return nil, err
-	}
-
-	var found []*Signature
-	var prints []stack.Print
-	var keys []int64
-	releases := map[string]*sourcemap.Release{}
-	for _, s := range signatures {
-		trace, ok := traces[s.SampleID]
-		if !ok {
-			if err := tx.Recount(ctx, s.SampleID); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		if !regrouping {
-			s.AppVersion = trace.AppVersion
-		}
-		var err error
-		if releases[s.AppVersion] == nil {
-			if releases[s.AppVersion], err = w.maps.Release(ctx, s.AppVersion); err != nil {
-				return nil, err
-			}
-		}
-		release := releases[s.AppVersion]
-		s.Revision = release.Revision
-		if s.Print, err = fingerprint(ctx, release, trace); store.Away(err) || ctx.Err() != nil {
-			return nil, cmp.Or(err, ctx.Err())
-		} else if err != nil {
-			w.log.Warn("a report is grouped without its source maps", "report", s.SampleID, "cause", err)
-			s.Print = plainPrint(trace)
-		}
-		found, prints, keys = append(found, s), append(prints, s.Print), append(keys, s.Keys...)
-	}
-
-	slices.Sort(keys)
-	known, err := tx.KnownPrints(ctx, slices.Compact(keys), !regrouping)
+// identify saves the descriptions of signatures, gives each its group, and counts
+// the reports whose group has changed.
+func (t *transaction) identify(ctx context.Context, described []*dueSignature) error {
+	byDue, err := t.stillDue(ctx, described)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("checking that they are still due: %w", err)
 	}
-	identities, err := identities(known, prints)
+	if err := t.saveDescriptions(ctx, byDue[dueText]); err != nil {
+		return fmt.Errorf("saving descriptions: %w", err)
+	}
+	moved, err := t.regroup(ctx, byDue[dueMaps])
 	if err != nil {
-		w.log.Error("new errors could not be compared, and get a group each", "cause", err)
+		return fmt.Errorf("regrouping after an upload: %w", err)
 	}
-	for i, s := range found {
-		if s.Identity = s.Signature; err == nil {
-			s.Identity = identities[i]
+	if err := t.place(ctx, byDue[dueNew]); err != nil {
+		return fmt.Errorf("placing new signatures: %w", err)
+	}
+	blocks, err := t.blocksToMove(ctx, moved, byDue[dueNew])
+	if err != nil {
+		return fmt.Errorf("finding the reports that change their group: %w", err)
+	}
+	_, err = t.recount(ctx, blocks)
+	return err
+}
+
+// stillDue sorts signatures by why they are due. It leaves out those that another
+// replica has dealt with, and those whose sample has changed since it was read.
+func (t *transaction) stillDue(ctx context.Context, described []*dueSignature) (map[string][]*dueSignature, error) {
+	unchanged, err := pairs[int64, bool](ctx, t, `
+		SELECT signature, true FROM clienterrors_group_signature
+		JOIN unnest($1::bigint[], $2::bigint[], $3::int[], $4::text[]) AS n (signature, sample_id, sample_revision, due)
+		USING (signature, sample_id, sample_revision, due)`,
+		pluck(described, func(s *dueSignature) int64 { return s.Signature }),
+		pluck(described, func(s *dueSignature) int64 { return s.SampleID }),
+		pluck(described, func(s *dueSignature) int32 { return s.SampleRevision }),
+		pluck(described, func(s *dueSignature) string { return s.Due }))
+	slices.SortFunc(described, func(a, b *dueSignature) int { return cmp.Compare(a.SampleID, b.SampleID) })
+	byDue := map[string][]*dueSignature{}
+	for _, s := range described {
+		if unchanged[s.Signature] {
+			byDue[s.Due] = append(byDue[s.Due], s)
 		}
 	}
-	return found, nil
+	return byDue, err
 }
 
-// The three functions below keep one report that trips up the parsers from
-// stopping all grouping.
-
-func fingerprint(ctx context.Context, release *sourcemap.Release, t stack.Trace) (_ stack.Print, err error) {
-	defer problem.Recover(&err)
-	return release.Fingerprint(ctx, t)
-}
-
-func plainPrint(t stack.Trace) (p stack.Print) {
-	defer problem.Recover(new(error))
-	p = stack.Print{Title: unreadableTitle}
-	return stack.Fingerprint(t, stack.Frames(t.Stack), stack.Frames(t.ComponentStack))
-}
-
-func identities(known []stack.Known, fresh []stack.Print) (_ []int64, err error) {
-	defer problem.Recover(&err)
-	return stack.Identify(known, fresh), nil
-}
-
-// groupsOf returns the group of each identity among signatures that has one,
-// going by all stored signatures but the excepted.
-func groupsOf(ctx context.Context, tx *GroupTx, signatures []*Signature, except []int64) (map[int64]int32, error) {
-	wanted := make([]int64, len(signatures))
-	for i, s := range signatures {
-		wanted[i] = s.Identity
+// place gives each new signature the group of its bug, or opens one.
+func (t *transaction) place(ctx context.Context, signatures []*dueSignature) error {
+	if len(signatures) == 0 {
+		return nil
 	}
-	return tx.GroupsOfIdentities(ctx, wanted, except)
-}
-
-// openMissing opens a group for each identity that groups lacks, and gives every
-// signature that of its identity.
-func openMissing(ctx context.Context, tx *GroupTx, signatures []*Signature, groups map[int64]int32, news bool) error {
-	var missing []int64
-	for _, s := range signatures {
-		if groups[s.Identity] == 0 {
-			groups[s.Identity], missing = opening, append(missing, s.Identity)
-		}
+	if err := t.findIdentities(ctx, signatures); err != nil {
+		return err
 	}
-	opened, err := tx.OpenGroups(ctx, len(missing), news)
+	groups, err := pairs[int64, int32](ctx, t, `
+		SELECT wanted, group_id FROM (SELECT DISTINCT unnest($1::bigint[])) w (wanted), LATERAL (
+			SELECT group_id FROM clienterrors_group_signature WHERE identity = wanted LIMIT 1
+		) s`, pluck(signatures, func(s *dueSignature) int64 { return s.identity }))
 	if err != nil {
 		return err
 	}
-	for i, identity := range missing {
+
+	var opening []int64
+	openers := map[int64]*dueSignature{}
+	for _, s := range signatures {
+		if groups[s.identity] == 0 && openers[s.identity] == nil && s.PaidBy != trial {
+			openers[s.identity], opening = s, append(opening, s.identity)
+		}
+	}
+	opened, err := column[int32](ctx, t, `
+		INSERT INTO clienterrors_group (unannounced) SELECT $1 FROM generate_series(1, $2) RETURNING id`, eventNew, len(opening))
+	if err != nil {
+		return err
+	}
+	for i, identity := range opening {
 		groups[identity] = opened[i]
 	}
+
+	var placed []*dueSignature
+	var refused []int64
 	for _, s := range signatures {
-		s.Group = groups[s.Identity]
+		if s.group = groups[s.identity]; s.group == 0 {
+			refused = append(refused, s.Signature)
+			continue
+		}
+		if placed = append(placed, s); openers[s.identity] != s {
+			t.engine.limiter.budgets.joined(s.PaidBy)
+		}
 	}
-	return tx.SaveSignatures(ctx, signatures)
+	if len(refused) > 0 {
+		// Such a signature is deleted once its reports have moved.
+		if err := t.openOverflow(ctx); err != nil {
+			return err
+		}
+		if err := t.exec(ctx, `UPDATE clienterrors_group_signature SET group_id = $2, due = NULL WHERE signature = ANY ($1)`, refused, t.overflow); err != nil {
+			return err
+		}
+	}
+	return t.saveDescriptions(ctx, placed)
 }
 
-// opening stands for a group that has no id yet.
-const opening = -1
+// findIdentities compares signatures that are due for one reason with the stored
+// ones that share a key, and gives each the identity of its bug. After an upload
+// they are not compared with the outdated descriptions, which include their own.
+func (t *transaction) findIdentities(ctx context.Context, signatures []*dueSignature) error {
+	var wanted []int64
+	for _, s := range signatures {
+		wanted = append(wanted, s.Keys...)
+	}
+	slices.Sort(wanted)
+	known, err := structs[match.Known](ctx, t, `
+		SELECT identity, evidence FROM clienterrors_group_signature WHERE signature = ANY (ARRAY(
+			SELECT DISTINCT s.signature FROM unnest($1::bigint[]) key, LATERAL (
+				SELECT signature FROM clienterrors_group_signature
+				WHERE keys @> ARRAY[key] AND due IS DISTINCT FROM $3 ORDER BY seq DESC LIMIT $2
+			) s
+		)) ORDER BY seq`, slices.Compact(wanted), knownPerKey, signatures[0].Due)
+	if err != nil {
+		return err
+	}
+	identities, err := identitiesOf(known, pluck(signatures, func(s *dueSignature) match.Description { return s.Description }))
+	if err != nil {
+		t.engine.log.Error("new errors could not be compared, and get a group each", "cause", err)
+		identities = pluck(signatures, func(s *dueSignature) int64 { return s.Signature })
+	}
+	for i, s := range signatures {
+		// Reports that could not be read have nothing in common.
+		if s.identity = identities[i]; len(s.Evidence) == 0 {
+			s.identity = s.Signature
+		}
+	}
+	return nil
+}
+
+// identitiesOf keeps one report that trips up the comparison from stopping all grouping.
+func identitiesOf(known []match.Known, fresh []match.Description) (_ []int64, err error) {
+	defer problem.Recover(&err)
+	return match.Identify(known, fresh), nil
+}
+
+// saveDescriptions keeps the identity and the group of a signature that has been
+// given none. One that has missed an upload is due again.
+func (t *transaction) saveDescriptions(ctx context.Context, signatures []*dueSignature) error {
+	if len(signatures) == 0 {
+		return nil
+	}
+	var followed int64
+	if err := t.QueryRow(ctx, `SELECT `+mapsFollowed).Scan(&followed); err != nil {
+		return err
+	}
+	var updates pgx.Batch
+	for _, s := range signatures {
+		updates.Queue(`
+			UPDATE clienterrors_group_signature SET
+				identity = coalesce(nullif($2::bigint, 0), identity), group_id = coalesce(nullif($3::int, 0), group_id),
+				keys = coalesce($4::bigint[], '{}'), evidence = coalesce($5::bytea, ''), build = coalesce($6::bigint[], '{}'),
+				title = $7, culprit = $8, caller = $9, detail = $10, rules = $11, sample_digest = $12, app = $13, app_version = $14,
+				map_keys = coalesce($15::bigint[], '{}'), map_revision = $16, due = CASE WHEN $17 THEN 'maps' END
+			WHERE signature = $1 RETURNING group_id`,
+			s.Signature, s.identity, s.group, s.Keys, s.Evidence, s.Build, s.Title, s.Culprit, s.Caller, s.detail, match.Version,
+			s.digest, s.release.App, s.release.Version, s.mapKeys, s.mapRevision, s.mapRevision < followed,
+		).QueryRow(t.noteRenamed)
+	}
+	updates.Queue(`WITH changed AS (SELECT * FROM clienterrors_group_signature WHERE signature = ANY ($1))`+recordReleases,
+		pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
+	t.releasesGone = t.releasesGone || signatures[0].Due == dueText
+	return t.SendBatch(ctx, &updates).Close()
+}
+
+// blocksToMove returns the blocks that hold reports of signatures that have moved
+// or are new. A new one that was seen before may also have some in the overflow group.
+func (t *transaction) blocksToMove(ctx context.Context, moved []int64, fresh []*dueSignature) (blocks []int64, err error) {
+	wanted, rescue := set[int64]{}, false
+	for _, signature := range moved {
+		wanted[signature] = true
+	}
+	for _, s := range fresh {
+		wanted[s.Signature], rescue = true, rescue || s.PaidBy <= repeated
+	}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	find := func(b *block.Block, facts []block.Fact) {
+		if slices.ContainsFunc(facts, func(f block.Fact) bool { return wanted[f.Signature] }) {
+			blocks = append(blocks, b.Number)
+		}
+	}
+	var first, last *int64
+	err = t.QueryRow(ctx, `SELECT min(first_block), max(last_block) FROM clienterrors_group_signature WHERE signature = ANY ($1)`, keys(wanted)).Scan(&first, &last)
+	if err == nil {
+		err = readBlocks(ctx, t, withSignatures, find, `WHERE block BETWEEN $1 AND $2`, first, last)
+	}
+	if err != nil || !rescue || t.overflow == 0 {
+		return blocks, err
+	}
+	err = readBlocks(ctx, t, withSignatures, find, `
+		WHERE block > (SELECT max(block) FROM clienterrors_group_block) - $1 AND $2 = ANY (group_ids)`, rescueBlocks, t.overflow)
+	return blocks, err
+}

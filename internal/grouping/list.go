@@ -1,111 +1,239 @@
 package grouping
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// GroupSort is an order of groups, highest first.
-type GroupSort string
+// Sort is an order of groups by their filtered figures, the highest first.
+type Sort string
 
-// The orders of groups.
+// The orders of groups. The empty one is ByLastSeen.
 const (
-	ByLastSeen  GroupSort = "lastSeen"
-	ByFirstSeen GroupSort = "firstSeen"
-	ByCount     GroupSort = "count"
-	ByUsers     GroupSort = "users"
+	ByLastSeen  Sort = "lastSeen"
+	ByFirstSeen Sort = "firstSeen"
+	ByCount     Sort = "count"
+	ByUsers     Sort = "users"
 )
 
-// groupSortKeys give each order as a number, which a GroupPosition can hold.
-var groupSortKeys = map[GroupSort]string{
-	"":          `(extract(epoch FROM g.last_seen) * 1000000)::bigint`,
-	ByLastSeen:  `(extract(epoch FROM g.last_seen) * 1000000)::bigint`,
-	ByFirstSeen: `(extract(epoch FROM g.first_seen) * 1000000)::bigint`,
-	ByCount:     `g.reports`,
-	ByUsers:     `g.users`,
+// Valid reports whether s is one of the orders, or empty.
+func (s Sort) Valid() bool {
+	return slices.Contains([]Sort{"", ByLastSeen, ByFirstSeen, ByCount, ByUsers}, s)
 }
 
-// Valid reports whether s is one of the orders, or empty for ByLastSeen.
-func (s GroupSort) Valid() bool { return groupSortKeys[s] != "" }
+// Position is a place in one order of groups.
+type Position struct{ Key, ID int64 }
 
-// GroupPosition is a place in one order of groups.
-type GroupPosition struct{ Key, ID int64 }
+func (p Position) compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.Key, other.Key), cmp.Compare(p.ID, other.ID))
+}
 
-// GroupFilter selects groups. A zero field selects all.
-type GroupFilter struct {
-	Status GroupStatus
-	// Since and Until select the groups that have a report in that time. When
-	// both are set, they may be widened to whole hours.
-	Since, Until time.Time
-	// AppVersion selects the groups that were seen in that version.
-	AppVersion string
-	// Text is looked for in titles and culprits, whatever its case.
-	Text string
+// GroupQuery selects the groups that have reports which meet its Filter. A zero field selects all.
+type GroupQuery struct {
+	Filter
+	Status Status
+	// Words must all be in the texts of one of a group's signatures, in any case and
+	// order. A group in IDs is listed whatever its texts.
+	Words []string
+	IDs   []int64
+	// These select the groups that a version brought, or brought back.
+	NewIn, RegressedIn string
 
-	Sort GroupSort
+	Sort Sort
 	// After continues a listing in the same order.
-	After GroupPosition
+	After Position
+	Limit int
+	// Window divides the trends.
+	Window Window
 }
 
 // GroupPage is part of a listing.
 type GroupPage struct {
 	Groups []Group
-	// Total counts the groups on all pages.
-	Total int
+	// Total counts the groups on all pages, and ByStatus those that the query would list with each Status.
+	Total    int
+	ByStatus map[Status]int
 	// Next is zero on the last page.
-	Next GroupPosition
+	Next Position
+	// Overall and Trend cover all reports that meet the Filter, whatever their group.
+	Overall Figures
+	Trend   []int64
 }
 
-// Groups returns up to limit groups. The filter's Sort must be valid.
-func (s *Store) Groups(ctx context.Context, f GroupFilter, limit int) (GroupPage, error) {
-	var where store.Conditions
-	where.Add(true, groupShown)
-	where.Add(f.Status != "", "g.status = $%d", f.Status)
-	where.Add(!f.Since.IsZero(), "g.last_seen >= $%d", f.Since)
-	where.Add(!f.Until.IsZero(), "g.first_seen < $%d", f.Until)
-	where.Add(!f.Since.IsZero() && !f.Until.IsZero(),
-		"(SELECT true FROM clienterrors_group_hour WHERE group_id = g.id AND hour BETWEEN $%d::bigint AND $%d::bigint LIMIT 1)",
-		hourOf(f.Since), hourOf(f.Until.Add(-time.Microsecond)))
-	where.Add(f.AppVersion != "", "g.id IN (SELECT group_id FROM clienterrors_group_signature WHERE app_version = $%d)", f.AppVersion)
-	where.Add(f.Text != "", `g.id IN (
-		SELECT group_id FROM clienterrors_group_signature WHERE title || E'\n' || culprit ~ $%d)`, store.AnyCase(f.Text))
-	matching := where.SQL()
-	where.Terms = nil
-	where.Add(f.After != GroupPosition{}, "(key, id) < ($%d::bigint, $%d::bigint)", f.After.Key, f.After.ID)
+// A listedGroup is what is needed of every group in order to choose a page.
+type listedGroup struct {
+	id     int32
+	status Status
+	sum
+	// totalUsers is used in place of the sum's users when there is no filter.
+	totalUsers int64
+	trend      []int32
+	position   Position
+}
 
-	type row struct {
-		Group
-		Key   int64
-		Total int
+func (g *listedGroup) key(s Sort) int64 {
+	switch s {
+	case ByFirstSeen:
+		return g.first
+	case ByCount:
+		return g.reports
+	case ByUsers:
+		return g.totalUsers + g.users.size()
 	}
-	rows, _ := s.db.Pool.Query(ctx, fmt.Sprintf(`
-		SELECT %s, page.key, page.total FROM (
-			SELECT * FROM (SELECT g.id, %s AS key, count(*) OVER () AS total FROM clienterrors_group g WHERE %s) matching
-			WHERE %s ORDER BY key DESC, id DESC LIMIT %d
-		) page JOIN clienterrors_group g USING (id) %s ORDER BY page.key DESC, g.id DESC`,
-		groupColumns, groupSortKeys[f.Sort], matching, where.SQL(), limit+1, groupJoins), where.Args...)
-	found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[row])
+	return g.last
+}
 
-	page := GroupPage{Groups: []Group{}}
-	for _, r := range found[:min(len(found), limit)] {
-		page.Groups, page.Total = append(page.Groups, r.Group), r.Total
-		if len(found) > limit {
-			page.Next = GroupPosition{r.Key, r.ID}
+// Groups returns a page of groups. The query's Sort must be valid.
+func (e *Engine) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err error) {
+	e.awaitRebuild(ctx)
+	listed, err := e.matchingGroups(ctx, q)
+	if err != nil {
+		return page, fmt.Errorf("finding groups: %w", err)
+	}
+	if page.Overall, page.Trend, err = e.addUp(ctx, q, listed); err != nil {
+		return page, err
+	}
+
+	page.ByStatus = map[Status]int{}
+	listed = slices.DeleteFunc(listed, func(g *listedGroup) bool {
+		if g.reports == 0 {
+			return true
+		}
+		page.ByStatus[g.status]++
+		if q.Status != "" && g.status != q.Status {
+			return true
+		}
+		page.Total++
+		g.position = Position{g.key(q.Sort), int64(g.id)}
+		return q.After != Position{} && g.position.compare(q.After) >= 0
+	})
+	slices.SortFunc(listed, func(a, b *listedGroup) int { return b.position.compare(a.position) })
+	if len(listed) > q.Limit {
+		if listed = listed[:q.Limit]; q.Limit > 0 {
+			page.Next = listed[q.Limit-1].position
 		}
 	}
+	page.Groups, err = e.completeGroups(ctx, listed, !q.isZero(), q.Window)
 	return page, err
 }
 
-// AppVersions returns up to limit versions that have reports, the one that
-// appeared last first.
-func (s *Store) AppVersions(ctx context.Context, limit int) ([]string, error) {
-	rows, _ := s.db.Pool.Query(ctx, `
-		SELECT app_version FROM clienterrors_group_signature WHERE app_version <> ''
-		GROUP BY app_version ORDER BY min(seq) DESC LIMIT $1`, limit)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+// matchingGroups returns the groups that meet all of the query but its Filter and
+// its Status. With no Filter they come with their totals.
+func (e *Engine) matchingGroups(ctx context.Context, q GroupQuery) (listed []*listedGroup, err error) {
+	var where store.Conditions
+	where.Add(true, "merged_into IS NULL AND reports > 0")
+	where.Add(q.NewIn != "", "introduced_in = $%d", q.NewIn)
+	where.Add(q.RegressedIn != "", "id IN (SELECT id FROM ("+regressions+") r WHERE app_version = $%d)", q.RegressedIn)
+	patterns := pluck(q.Words, store.AnyCase)
+	where.Add(len(q.Words)+len(q.IDs) > 0, `(id = ANY ($%d::bigint[]) OR $%d AND (overflow AND $%d::text ~ ALL ($%d::text[]) OR id IN (
+		SELECT coalesce(merged_into, id) FROM clienterrors_group_signature s JOIN clienterrors_group ON id = group_id
+		WHERE concat_ws(E'\n', s.title, s.culprit, s.caller) ~ ALL ($%[4]d))))`, q.IDs, len(q.Words) > 0, OverflowTitle, patterns)
+
+	var row listedGroup
+	targets := []any{&row.id, (*string)(&row.status)}
+	selected := `id, status`
+	if q.isZero() {
+		targets = append(targets, &row.reports, &row.totalUsers, &row.first, &row.last)
+		selected += `, reports, users, (extract(epoch FROM first_seen) * 1000000)::bigint, (extract(epoch FROM last_seen) * 1000000)::bigint`
+	}
+	rows, _ := e.pool.Query(ctx, `SELECT `+selected+` FROM clienterrors_group WHERE `+where.SQL(), where.Args...)
+	_, err = pgx.ForEachRow(rows, targets, func() error {
+		listed = append(listed, new(row))
+		return nil
+	})
+	return listed, err
+}
+
+// addUp gives the groups their trends and, if the query has a Filter, their figures.
+// It returns those of all reports together.
+func (e *Engine) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup) (overall Figures, trend []int64, err error) {
+	byID := make(map[int32]*listedGroup, len(listed))
+	for _, g := range listed {
+		byID[g.id] = g
+	}
+	filtered, scanned := !q.isZero(), q.Filter
+	if !filtered {
+		scanned = scanned.within(q.Window)
+	}
+	var all sum
+	trend = make([]int64, q.Window.Buckets)
+	bucketOf := q.Window.bucketOf()
+	if filtered || q.Window.Buckets > 0 {
+		err = e.scan(ctx, scanned, 0, 0, func(f *block.Fact) {
+			g, bucket := byID[f.Group], bucketOf(f)
+			if filtered {
+				if all.add(f); g != nil {
+					g.add(f)
+				}
+			}
+			if bucket < 0 {
+				return
+			}
+			if trend[bucket]++; g != nil {
+				if g.trend == nil {
+					g.trend = make([]int32, q.Window.Buckets)
+				}
+				g.trend[bucket]++
+			}
+		})
+	}
+	if filtered || err != nil {
+		return all.figures(), trend, err
+	}
+	err = e.pool.QueryRow(ctx, `
+		SELECT coalesce(sum(reports), 0), (SELECT count(*) FROM clienterrors_group_user), coalesce(sum(anonymous), 0), min(first_seen), max(last_seen)
+		FROM clienterrors_group WHERE reports > 0`).Scan(&overall.Count, &overall.Users, &overall.Anonymous, &overall.FirstSeen, &overall.LastSeen)
+	return overall, trend, err
+}
+
+// completeGroups reads the rest of the groups that were chosen.
+func (e *Engine) completeGroups(ctx context.Context, chosen []*listedGroup, filtered bool, w Window) ([]Group, error) {
+	groups, err := e.readGroups(ctx, pluck(chosen, func(g *listedGroup) int32 { return g.id }))
+	for i := range groups {
+		// A group may have gone since it was chosen.
+		for int64(chosen[0].id) != groups[i].ID {
+			chosen = chosen[1:]
+		}
+		if filtered {
+			groups[i].Filtered = chosen[0].figures()
+		}
+		groups[i].Trend = make([]int64, w.Buckets)
+		for bucket, reports := range chosen[0].trend {
+			groups[i].Trend[bucket] = int64(reports)
+		}
+	}
+	return groups, err
+}
+
+// LastHour returns the groups that make up the health count, whatever their status.
+// Those with the most reports in the last hour come first.
+func (e *Engine) LastHour(ctx context.Context, limit int) ([]Group, error) {
+	e.awaitRebuild(ctx)
+	// The database's clock stamps the reports.
+	var now time.Time
+	if err := e.pool.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
+		return nil, err
+	}
+	byID := map[int32]*listedGroup{}
+	err := e.scan(ctx, Filter{Since: now.Add(-time.Hour), Until: now}, 0, 0, func(f *block.Fact) {
+		if e.alerts(f.Origin.Environment) {
+			g := entry(byID, f.Group)
+			g.id = f.Group
+			g.add(f)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	listed := pluck(keys(byID), func(id int32) *listedGroup { return byID[id] })
+	slices.SortFunc(listed, func(a, b *listedGroup) int { return cmp.Or(cmp.Compare(b.reports, a.reports), cmp.Compare(b.id, a.id)) })
+	return e.completeGroups(ctx, listed[:min(len(listed), limit)], true, Window{})
 }

@@ -2,127 +2,138 @@ package grouping
 
 import (
 	"context"
-	"slices"
+	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/clienterrors/clienterrors/internal/problem"
 )
 
 const (
-	// passBlocks bounds the blocks that are counted at once, and so the memory.
-	passBlocks = 128
-	// recountBlocks bounds those that one transaction counts again, and so its time.
-	recountBlocks = 8 * passBlocks
+	pollEvery  = 500 * time.Millisecond
+	retryAfter = 3 * time.Second
+
+	// A pass costs by the groups and users that it touches more than by its
+	// reports, so a busy service makes fewer and larger ones. It rests restFactor
+	// times as long as it worked, but no report is to wait longer than maxWait.
+	restFactor = 30
+	maxWait    = 5 * time.Second
 )
 
-// GroupTx is a transaction that is alone in changing groups.
-type GroupTx struct{ tx pgx.Tx }
-
-func (s *Store) withGroupLock(ctx context.Context, work func(*GroupTx) error) error {
-	// A holder that hangs is cut off, so that another replica can go on. The
-	// tables grow faster than their statistics, so the plans are held to indexes.
-	const begin = `BEGIN ISOLATION LEVEL READ COMMITTED;
-		SET LOCAL idle_in_transaction_session_timeout = '60s';
-		SET LOCAL enable_seqscan = off;
-		SET LOCAL jit = off;
-		SET LOCAL max_parallel_workers_per_gather = 0;
-		SELECT pg_advisory_xact_lock(hashtext('clienterrors.' || current_schema()), hashtext('groups'))`
-	return pgx.BeginTxFunc(ctx, s.db.Pool, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error { return work(&GroupTx{tx}) })
+// Run groups reports until ctx ends.
+func (e *Engine) Run(ctx context.Context) {
+	for failing := false; ; {
+		wait := pollEvery
+		more, err := e.pass(ctx, maxWait)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil:
+			e.failures.Inc()
+			wait = retryAfter
+			if !failing {
+				e.log.Error("grouping failed, and is being retried", "cause", err)
+			}
+		case failing:
+			e.log.Info("grouping works again")
+		}
+		if failing = err != nil; more && !failing {
+			continue
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+	}
 }
 
-// GroupPass runs pass if there is grouping to do and the rest that the last pass
-// asked for, on whichever replica, is over. It reports whether it ran.
-func (s *Store) GroupPass(ctx context.Context, pass func(*GroupTx) (rest time.Duration, err error)) (ran bool, err error) {
-	// The upper bound keeps a clock that is set back from stopping the work.
-	const rested = `NOT EXISTS (
-		SELECT FROM (SELECT value FROM clienterrors_state WHERE name = 'groups_rest_until' OFFSET 0) rest
-		WHERE value::float8 - extract(epoch FROM clock_timestamp()) BETWEEN 0 AND 10)`
-	err = s.db.Pool.QueryRow(ctx, `
-		SELECT `+rested+` AND (EXISTS (SELECT FROM clienterrors_group_change) OR EXISTS (`+outdatedSignatures+`))`).Scan(&ran)
-	if err != nil || !ran {
-		return false, err
-	}
-	err = s.withGroupLock(ctx, func(t *GroupTx) error {
-		if err := t.tx.QueryRow(ctx, `SELECT `+rested).Scan(&ran); err != nil || !ran {
+// CatchUp does all the grouping that is due, and returns.
+func (e *Engine) CatchUp(ctx context.Context) error {
+	for {
+		if more, err := e.pass(ctx, 0); err != nil || !more {
 			return err
 		}
-		rest, err := pass(t)
+	}
+}
+
+// pass does a few seconds of grouping at most, and reports whether to go on at
+// once. With a maxWait of 0 it takes no rest.
+func (e *Engine) pass(ctx context.Context, maxWait time.Duration) (more bool, err error) {
+	defer problem.Recover(&err)
+	e.passing.Lock()
+	defer e.passing.Unlock()
+
+	// 1. Mark the signatures whose description is out of date.
+	if err := e.markOutdatedRules(ctx); err != nil {
+		return false, fmt.Errorf("looking for signatures of older rules: %w", err)
+	}
+	if err := e.markUploads(ctx); err != nil {
+		return false, fmt.Errorf("looking for new source maps: %w", err)
+	}
+
+	// 2. Count the blocks that have changed. This stores the new signatures that
+	// the flood limiter admits. Their reports have no group yet.
+	moreBlocks, err := e.countChanges(ctx, maxWait)
+	if err != nil {
+		return false, fmt.Errorf("counting reports: %w", err)
+	}
+
+	// 3. Describe the new and the marked signatures. Source maps can make this
+	// slow, so it holds no lock, and each release goes at its own pace.
+	described, err := e.describeDue(ctx)
+	if err != nil {
+		return false, fmt.Errorf("describing errors: %w", err)
+	}
+
+	// 4. Give the described signatures their groups, and have their reports follow.
+	if len(described) > 0 {
+		if err := e.write(ctx, func(t *transaction) error { return t.identify(ctx, described) }); err != nil {
+			return false, fmt.Errorf("finding the groups of errors: %w", err)
+		}
+	}
+	return moreBlocks || len(described) > 0 || len(e.describing.running) > 0, nil
+}
+
+// resting is true while the rest that the last pass asked for, on whichever
+// replica, is not over. The upper bound keeps a clock that is set back from
+// stopping the work.
+const resting = `EXISTS (
+	SELECT FROM (SELECT value FROM clienterrors_state WHERE name = 'groups_rest_until' OFFSET 0) rest
+	WHERE value::float8 - extract(epoch FROM clock_timestamp()) BETWEEN 0 AND 10)`
+
+// countChanges counts the newest changed blocks, and reports whether it had to leave some.
+func (e *Engine) countChanges(ctx context.Context, maxWait time.Duration) (more bool, err error) {
+	const due = `SELECT ($1 OR NOT ` + resting + `) AND EXISTS (SELECT FROM clienterrors_group_change)`
+	var isDue bool
+	if err := e.pool.QueryRow(ctx, due, maxWait == 0).Scan(&isDue); err != nil || !isDue {
+		return false, err
+	}
+	err = e.write(ctx, func(t *transaction) error {
+		// Another replica may have done the work while this one waited for the lock.
+		if err := t.QueryRow(ctx, due, maxWait == 0).Scan(&isDue); err != nil || !isDue {
+			return err
+		}
+		blocks, err := column[int64](ctx, t, `SELECT DISTINCT block FROM clienterrors_group_change ORDER BY block DESC LIMIT $1`, transactionBlocks+1)
 		if err != nil {
 			return err
 		}
-		_, err = t.tx.Exec(ctx, `
-			INSERT INTO clienterrors_state (name, value) VALUES ('groups_rest_until', (extract(epoch FROM clock_timestamp()) + $1::float8)::text)
-			ON CONFLICT (name) DO UPDATE SET value = excluded.value`, rest.Seconds())
-		return err
-	})
-	return ran && err == nil, err
-}
-
-// CountChanges brings the newest changed blocks into their groups' figures, and
-// reports whether it had to leave some for another pass.
-func (t *GroupTx) CountChanges(ctx context.Context, place Placer) (more bool, err error) {
-	rows, _ := t.tx.Query(ctx, `SELECT DISTINCT block FROM clienterrors_group_change ORDER BY block DESC LIMIT $1`, passBlocks+1)
-	blocks, err := pgx.CollectRows(rows, pgx.RowTo[int64])
-	if err != nil || len(blocks) == 0 {
-		return false, err
-	}
-	c := t.newCounting()
-	unplaced, err := c.count(ctx, blocks[:min(len(blocks), passBlocks)], place)
-	if err != nil {
-		return false, err
-	}
-	if len(blocks) <= passBlocks {
-		return unplaced, c.settle(ctx)
-	}
-	// So many come from a sweep or a regrouping, or are a backlog of new reports.
-	if blocks, err = t.changedAndCounted(ctx); err != nil {
-		return false, err
-	}
-	return true, c.recount(ctx, blocks[:min(len(blocks), recountBlocks)])
-}
-
-func (t *GroupTx) changedAndCounted(ctx context.Context) ([]int64, error) {
-	rows, _ := t.tx.Query(ctx, `
-		SELECT block FROM clienterrors_group_block WHERE block IN (SELECT block FROM clienterrors_group_change) ORDER BY block`)
-	return pgx.CollectRows(rows, pgx.RowTo[int64])
-}
-
-// recount counts blocks without placing any report, and settles.
-func (t *counting) recount(ctx context.Context, blocks []int64) error {
-	for some := range slices.Chunk(blocks, passBlocks) {
-		if _, err := t.count(ctx, some, nil); err != nil {
-			return err
-		}
-	}
-	return t.settle(ctx)
-}
-
-// ForgetDeleted removes from the groups all that came from deleted reports. The
-// worker does so too, within seconds, where one is running.
-func (s *Store) ForgetDeleted(ctx context.Context) error {
-	// The lock waits out a pass that read some of them before they were deleted.
-	var blocks []int64
-	err := s.withGroupLock(ctx, func(t *GroupTx) (err error) {
-		blocks, err = t.changedAndCounted(ctx)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	for some := range slices.Chunk(blocks, recountBlocks) {
-		err := s.withGroupLock(ctx, func(t *GroupTx) error { return t.newCounting().recount(ctx, some) })
+		left, err := t.count(ctx, blocks)
 		if err != nil {
 			return err
 		}
-	}
-	return nil
+		if more = len(left) > 0; more {
+			return nil
+		}
+		// A report that has just missed this pass waits for it, the rest and the next.
+		took := time.Since(t.began)
+		return t.rest(ctx, min(took*restFactor, maxWait-2*took))
+	})
+	return more, err
 }
 
-// markChanged has blocks counted again.
-func (t *GroupTx) markChanged(ctx context.Context, blocks []int64) error {
-	if len(blocks) == 0 {
-		return nil
-	}
-	_, err := t.tx.Exec(ctx, `INSERT INTO clienterrors_group_change SELECT DISTINCT unnest($1::bigint[])`, blocks)
-	return err
+// rest keeps all replicas from counting for a while.
+func (t *transaction) rest(ctx context.Context, d time.Duration) error {
+	return t.exec(ctx, `
+		INSERT INTO clienterrors_state (name, value) VALUES ('groups_rest_until', (extract(epoch FROM clock_timestamp()) + $1::float8)::text)
+		ON CONFLICT (name) DO UPDATE SET value = excluded.value`, d.Seconds())
 }

@@ -154,7 +154,8 @@ func TestAGroupThatWasMergedIsNoNews(t *testing.T) {
 	r := newRig(t)
 	r.newBugs("ada", 1)
 	r.expect("group.new")
-	r.sql(`UPDATE clienterrors_group SET former_ids = '{77}'; INSERT INTO clienterrors_outbox (type, group_id) VALUES ('group.new', 77)`)
+	r.sql(`INSERT INTO clienterrors_group (id, merged_into) OVERRIDING SYSTEM VALUE SELECT 77, min(id) FROM clienterrors_group;
+		INSERT INTO clienterrors_outbox (type, group_id) VALUES ('group.new', 77)`)
 	r.expect("")
 	r.expectOutcomes("[[delivered] [obsolete]]")
 }

@@ -24,7 +24,7 @@ func (s *Sender) body(ctx context.Context, event Event) ([]byte, error) {
 	p := payload{Type: event.Type, Timestamp: event.CreatedAt.UTC(), URL: s.consoleURL, Data: event.Data}
 	switch event.Type {
 	case GroupNew, GroupRegressed:
-		group, err := s.groups.Group(ctx, event.GroupID)
+		group, err := s.groups.Summary(ctx, event.GroupID)
 		if err != nil {
 			return nil, err
 		}

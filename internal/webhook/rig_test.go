@@ -17,10 +17,12 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/clienterrors/clienterrors/health"
+	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/testkit"
+	"github.com/clienterrors/clienterrors/scrub"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -63,8 +65,9 @@ func (r *rig) replica(url string) *Sender {
 	r.must(err)
 	r.t.Cleanup(db.Close)
 	r.must(db.Migrate(r.t.Context()))
+	groups := grouping.New(grouping.Config{Store: db, Maps: sourcemap.NewResolver(db), Cleaner: ingest.NewCleaner(scrub.New(scrub.Options{}))})
 	s, err := New(r.t.Context(), Config{
-		URL: url, Secret: secret, Store: db, Health: func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
+		URL: url, Secret: secret, Store: db, Groups: groups, Health: func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
 	})
 	r.must(err)
 	return s
@@ -132,7 +135,7 @@ func (r *rig) newBugs(user string, n int) {
 		SELECT '%s', 'cart', 'no price for ' || translate(i::text, '0123456789', 'ghijklmnop') || ' @here', i FROM generate_series(%d, %d) i`,
 		user, r.bugs+1, r.bugs+n)
 	r.bugs += n
-	r.must(grouping.New(r.store.db, sourcemap.NewResolver(r.store.db), slog.Default(), nil).CatchUp(r.t.Context()))
+	r.must(r.groups.CatchUp(r.t.Context()))
 }
 
 // pass moves every time in the outbox into the past.

@@ -1,0 +1,86 @@
+// Package block holds what grouping has counted of each report, in blocks of 256
+// consecutive report ids.
+//
+// The facts of a block are packed into one row. Distinct users under any filter
+// cannot be added up from totals, so they need a record of each report. As plain
+// rows those records cost more to write than the whole of grouping may, and more
+// to read than a page may; docs/performance.md has the measurements.
+package block
+
+import (
+	"cmp"
+	"iter"
+)
+
+// A block is Size consecutive report ids. The schema and the queries shift by Bits too.
+const (
+	Bits = 8
+	Size = 1 << Bits
+)
+
+// Of returns the number of the block that holds a report.
+func Of(reportID int64) int64 { return reportID >> Bits }
+
+// Origin says where a report comes from. An empty value means that it names none.
+type Origin struct {
+	App, Environment, Version string
+	// These are set if the value was beyond the bound on tracked values when it was counted.
+	UntrackedApp, UntrackedEnvironment bool
+}
+
+// Details are the properties of a report that only a breakdown needs.
+type Details struct{ Browser, OS, Route string }
+
+// Fact is all that is counted of one report.
+type Fact struct {
+	Position
+	Signature int64
+	// Group is 0 until the report has one.
+	Group int32
+	// User is the user's number, or 0 for an anonymous report.
+	User int32
+	// Origin is shared between facts. It is nil in a block of FormatReleased.
+	Origin *Origin
+	Details
+}
+
+// Counted reports whether f is part of the figures. One of FormatReleased is not.
+func (f *Fact) Counted() bool { return f != nil && f.Origin != nil }
+
+// Equal reports whether two counted facts say the same.
+func (f *Fact) Equal(other *Fact) bool {
+	a, b := *f, *other
+	a.Origin = b.Origin
+	return a == b && *f.Origin == *other.Origin
+}
+
+// Position is a report's place in time. Time is in microseconds since the Unix
+// epoch, and ID orders the reports of one microsecond.
+type Position struct{ Time, ID int64 }
+
+// Compare is negative if p is the earlier one.
+func (p Position) Compare(other Position) int {
+	if p.Time != other.Time {
+		return cmp.Compare(p.Time, other.Time)
+	}
+	return cmp.Compare(p.ID, other.ID)
+}
+
+// Pairs matches two lists of facts, each in the order of its ids. Either side
+// of a pair is nil where its list lacks that id.
+func Pairs(left, right []Fact) iter.Seq2[*Fact, *Fact] {
+	return func(yield func(*Fact, *Fact) bool) {
+		for len(left) > 0 || len(right) > 0 {
+			var l, r *Fact
+			if len(left) > 0 && (len(right) == 0 || left[0].ID <= right[0].ID) {
+				l, left = &left[0], left[1:]
+			}
+			if len(right) > 0 && (l == nil || l.ID == right[0].ID) {
+				r, right = &right[0], right[1:]
+			}
+			if !yield(l, r) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package grouping
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+// groupOfReport is the group of the report r, or 0 until it has one.
+const groupOfReport = `coalesce((SELECT group_ids[(r.id & 255) + 1] FROM clienterrors_group_block WHERE block = r.id >> 8), 0)`
+
+// ReportPosition is a place in the order of reports.
+type ReportPosition struct {
+	CreateDate time.Time
+	ID         int64
+}
+
+func (p ReportPosition) isZero() bool { return p.CreateDate.IsZero() && p.ID == 0 }
+
+// ReportQuery selects reports. A zero field selects all.
+type ReportQuery struct {
+	Filter
+	ID, GroupID                                                        int64
+	UserID, RequestID, Scope, Route, ErrorName, ErrorCode, Browser, OS string
+	Tags                                                               map[string]string
+	// Words must all be in the message, the error's name or code, or the route, in any case and order.
+	Words []string
+	// After selects the reports that are older than a position. Before selects the
+	// nearest ones that are newer.
+	After, Before ReportPosition
+	// Budget is how long a search towards older reports may go on, or 0 for no limit.
+	Budget time.Duration
+}
+
+// ReportPage holds reports, the newest first. Those that the app inserted itself are not scrubbed.
+type ReportPage struct {
+	Reports []store.Report
+	// StoppedAt is zero unless the budget ran out. It is then the After with which to go on.
+	StoppedAt ReportPosition
+}
+
+// wholeValues returns the query's value for each column that has no index and is compared whole.
+func (q ReportQuery) wholeValues() [][2]string {
+	return [][2]string{
+		{"app", q.App}, {"environment", q.Environment}, {"app_version", q.AppVersion}, {"scope", q.Scope}, {"route", q.Route},
+		{"error_name", q.ErrorName}, {"error_code", q.ErrorCode}, {"browser", q.Browser}, {"os", q.OS},
+	}
+}
+
+// conditions returns all that the report r must meet, but for its group. It also
+// says whether all of that can be looked up in an index.
+func (q ReportQuery) conditions() (where store.Conditions, indexed bool) {
+	for _, value := range q.wholeValues() {
+		where.Add(value[1] != "", "r."+value[0]+" = $%d", value[1])
+	}
+	where.Add(len(q.Tags) > 0, "r.tags @> $%d::jsonb", q.Tags)
+	where.Add(len(q.Words) > 0, `concat_ws(E'\n', r.message, r.error_name, r.error_code, r.route) ~ ALL ($%d::text[])`, pluck(q.Words, store.AnyCase))
+	indexed = len(where.Terms) == 0 && q.GroupID == 0 || q.ID != 0 || q.UserID != "" || q.RequestID != ""
+
+	where.Add(q.ID != 0, "r.id = $%d::bigint", q.ID)
+	where.Add(q.UserID != "", "r.user_id = $%d", q.UserID)
+	where.Add(q.RequestID != "", "r.request_id = $%d", q.RequestID)
+	where.Add(!q.Since.IsZero(), "r.create_date >= $%d", q.Since)
+	where.Add(!q.Until.IsZero(), "r.create_date < $%d", q.Until)
+	where.Add(!q.After.isZero(), "(r.create_date, r.id) < ($%d, $%d::bigint)", q.After.CreateDate, q.After.ID)
+	where.Add(!q.Before.isZero(), "(r.create_date, r.id) > ($%d, $%d::bigint)", q.Before.CreateDate, q.Before.ID)
+	return where, indexed
+}
+
+// Reports returns up to limit reports.
+func (e *Engine) Reports(ctx context.Context, q ReportQuery, limit int) (page ReportPage, err error) {
+	page.Reports = []store.Report{}
+	var group int32
+	if q.GroupID != 0 {
+		if group, err = findGroup(ctx, e.pool, q.GroupID); errors.Is(err, store.ErrNotFound) {
+			return page, nil
+		} else if err != nil {
+			return page, err
+		}
+	}
+	where, indexed := q.conditions()
+	where.Add(group != 0, groupOfReport+" = $%d", group)
+	if !indexed {
+		var ids []int64
+		if ids, page.StoppedAt, err = e.search(ctx, q, group, limit); err != nil {
+			return page, fmt.Errorf("searching reports: %w", err)
+		}
+		where.Add(ids != nil, "r.id = ANY ((SELECT $%d::bigint[])::bigint[])", ids)
+		where.Add(!page.StoppedAt.isZero(), "(r.create_date, r.id) >= ($%d, $%d::bigint)", page.StoppedAt.CreateDate, page.StoppedAt.ID)
+	}
+
+	rows, _ := e.pool.Query(ctx, fmt.Sprintf(`SELECT %s, %s FROM assistant_client_error r WHERE %s ORDER BY %s LIMIT %d`,
+		store.ReportColumns, groupOfReport, where.SQL(), q.order(), limit), where.Args...)
+	page.Reports, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (store.Report, error) {
+		var group int64
+		report, err := store.ScanReport(row, &group)
+		report.GroupID = group
+		return report, err
+	})
+	if err != nil {
+		return page, fmt.Errorf("reading reports: %w", err)
+	}
+	if len(page.Reports) == limit {
+		page.StoppedAt = ReportPosition{}
+	}
+	if !q.Before.isZero() {
+		slices.Reverse(page.Reports)
+	}
+	return page, nil
+}
+
+// order puts the reports that are nearest to the query's position first.
+func (q ReportQuery) order() string {
+	if q.Before.isZero() {
+		return "r.create_date DESC, r.id DESC"
+	}
+	return "r.create_date, r.id"
+}
+
+// search returns the ids of some reports, among which are the first limit that meet
+// the query. It returns nil if the table is better asked directly.
+func (e *Engine) search(ctx context.Context, q ReportQuery, group int32, limit int) (ids []int64, stoppedAt ReportPosition, err error) {
+	w := newWalk(q, group)
+	// The blocks that have changed since they were counted are read from the table.
+	// A group's reports are those that have been counted in it, so it needs none of them.
+	if group == 0 {
+		w.skipped, err = column[int64](ctx, e.pool, `SELECT DISTINCT block FROM clienterrors_group_change WHERE cause <> 'regroup' LIMIT $1`, transactionBlocks)
+		if err != nil || len(w.skipped) == transactionBlocks {
+			return nil, stoppedAt, err
+		}
+	}
+	found, err := w.run(ctx, e.pool, limit)
+	if err != nil {
+		return nil, stoppedAt, err
+	}
+	if w.stopped {
+		stoppedAt = ReportPosition{time.UnixMicro(w.reached.Time).UTC(), w.reached.ID}
+	}
+	ids = pluck(found, func(p block.Position) int64 { return p.ID })
+	if len(w.skipped) == 0 {
+		return ids, stoppedAt, nil
+	}
+	where, _ := q.conditions()
+	uncounted, err := column[int64](ctx, e.pool, fmt.Sprintf(`
+		SELECT r.id::bigint FROM unnest($%d::bigint[]) block, LATERAL (
+			SELECT id, create_date FROM assistant_client_error r WHERE id BETWEEN block << 8 AND (block << 8) + 255 AND %s OFFSET 0
+		) r ORDER BY %s LIMIT %d`, len(where.Args)+1, where.SQL(), q.order(), limit), append(where.Args, w.skipped)...)
+	return append(ids, uncounted...), stoppedAt, err
+}
