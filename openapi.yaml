@@ -7,6 +7,8 @@ info:
 
     Paths are shown with the default `CLIENTERRORS_PATH`. Every answer carries `X-Request-Id`.
     On any path, a URL and header of over 64 KiB get 431 `HEADER_TOO_LARGE`.
+
+    `/api/0/` at the root serves Sentry's upload tools, in Sentry's own protocol; `docs/source-maps.md` describes it.
 servers:
   - url: http://127.0.0.1:8080
     description: "`CLIENTERRORS_LISTEN`"
@@ -68,11 +70,25 @@ paths:
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/until"
         - { name: scope, in: query, schema: { type: string } }
+        - $ref: "#/components/parameters/app"
+        - $ref: "#/components/parameters/environment"
+        - $ref: "#/components/parameters/appVersion"
         - { name: route, in: query, schema: { type: string } }
-        - { name: appVersion, in: query, schema: { type: string } }
         - { name: errorName, in: query, schema: { type: string } }
+        - { name: errorCode, in: query, schema: { type: string } }
+        - { name: browser, in: query, schema: { type: string, example: Chrome 156 } }
+        - { name: os, in: query, schema: { type: string } }
+        - name: tag
+          in: query
+          description: A tag as `key:value`. Repeat it to ask for several. A backslash escapes a colon in the key.
+          schema: { type: array, items: { type: string, example: "plan:pro" } }
         - { name: requestId, in: query, schema: { type: string } }
-        - { name: q, in: query, schema: { type: string }, description: "Text in the message, in any case." }
+        - name: q
+          in: query
+          description: |
+            Words that must all be in the message, error name, error code or route, in any order and case. Double quotes
+            keep a phrase together. It also finds a request id, a user id, the route of a URL, and a tag as `key:value`.
+          schema: { type: string, maxLength: 1000 }
         - { name: groupId, in: query, schema: { type: integer, format: int64, minimum: 1 } }
         - { name: userId, in: query, schema: { type: string } }
       responses:
@@ -86,6 +102,12 @@ paths:
                 properties:
                   items: { type: array, items: { $ref: "#/components/schemas/Report" } }
                   nextCursor: { type: string, nullable: true }
+                  searchedTo:
+                    type: string
+                    format: date-time
+                    description: |
+                      Present when the page is short, or empty, because the search ran out of time. It has covered the
+                      reports back to this time, and `nextCursor` continues it.
         "400": *invalid
         "401": *unauthenticated
         "500": *internal
@@ -123,7 +145,9 @@ paths:
       tags: [reading]
       operationId: listGroups
       summary: List groups
-      description: For admins. `since` and `until` select the groups that have a report in that time, to the hour.
+      description: |
+        For admins. It lists the groups that have a report which meets `app`, `environment`, `appVersion`, `since` and
+        `until` together. `filtered`, `trend` and the order go by those reports.
       parameters:
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -131,8 +155,17 @@ paths:
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/period"
         - { name: status, in: query, schema: { type: string, enum: [open, resolved, ignored, all], default: all } }
-        - { name: appVersion, in: query, schema: { type: string } }
-        - { name: q, in: query, schema: { type: string }, description: "Text in the title or the culprit, in any case." }
+        - $ref: "#/components/parameters/app"
+        - $ref: "#/components/parameters/environment"
+        - $ref: "#/components/parameters/appVersion"
+        - { name: newIn, in: query, schema: { type: string }, description: The groups that this version brought. }
+        - { name: regressedIn, in: query, schema: { type: string }, description: The groups that this version brought back. }
+        - name: q
+          in: query
+          description: |
+            Words in the title, culprit or caller, in any order and case, or the request id or user id of a recent report.
+            If that finds no group, the groups of the newest reports that `q` finds in the list of reports.
+          schema: { type: string, maxLength: 1000 }
         - name: sort
           in: query
           description: Highest first.
@@ -157,9 +190,14 @@ paths:
         "504": *timeout
 
   /qqq/v1/assistant/client-errors/groups/{id}:
-    parameters:
+    parameters: &groupParameters
       - $ref: "#/components/parameters/id"
       - $ref: "#/components/parameters/period"
+      - $ref: "#/components/parameters/app"
+      - $ref: "#/components/parameters/environment"
+      - $ref: "#/components/parameters/appVersion"
+      - $ref: "#/components/parameters/since"
+      - $ref: "#/components/parameters/until"
     get:
       tags: [reading]
       operationId: getGroup
@@ -182,26 +220,204 @@ paths:
       tags: [managing]
       operationId: setGroupStatus
       summary: Resolve, ignore or reopen a group
-      description: For admins.
+      description: For admins. Repeating a change does nothing. Other members of the body are ignored.
       requestBody:
         required: true
         content:
           application/json:
             schema:
               type: object
-              required: [status]
+              description: It needs `status` or `resolvedIn`.
               properties:
                 status: &groupStatus { type: string, enum: [open, resolved, ignored] }
+                resolvedIn:
+                  type: string
+                  nullable: true
+                  description: The first version with the fix. Alone, it resolves the group. It is ignored with another status.
+                note: { type: string, nullable: true, description: "For the history. It is scrubbed, and cut at 500 characters." }
+                ifRevision:
+                  type: integer
+                  format: int64
+                  nullable: true
+                  description: The group's `revision` when you read it. If the group has changed since, the answer is 409.
+      responses: &changeAnswers
+        "200":
+          description: The group, after the change.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/GroupDetail" }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "404": *notFound
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": *tooLarge
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
+  /qqq/v1/assistant/client-errors/groups/{id}/merge:
+    parameters: *groupParameters
+    post:
+      tags: [managing]
+      operationId: mergeGroups
+      summary: Merge other groups into this one
+      description: For admins. The groups must be of one app. The merge holds for later reports and source maps too.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [groupIds]
+              properties:
+                groupIds: { type: array, minItems: 1, maxItems: 100, items: { type: integer, format: int64 } }
+      responses: *changeAnswers
+    delete:
+      tags: [managing]
+      operationId: unmergeGroups
+      summary: Undo the merges into this group
+      description: For admins. The groups come back with their ids and statuses. With nothing merged, it does nothing.
       responses: *groupAnswers
+
+  /qqq/v1/assistant/client-errors/groups/{id}/users:
+    get:
+      tags: [reading]
+      operationId: listGroupUsers
+      summary: The users whom a group has hit, those with the most reports first
+      description: For admins.
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/app"
+        - $ref: "#/components/parameters/environment"
+        - $ref: "#/components/parameters/appVersion"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, nextCursor, total]
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [userId, count, lastSeen, latestReportId]
+                      properties:
+                        userId: { type: string }
+                        count: { type: integer, format: int64 }
+                        lastSeen: { type: string, format: date-time }
+                        latestReportId: { type: integer, format: int64 }
+                  nextCursor: { type: string, nullable: true }
+                  total: { type: integer, description: The users on all pages. }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "404": *notFound
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
+  /qqq/v1/assistant/client-errors/groups/{id}/history:
+    get:
+      tags: [reading]
+      operationId: getGroupHistory
+      summary: What has happened to a group, newest first
+      description: For admins. It gives the latest 200 entries.
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: The history.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/HistoryEntry" } }
+                  nextCursor: { type: string, nullable: true, description: Always null. }
+        "401": *unauthenticated
+        "403": *forbidden
+        "404": *notFound
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
+  /qqq/v1/assistant/client-errors/groups/{id}/markdown:
+    get:
+      tags: [reading]
+      operationId: getGroupMarkdown
+      summary: A group as Markdown, for a ticket or a coding agent
+      description: |
+        For admins. It holds the title, releases and figures, and one report's frames, source and breadcrumbs. Reported
+        text is only in code spans and blocks, and no user is named.
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/app"
+        - $ref: "#/components/parameters/environment"
+        - $ref: "#/components/parameters/appVersion"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+      responses:
+        "200": { description: The Markdown., content: { text/markdown: {} } }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "404": *notFound
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
+  /qqq/v1/assistant/client-errors/releases:
+    get:
+      tags: [reading]
+      operationId: listReleases
+      summary: List releases, the latest first
+      description: For admins. Releases are ordered by version number where both parse, and otherwise by when they were first seen.
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/app"
+        - $ref: "#/components/parameters/environment"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, nextCursor]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Release" } }
+                  nextCursor: { type: string, nullable: true }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
 
   /qqq/v1/assistant/client-errors/sourcemaps:
     put:
       tags: [managing]
       operationId: putSourceMap
       summary: Store the source map of one script
-      description: For admins. The body is plain or gzipped, and at most 64 MiB unpacked. It is safe to repeat.
+      description: |
+        For upload tokens and admins. The body is plain or gzipped, and at most 64 MiB unpacked. It is safe to repeat.
+        The script needs a version, a content hash in its name, or a debug id.
       parameters:
-        - { name: appVersion, in: query, required: true, schema: { type: string, maxLength: 64 } }
+        - { name: appVersion, in: query, schema: { type: string, maxLength: 64 } }
+        - { name: app, in: query, schema: { type: string, maxLength: 64 }, description: "Without it, the map serves every app." }
+        - { name: debugId, in: query, schema: { type: string }, description: "The script's debug id. The default is the map's own." }
         - name: file
           in: query
           required: true
@@ -223,6 +439,8 @@ paths:
                 properties:
                   appVersion: { type: string }
                   file: { type: string }
+                  app: { type: string }
+                  debugId: { type: string }
                   changed: { type: boolean, description: False if the same map was there already. }
         "400": *invalid
         "401": *unauthenticated
@@ -347,6 +565,34 @@ paths:
             text/javascript: {}
         "304": { description: The caller's copy is current. }
 
+  /qqq/v1/assistant/client-errors/readyz:
+    get:
+      tags: [operations]
+      operationId: getPublicReadiness
+      summary: Whether the service takes reports, for a load balancer
+      security: []
+      responses:
+        "200": { description: It does., content: { text/plain: {} } }
+        "503": { description: It does not., content: { text/plain: {} } }
+
+  /qqq/v1/assistant/client-errors/console/session:
+    post:
+      tags: [managing]
+      operationId: exchangeToken
+      summary: Exchange a bearer token for a console session of the same user
+      security:
+        - bearer: []
+      responses:
+        "204":
+          description: The session has begun.
+          headers:
+            Set-Cookie: { required: true, schema: { type: string } }
+        "401": *unauthenticated
+        "403": *forbidden
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
   /:
     get:
       tags: [pages]
@@ -368,6 +614,18 @@ paths:
       - $ref: "#/components/parameters/id"
     get: { tags: [pages], operationId: showGroup, summary: "A group", responses: *pageAnswers }
     post: { tags: [pages], operationId: submitGroupStatus, summary: "Set a group's status", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/groups/{id}/users:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get: { tags: [pages], operationId: showGroupUsers, summary: "A group's users", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/groups/{id}/unmerge:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    post: { tags: [pages], operationId: submitUnmerge, summary: "Undo the merges into a group", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/merge:
+    post: { tags: [pages], operationId: submitMerge, summary: "Merge groups", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/releases:
+    get: { tags: [pages], operationId: showReleases, summary: "The list of releases", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/reports:
     get: { tags: [pages], operationId: showReports, summary: "The list of reports", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/reports/{id}:
@@ -377,9 +635,15 @@ paths:
   /qqq/v1/assistant/client-errors/console/help:
     get: { tags: [pages], operationId: showHelp, summary: "Help", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/sign-in:
-    get: { tags: [pages], operationId: showSignIn, summary: "Trade a sign-in link for a cookie", security: [], responses: *pageAnswers }
+    get: { tags: [pages], operationId: showSignIn, summary: "Choose how to sign in, or use a link", security: [], responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/sign-in/bad-link:
+    get: { tags: [pages], operationId: showBadLink, summary: "Where a used or expired link leads", security: [], responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/sign-in/oidc:
+    get: { tags: [pages], operationId: beginOIDC, summary: "Go to the OpenID Connect provider", security: [], responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/sign-in/callback:
+    get: { tags: [pages], operationId: finishOIDC, summary: "Come back from the provider", security: [], responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/sign-out:
-    post: { tags: [pages], operationId: signOut, summary: "Drop that cookie", security: [], responses: *pageAnswers }
+    post: { tags: [pages], operationId: signOut, summary: "End the console's session", security: [], responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/test-report:
     post: { tags: [pages], operationId: sendTestReport, summary: "Send a test report", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/assets/{file}:
@@ -466,8 +730,11 @@ components:
     period:
       name: period
       in: query
-      description: The time that `trend` covers.
+      description: The time that `trend` covers. It selects no groups; `since` and `until` do.
       schema: { type: string, enum: [24h, 7d, 30d], default: 24h }
+    app: { name: app, in: query, schema: { type: string } }
+    environment: { name: environment, in: query, schema: { type: string } }
+    appVersion: { name: appVersion, in: query, schema: { type: string } }
     since: { name: since, in: query, schema: { type: string }, description: "An RFC 3339 time, or a date in UTC. Inclusive." }
     until: { name: until, in: query, schema: { type: string }, description: "As `since`, but exclusive." }
 
@@ -495,6 +762,7 @@ components:
       content: *error
     NotFound: { description: "`NOT_FOUND`", headers: *errorHeaders, content: *error }
     MethodNotAllowed: { description: "`METHOD_NOT_ALLOWED`", headers: *errorHeaders, content: *error }
+    Conflict: { description: "`CONFLICT`: the group has changed since `ifRevision`.", headers: *errorHeaders, content: *error }
     TooLarge: { description: "`TOO_LARGE`", headers: *errorHeaders, content: *error }
     UnsupportedEncoding: { description: "`UNSUPPORTED_ENCODING`", headers: *errorHeaders, content: *error }
     RateLimited:
@@ -523,13 +791,48 @@ components:
         scope: { type: string, minLength: 1, maxLength: 64, example: window.error, description: Where the error was caught. }
         message: { type: string, minLength: 1, maxLength: 500 }
         errorName: { type: string, nullable: true, maxLength: 100, example: TypeError }
+        errorCode:
+          type: string
+          nullable: true
+          maxLength: 64
+          description: The error's `code`, `digest` or HTTP status. A JSON number is taken as its text.
         stack: { type: string, nullable: true, maxLength: 4000 }
         componentStack: { type: string, nullable: true, maxLength: 4000 }
-        requestId: { type: string, nullable: true, maxLength: 128, description: To match with the app's server logs. }
-        route: { type: string, nullable: true, maxLength: 300, description: A path or a URL. The path alone is stored. }
+        requestId: { type: string, nullable: true, maxLength: 128, description: To match with the app's server logs. A JSON number is taken as its text. }
+        route: { type: string, nullable: true, maxLength: 300, description: "A path or a URL. The path is stored, with a fragment that is itself a path." }
         partType: { type: string, nullable: true, maxLength: 64 }
         renderType: { type: string, nullable: true, maxLength: 64 }
-        appVersion: { type: string, nullable: true, maxLength: 64, description: Selects the source maps. }
+        app: { type: string, nullable: true, maxLength: 64, description: Which of the team's apps. Two apps never share a group. }
+        environment: { type: string, nullable: true, maxLength: 64, example: production }
+        appVersion: { type: string, nullable: true, maxLength: 64, description: The release. It selects the source maps. }
+        fingerprint:
+          description: |
+            Within one app, equal fingerprints are one group. With `{{ default }}` as an element, the other elements
+            split the usual group. It is returned as an array.
+          oneOf:
+            - { type: array, nullable: true, items: { type: string } }
+            - { type: string }
+        tags:
+          type: object
+          nullable: true
+          description: Up to 20 keys of 32 characters, with values of 200. A number or a boolean is stored as its text.
+          additionalProperties:
+            oneOf: [{ type: string }, { type: number }, { type: boolean }]
+        breadcrumbs:
+          type: array
+          nullable: true
+          description: What led to the error, oldest first. The newest 30 are stored.
+          items:
+            type: object
+            required: [type, text]
+            properties:
+              at:
+                description: A time, as `occurredAt` is.
+                oneOf:
+                  - { type: string, format: date-time, nullable: true }
+                  - { type: number }
+              type: { type: string, enum: [navigation, request, click, input, custom] }
+              text: { type: string, maxLength: 200, description: "For a request, `METHOD path status`." }
         conversationId: &ownId
           type: integer
           format: int32
@@ -606,27 +909,38 @@ components:
           properties:
             file: { type: string }
             appVersion: { type: string }
+            app: { type: string }
+            debugId: { type: string }
+            reason: { type: string, description: Why no stored map applies. It is absent when none was uploaded. }
 
     Group:
       type: object
-      description: The reports of one bug. Its figures cover all of them that are stored.
+      description: The reports of one bug. `filtered` and `trend` obey the filters, and the other figures are totals.
       required:
-        [id, title, culprit, status, regressed, overflow, count, users, firstSeen, lastSeen, firstVersion, lastVersion,
-         latestReportId, trend]
+        [id, app, title, culprit, caller, status, regressed, overflow, count, users, anonymous, firstSeen, lastSeen,
+         firstVersion, lastVersion, latestReportId, introducedIn, resolvedIn, regressedIn, revision, filtered, trend]
       properties:
         id: { type: integer, format: int64 }
+        app: { type: string, nullable: true }
         title: { type: string }
         culprit: { type: string, description: "The top frame of the app's own code, or empty." }
+        caller: { type: string, description: "The app's frame that called the culprit, or empty." }
         status: *groupStatus
         regressed: { type: boolean, description: "It was resolved, and a report has reopened it." }
         overflow: { type: boolean, description: "The one group that is no bug, but the rest of a flood." }
         count: { type: integer, format: int64 }
         users: { type: integer, format: int64, description: Anonymous reports are left out. }
+        anonymous: { type: integer, format: int64, description: The reports that have no user. }
         firstSeen: { type: string, format: date-time }
         lastSeen: { type: string, format: date-time }
         firstVersion: { type: string, nullable: true }
         lastVersion: { type: string, nullable: true }
         latestReportId: { type: integer, format: int64 }
+        introducedIn: { type: string, nullable: true, description: The release that brought it. }
+        resolvedIn: { type: string, nullable: true, description: The first version with the fix. }
+        regressedIn: { type: string, nullable: true, description: The release that brought it back. }
+        revision: { type: integer, format: int64, description: "It rises with each status change, regression and merge." }
+        filtered: { $ref: "#/components/schemas/Figures" }
         trend:
           type: object
           description: Reports in equal steps, of which the last ends with the present hour.
@@ -640,11 +954,22 @@ components:
       allOf:
         - $ref: "#/components/schemas/Group"
         - type: object
-          required: [breakdown]
+          required: [breakdown, merged]
           properties:
+            merged:
+              type: array
+              description: The groups that people have merged into this one.
+              items:
+                type: object
+                required: [id, title, culprit]
+                properties:
+                  id: { type: integer, format: int64 }
+                  title: { type: string }
+                  culprit: { type: string }
             breakdown:
               type: object
-              required: [versions, browsers, os, routes]
+              description: Of the reports that meet the filters.
+              required: [versions, environments, browsers, os, routes]
               properties:
                 versions: &shares
                   type: array
@@ -655,9 +980,53 @@ components:
                     properties:
                       value: { type: string }
                       count: { type: integer, format: int64 }
+                environments: *shares
                 browsers: *shares
                 os: *shares
                 routes: *shares
+
+    Figures:
+      type: object
+      description: Of the reports that meet all the given filters together.
+      required: [count, users, anonymous, firstSeen, lastSeen]
+      properties:
+        count: { type: integer, format: int64 }
+        users: { type: integer, format: int64 }
+        anonymous: { type: integer, format: int64, description: The reports that have no user. }
+        firstSeen: { type: string, format: date-time, nullable: true, description: Null when `count` is 0. }
+        lastSeen: { type: string, format: date-time, nullable: true }
+
+    Release:
+      allOf:
+        - $ref: "#/components/schemas/Figures"
+        - type: object
+          required: [app, appVersion, newGroups, regressedGroups, previous]
+          properties:
+            app: { type: string, nullable: true }
+            appVersion: { type: string }
+            newGroups: { type: integer, description: How many groups it brought. }
+            regressedGroups: { type: integer, description: How many groups it brought back. }
+            previous:
+              type: object
+              nullable: true
+              description: The same app's release before it, under the same filters.
+              required: [appVersion, count, users]
+              properties:
+                appVersion: { type: string }
+                count: { type: integer, format: int64 }
+                users: { type: integer, format: int64 }
+
+    HistoryEntry:
+      type: object
+      required: [at, action, userId, userName, note, appVersion]
+      properties:
+        at: { type: string, format: date-time }
+        action: { type: string, enum: [open, resolved, ignored, regressed, merged, unmerged, split] }
+        userId: { type: string, nullable: true, description: "Null for what the service did, and once the user is erased." }
+        userName: { type: string, nullable: true }
+        note: { type: string, nullable: true }
+        appVersion: { type: string, nullable: true, description: "The version with the fix, or the one that brought it back." }
+        groupIds: { type: array, nullable: true, items: { type: integer, format: int64 }, description: The other groups of a merge or a split. }
 
     Health:
       type: object
@@ -690,6 +1059,7 @@ components:
             - FORBIDDEN
             - NOT_FOUND
             - METHOD_NOT_ALLOWED
+            - CONFLICT
             - TOO_LARGE
             - HEADER_TOO_LARGE
             - UNSUPPORTED_ENCODING

@@ -2,19 +2,28 @@ package app
 
 import (
 	"context"
+	"strings"
 
-	"github.com/clienterrors/clienterrors/internal/admin"
+	"github.com/clienterrors/clienterrors"
+	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/console"
 	"github.com/clienterrors/clienterrors/internal/query"
 )
 
+// snippetPath is the path from which the snippet loads the SDK, as it is written.
+const snippetPath = "/qqq/v1/assistant/client-errors"
+
 // wireReading sets up the JSON API and the console, and adds the routes.
 func (s *service) wireReading(context.Context) error {
-	api := &admin.API{Store: s.groups, Stored: query.NewStore(s.db), Maps: s.maps}
-	addRoutes(s.web, s.settings.path(), s.intake, api)
-	addConsole(s.web, s.settings.path(), console.New(console.Config{
-		Path: s.settings.path(), DB: s.db, API: api, Server: s.web, Intake: s.intake, SignIn: s.consoleSignIn(), Health: s.monitor.Current, Log: s.Log,
+	path := s.settings.path()
+	queries := query.New(s.db.Pool, s.groups, s.maps, s.settings.cleaner())
+	pages := console.New(console.Config{
+		Path: path, Query: queries, Server: s.web, Intake: s.intake, SignIn: s.consoleSignIn(), Log: s.Log,
+		Health: s.monitor.Current, AlertEnvironments: s.settings.alertEnvironments(),
 		Version: s.Version, RetentionDays: s.settings.RetentionDays,
-	}))
+		Snippet: strings.TrimSpace(strings.ReplaceAll(clienterrors.BrowserSnippet, snippetPath, path)),
+	})
+	addRoutes(s.web, path, s.intake, &api.Handlers{Query: queries, GroupURL: pages.GroupURL})
+	addConsole(s.web, path, pages)
 	return nil
 }

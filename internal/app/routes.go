@@ -4,14 +4,14 @@ import (
 	"net/http"
 
 	"github.com/clienterrors/clienterrors"
-	"github.com/clienterrors/clienterrors/internal/admin"
+	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/console"
 	"github.com/clienterrors/clienterrors/internal/intake"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 // addRoutes lists every public route, with who may call it.
-func addRoutes(s *web.Server, p string, in *intake.Handlers, api *admin.API) {
+func addRoutes(s *web.Server, p string, in *intake.Handlers, h *api.Handlers) {
 	e, deadline := s.Echo, web.Within(web.Deadline)
 
 	sentry := in.Reporter(in.Sentry())
@@ -23,12 +23,18 @@ func addRoutes(s *web.Server, p string, in *intake.Handlers, api *admin.API) {
 	e.GET(p+"/reporting", web.PostOnly)
 	e.Match([]string{http.MethodGet, http.MethodHead}, p+"/sdk.js", web.Script(clienterrors.BrowserSDK))
 
-	e.GET(p, s.SignedIn(api.ListReports), deadline)
-	e.GET(p+"/:id", s.SignedIn(api.GetReport), deadline)
-	e.GET(p+"/groups", s.Admin(api.ListGroups), deadline)
-	e.GET(p+"/groups/:id", s.Admin(api.GetGroup), deadline)
-	e.PATCH(p+"/groups/:id", s.Admin(api.PatchGroup), deadline)
-	e.DELETE(p+"/users/:userId", s.SignedIn(api.EraseUser), deadline)
+	e.GET(p, s.SignedIn(h.ListReports), deadline)
+	e.GET(p+"/:id", s.SignedIn(h.GetReport), deadline)
+	e.GET(p+"/groups", s.Admin(h.ListGroups), deadline)
+	e.GET(p+"/groups/:id", s.Admin(h.GetGroup), deadline)
+	e.PATCH(p+"/groups/:id", s.Admin(h.PatchGroup), deadline)
+	e.GET(p+"/groups/:id/users", s.Admin(h.ListGroupUsers), deadline)
+	e.GET(p+"/groups/:id/history", s.Admin(h.GetGroupHistory), deadline)
+	e.GET(p+"/groups/:id/markdown", s.Admin(h.GetGroupMarkdown), deadline)
+	e.POST(p+"/groups/:id/merge", s.Admin(h.Merge), deadline)
+	e.DELETE(p+"/groups/:id/merge", s.Admin(h.Unmerge), deadline)
+	e.GET(p+"/releases", s.Admin(h.ListReleases), deadline)
+	e.DELETE(p+"/users/:userId", s.SignedIn(h.EraseUser), deadline)
 }
 
 // addConsole lists the console's routes, with who may call them.
@@ -51,5 +57,9 @@ func addConsole(s *web.Server, p string, con *console.Console) {
 	g.POST("/test-report", con.SignedIn(con.TestReport))
 	g.GET("/groups/:id", con.Admin(con.Group))
 	g.POST("/groups/:id", con.Admin(con.SetStatus))
+	g.GET("/groups/:id/users", con.Admin(con.Users))
+	g.POST("/groups/:id/unmerge", con.Admin(con.Unmerge))
+	g.POST("/merge", con.Admin(con.Merge))
+	g.GET("/releases", con.Admin(con.Releases))
 	g.RouteNotFound("/*", con.NotFound)
 }

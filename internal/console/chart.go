@@ -1,25 +1,64 @@
 package console
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 )
 
-// chart is a bar chart of reports per hour. Its positions are percentages, so
+const (
+	day = 24 * time.Hour
+	// maxBars bounds the bars that lie wholly within a chart's time.
+	maxBars = 60
+	// maxTimeLabels is how many labels fit under a chart on a phone.
+	maxTimeLabels = 6
+)
+
+// steps are the lengths that a bar can have, with their names.
+var steps = []struct {
+	length time.Duration
+	name   string
+}{
+	{time.Minute, "minute"}, {5 * time.Minute, "5 minutes"}, {time.Hour, "hour"}, {3 * time.Hour, "3 hours"}, {6 * time.Hour, "6 hours"},
+	{12 * time.Hour, "12 hours"}, {day, "day"}, {2 * day, "2 days"}, {7 * day, "week"}, {30 * day, "30 days"}, {365 * day, "year"},
+}
+
+// stepFor returns the index of the shortest step of which no more than limit fill span.
+func stepFor(span time.Duration, limit int) int {
+	for i, step := range steps {
+		if int((span+step.length-1)/step.length) <= limit {
+			return i
+		}
+	}
+	return len(steps) - 1
+}
+
+// chartWindow divides the time that f selects into bars that start at round times.
+// Where f has no start, the chart begins with the first report, and covers a day at least.
+func chartWindow(f grouping.Filter, firstReport, now time.Time) grouping.Window {
+	start, end := f.Since, f.Until
+	if end.IsZero() || end.After(now) {
+		end = now
+	}
+	if start.Unix() <= 0 {
+		start = slices.MinFunc([]time.Time{firstReport, end.Add(-day)}, time.Time.Compare)
+	}
+	span := min(max(end.Sub(start), time.Minute), maxBars*steps[len(steps)-1].length)
+	step := steps[stepFor(span.Truncate(time.Minute), maxBars)].length
+	start = end.Add(-span).UTC().Truncate(step)
+	return grouping.Window{Start: start, Step: step, Buckets: int((end.Sub(start) + step - 1) / step)}
+}
+
+// chart is a bar chart of reports over time. Its positions are percentages, so
 // that it fits any width while its text keeps its size.
 type chart struct {
-	// BarHours is how many hours a bar stands for. It shows the busiest of them,
-	// so that it can be held against the hourly threshold.
-	BarHours int
-	Total    int64
-	Bars     []bar
+	// Step names the time that one bar stands for.
+	Step string
+	Bars []bar
 	// Levels run up the side, and Times along the foot.
 	Levels, Times []tick
 	// Threshold is the DEGRADED line, if the chart has one.
@@ -28,12 +67,13 @@ type chart struct {
 
 type bar struct {
 	X, Width, Y, Height float32
-	Since, Until        time.Time
-	Label               string
+	// Since and Until are the part of the bar's time that the filter selects.
+	Since, Until string
+	Label        string
 	// Over is set at or above the threshold.
 	Over bool
-	// Current marks the bar whose time is not over.
-	Current bool
+	// Partial marks a bar of whose time only a part is counted, or has passed.
+	Partial bool
 }
 
 type tick struct {
@@ -41,52 +81,66 @@ type tick struct {
 	Label string
 }
 
-// chartScales say, for each period, the hours of a bar and those between two labels.
-var chartScales = map[string]struct {
-	barHours, labelHours int
-	layout               string
-}{"24h": {1, 4, "15:04"}, "7d": {2, 24, "2 Jan"}, "30d": {6, 5 * 24, "2 Jan"}}
-
-// chartOf charts a group, or grouping.AllGroups. A threshold of 0 is none.
-func (con *Console) chartOf(ctx context.Context, groupID int64, q params, threshold int64) (chart, error) {
-	period := (&admin.Query{Values: map[string][]string(q)}).Period()
-	window := grouping.WindowUntil(time.Now().UTC(), 1, period.StepHours*period.Buckets)
-	trends, err := con.config.API.Store.Trends(ctx, window, groupID)
-	if err != nil {
-		return chart{}, err
+// newChart charts the counts of w under the filter f. An hourly threshold other
+// than 0 is drawn as a line, if a bar is an hour.
+func newChart(w grouping.Window, counts []int64, f grouping.Filter, threshold int64) chart {
+	if w.Step != time.Hour {
+		threshold = 0
 	}
-	return newChart(period.Name, window.Start, trends[groupID], threshold), nil
-}
-
-func newChart(period string, start time.Time, hourly []int64, threshold int64) chart {
-	scale, top := chartScales[period], roundUp(max(slices.Max(hourly), threshold+threshold/8))
-	across := func(hours int) float32 { return 100 * float32(hours) / float32(len(hourly)) }
+	top := roundUp(max(peak(counts), threshold+threshold/8))
 	level := func(n int64) tick { return tick{100 - 100*float32(n)/float32(top), number(n)} }
-
-	c := chart{BarHours: scale.barHours, Levels: []tick{level(0), level(top / 2), level(top)}}
+	c := chart{Step: steps[stepFor(w.Step, 1)].name, Levels: []tick{level(0), level(top / 2), level(top)}, Times: timeLabels(w)}
 	if threshold > 0 {
 		c.Threshold = new(level(threshold))
 	}
-	for hour, count := range hourly {
-		c.Total += count
-		at := start.Add(time.Duration(hour) * time.Hour)
-		if x := across(hour); at.Unix()/3600%int64(scale.labelHours) == 0 && x > 2 && x < 98 {
-			c.Times = append(c.Times, tick{x, at.Format(scale.layout)})
-		}
-		if hour%scale.barHours != 0 {
+	width := 100 / float32(w.Buckets)
+	for i, count := range counts {
+		if count == 0 {
 			continue
 		}
-		if peak := slices.Max(hourly[hour : hour+scale.barHours]); peak > 0 {
-			y, until := min(level(peak).At, 98.5), at.Add(time.Duration(scale.barHours)*time.Hour)
-			c.Bars = append(c.Bars, bar{
-				X: across(hour) + across(scale.barHours)*0.1, Width: across(scale.barHours) * 0.8, Y: y, Height: 100 - y,
-				Since: at, Until: until, Over: threshold > 0 && peak >= threshold, Current: hour+scale.barHours == len(hourly),
-				Label: fmt.Sprintf("%s an hour, %s to %s UTC", number(peak), at.Format("2 Jan 15:04"), until.Format("15:04")),
-			})
+		since := w.Start.Add(time.Duration(i) * w.Step)
+		until := since.Add(w.Step)
+		if since.Before(f.Since) {
+			since = f.Since
 		}
+		if !f.Until.IsZero() && until.After(f.Until) {
+			until = f.Until
+		}
+		// The lowest bar is still tall enough to see.
+		y := min(level(count).At, 98)
+		c.Bars = append(c.Bars, bar{
+			X: width * (float32(i) + 0.1), Width: width * 0.8, Y: y, Height: 100 - y, Since: iso(since), Until: iso(until),
+			Over: threshold > 0 && count >= threshold, Partial: until.Sub(since) < w.Step || until.After(time.Now()),
+			Label: fmt.Sprintf("%s, %s to %s UTC", plural(count, "report"), since.UTC().Format("2 Jan 15:04"), until.UTC().Format("2 Jan 15:04")),
+		})
 	}
 	return c
 }
+
+// timeLabels labels the start of every few bars, at round times.
+func timeLabels(w grouping.Window) (labels []tick) {
+	every := time.Duration((w.Buckets+maxTimeLabels-1)/maxTimeLabels) * w.Step
+	layout := "15:04"
+	switch {
+	case w.Step >= 30*day:
+		layout = "Jan 2006"
+	case every >= 12*time.Hour:
+		every, layout = (every + day - 1).Truncate(day), "2 Jan"
+	case every > time.Hour:
+		every = steps[stepFor(every, 1)].length
+	default:
+		every = (every + 15*time.Minute - 1).Truncate(15 * time.Minute)
+	}
+	for i := range w.Buckets {
+		at, x := w.Start.Add(time.Duration(i)*w.Step), 100*float32(i)/float32(w.Buckets)
+		if at.Truncate(every).Equal(at) && x < 97 {
+			labels = append(labels, tick{x, at.Format(layout)})
+		}
+	}
+	return labels
+}
+
+func peak(counts []int64) int64 { return slices.Max(append([]int64{0}, counts...)) }
 
 // roundUp returns a round, even number that is at least n.
 func roundUp(n int64) int64 {
@@ -100,10 +154,10 @@ const sparkStep = 4
 // sparkline returns the SVG path of bars that are up to 24 high.
 func sparkline(counts []int64) string {
 	var path strings.Builder
-	peak := slices.Max(counts)
+	highest := peak(counts)
 	for i, count := range counts {
 		if count > 0 {
-			fmt.Fprintf(&path, "M%d 24h3v-%dh-3z", sparkStep*i, 2+22*count/peak)
+			fmt.Fprintf(&path, "M%d 24h3v-%dh-3z", sparkStep*i, 2+22*count/highest)
 		}
 	}
 	return path.String()

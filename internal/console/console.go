@@ -1,18 +1,20 @@
-// Package console is the web console: pages rendered on the server from the
-// same reads as the JSON routes.
+// Package console is the web console. Its pages are rendered on the server, from
+// the same queries as the JSON routes.
 package console
 
 import (
+	"cmp"
+	"fmt"
 	"html/template"
 	"log/slog"
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/health"
-	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/intake"
-	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
@@ -23,17 +25,19 @@ const Route = "/console"
 type Config struct {
 	// Path is what all public routes begin with.
 	Path   string
-	DB     *store.Store
-	API    *admin.API
+	Query  *query.Service
 	Server *web.Server
 	Intake *intake.Handlers
 	SignIn SignInConfig
-	Health func() health.Result
 	Log    *slog.Logger
 
-	// These are shown on the help page.
-	Version       string
-	RetentionDays int
+	Health func() health.Result
+	// AlertEnvironments are the environments that count for health. None means all.
+	AlertEnvironments []string
+
+	// These are shown on the help page. Snippet is the HTML that loads the SDK from Path.
+	Version, Snippet string
+	RetentionDays    int
 }
 
 // Console holds the handlers.
@@ -54,3 +58,10 @@ func New(config Config) *Console {
 
 // Home redirects to the console's first page.
 func (con *Console) Home(c echo.Context) error { return c.Redirect(http.StatusFound, con.home) }
+
+// GroupURL returns the whole address of a group's page. Unless the service has been
+// told its own address, that is on the host to which the request was sent.
+func (con *Console) GroupURL(c echo.Context, id int64) string {
+	requested := url.URL{Scheme: c.Scheme(), Host: c.Request().Host, Path: con.home}
+	return fmt.Sprintf("%s/groups/%d", cmp.Or(con.config.SignIn.URL, requested.String()), id)
+}

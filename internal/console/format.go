@@ -3,39 +3,57 @@ package console
 import (
 	"fmt"
 	"html/template"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/query"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 )
 
 // formats are the functions by which templates word values. Times are in UTC,
 // like the server logs with which they are compared.
 var formats = template.FuncMap{
-	"number":     number[int64],
-	"int":        number[int],
-	"ago":        func(t time.Time) string { return ago(time.Since(t)) },
-	"iso":        iso,
-	"exact":      func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
-	"recent":     func(t time.Time) bool { return time.Since(t) < 24*time.Hour },
-	"percent":    percent,
-	"heading":    splitHeading,
-	"shellWord":  shellWord,
-	"sparkline":  sparkline,
-	"sparkWidth": func(counts []int64) int { return sparkStep*len(counts) - 1 },
-	"text":       text,
-	"list":       func(items ...string) []string { return items },
+	"number":        number,
+	"int64":         func(n int) int64 { return int64(n) },
+	"plural":        plural,
+	"percent":       percent,
+	"change":        change,
+	"ago":           func(t time.Time) string { return ago(time.Since(t)) },
+	"iso":           iso,
+	"exact":         exact,
+	"recent":        func(t time.Time) bool { return time.Since(t) < day },
+	"heading":       splitHeading,
+	"shorten":       shorten,
+	"wasCut":        wasCut,
+	"text":          query.OrEmpty,
+	"uploadCommand": sourcemap.Command,
+	"sparkline":     sparkline,
+	"sparkWidth":    func(counts []int64) int { return max(sparkStep*len(counts)-1, 1) },
+	"list":          func(items ...string) []string { return items },
 }
 
-func iso(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+func iso(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
+
+func exact(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }
 
 // number groups a count's digits in threes.
-func number[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
+func number(n int64) string {
+	digits := strconv.FormatInt(n, 10)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
 	return digits
+}
+
+// plural counts things whose plural ends in s.
+func plural(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
 }
 
 func ago(d time.Duration) string {
@@ -46,10 +64,10 @@ func ago(d time.Duration) string {
 		return "just now"
 	case d < time.Hour:
 		return fmt.Sprintf("%d min ago", d/time.Minute)
-	case d < 48*time.Hour:
+	case d < 2*day:
 		return fmt.Sprintf("%d h ago", d/time.Hour)
 	}
-	return fmt.Sprintf("%d days ago", d/(24*time.Hour))
+	return fmt.Sprintf("%d days ago", d/day)
 }
 
 // percent rounds a share, but never to all or nothing.
@@ -64,6 +82,17 @@ func percent(part, whole int64) string {
 	}
 }
 
+// change words the difference between two counts.
+func change(before, after int64) string {
+	switch {
+	case after > before:
+		return "+" + number(after-before)
+	case after < before:
+		return "−" + number(before-after)
+	}
+	return "±0"
+}
+
 // heading is a title whose error name is set apart.
 type heading struct{ Name, Message string }
 
@@ -74,21 +103,15 @@ func splitHeading(title string) heading {
 	return heading{Message: title}
 }
 
-var plainWord = regexp.MustCompile(`^[\w@+.,:/-]+$`)
-
-// shellWord quotes reported text for a command that a person will paste.
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
+// shorten cuts text to maxChars characters, of which the last is then an ellipsis.
+func shorten(maxChars int, text string) string {
+	if chars := []rune(text); len(chars) > maxChars {
+		return string(chars[:maxChars-1]) + "…"
 	}
-	// Shells disagree on a backslash within single quotes.
-	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(word) + "'"
+	return text
 }
 
-// text reads a column that may be null.
-func text(column *string) string {
-	if column == nil {
-		return ""
-	}
-	return *column
+// wasCut reports whether the text of a report's field has the most characters that are stored.
+func wasCut(field, text string) bool {
+	return utf8.RuneCountInString(text) >= ingest.FieldNamed(field).Max
 }

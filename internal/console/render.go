@@ -6,13 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
-	"maps"
-	"net/url"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/clienterrors/clienterrors/internal/admin"
 	"github.com/clienterrors/clienterrors/internal/query"
 )
 
@@ -29,34 +26,38 @@ const (
 type page struct {
 	Name, Title string
 	Viewer      viewer
-	Query       params
+	Link        links
 	// Data is the handler's own.
 	Data any
 	// Content is the page without the layout, once that is rendered.
 	Content template.HTML
 }
 
+// linked is an item for a template that shows part of a page, with the page's links.
+type linked struct {
+	Link links
+	Item any
+}
+
 func (con *Console) parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(formats).Funcs(template.FuncMap{
-		"home":     func() string { return con.home },
-		"endpoint": func() string { return con.config.Path },
-		"asset":    func(file string) string { return con.home + "/assets/" + file + "?v=" + assetsVersion },
-		"periods":  func() []admin.Period { return admin.Periods },
-		"repaired": func() template.HTML { return repaired },
-		"part":     con.part,
+		"home":   func() string { return con.home },
+		"asset":  func(file string) string { return con.home + "/assets/" + file + "?v=" + assetsVersion },
+		"linked": func(l links, item any) linked { return linked{l, item} },
+		"part":   con.part,
 	}).ParseFS(templateFiles, "templates/*.html"))
 }
 
 // render answers with the page that the template of that name makes of data.
 func (con *Console) render(c echo.Context, status int, name, title string, data any) (err error) {
-	p := page{Name: name, Title: title, Query: params(c.QueryParams()), Data: data}
+	p := page{Name: name, Title: title, Link: con.links(c), Data: data}
 	p.Viewer, _ = c.Get(viewerKey).(viewer)
 	if p.Content, err = con.execute(name, p); err != nil {
-		return err
+		return fmt.Errorf("rendering the page %s: %w", name, err)
 	}
 	whole, err := con.execute("layout", p)
 	if err != nil {
-		return err
+		return fmt.Errorf("rendering the layout: %w", err)
 	}
 	return c.HTML(status, strings.ToValidUTF8(string(whole), "\uFFFD"))
 }
@@ -79,34 +80,4 @@ func (con *Console) part(name string, data any) template.HTML {
 	}
 	con.config.Log.Warn("a result could not be displayed", "code", repairCode, "part", name, "type", fmt.Sprintf("%T", err))
 	return repaired
-}
-
-// params is a page's parameters, from which its links are made.
-type params url.Values
-
-// Get returns a parameter, or "".
-func (q params) Get(name string) string { return strings.TrimSpace(url.Values(q).Get(name)) }
-
-// With returns a link to the same page with other parameters, given as names
-// and values in turn. An empty value removes one. A list starts over.
-func (q params) With(changes ...string) string {
-	values := url.Values{}
-	maps.Copy(values, q)
-	values.Del("cursor")
-	for i := 0; i < len(changes); i += 2 {
-		values.Set(changes[i], changes[i+1])
-	}
-	maps.DeleteFunc(values, func(_ string, v []string) bool { return v[0] == "" })
-	return "?" + values.Encode()
-}
-
-// Only returns those of the named parameters that are set.
-func (q params) Only(names ...string) map[string]string {
-	set := map[string]string{}
-	for _, name := range names {
-		if value := q.Get(name); value != "" {
-			set[name] = value
-		}
-	}
-	return set
 }

@@ -2,21 +2,31 @@ package console
 
 import (
 	"net/http"
-	"net/url"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/query"
 )
 
-// startIfEmpty shows how to send reports, if there are none that who may see.
+// helpPage is what the help page and the first-run page show.
+type helpPage struct {
+	Version, Snippet      string
+	RetentionDays, WarnAt int64
+}
+
+func (con *Console) helpPage() helpPage {
+	return helpPage{con.config.Version, con.config.Snippet, int64(con.config.RetentionDays), int64(con.config.Health().WarnAt)}
+}
+
+// startIfEmpty shows the first-run page, if there is no report that who may see.
 func (con *Console) startIfEmpty(c echo.Context, who auth.Identity) (shown bool, err error) {
-	found, err := con.config.API.Reports(c.Request().Context(), who, url.Values{"limit": {"1"}})
+	found, err := con.config.Query.Reports(c.Request().Context(), who, query.ReportRequest{Limit: 1})
 	if err != nil || len(found.Items) > 0 {
 		return false, err
 	}
-	return true, con.render(c, http.StatusOK, "start", "No reports yet", nil)
+	return true, con.render(c, http.StatusOK, "start", "No reports yet", con.helpPage())
 }
 
 // TestReport takes a report as POST P does, under the console's sign-in.
@@ -26,8 +36,5 @@ func (con *Console) TestReport(c echo.Context, who auth.Identity) error {
 
 // Help explains the console.
 func (con *Console) Help(c echo.Context, _ auth.Identity) error {
-	return con.render(c, http.StatusOK, "help", "Help", struct {
-		Version               string
-		RetentionDays, WarnAt int
-	}{con.config.Version, con.config.RetentionDays, con.config.Health().WarnAt})
+	return con.render(c, http.StatusOK, "help", "Help", con.helpPage())
 }

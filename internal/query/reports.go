@@ -1,113 +1,181 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// Report is a stored report, as the API shows it.
-type Report struct {
-	ID             int64      `json:"id"`
-	UserID         *string    `json:"userId"`
-	CreateDate     time.Time  `json:"createDate"`
-	GroupID        *int64     `json:"groupId"`
-	Scope          string     `json:"scope"`
-	Message        string     `json:"message"`
-	ErrorName      *string    `json:"errorName"`
-	Stack          *string    `json:"stack"`
-	ComponentStack *string    `json:"componentStack"`
-	RequestID      *string    `json:"requestId"`
-	Route          *string    `json:"route"`
-	PartType       *string    `json:"partType"`
-	RenderType     *string    `json:"renderType"`
-	AppVersion     *string    `json:"appVersion"`
-	ConversationID *int64     `json:"conversationId"`
-	MessageID      *int64     `json:"messageId"`
-	TurnID         *int64     `json:"turnId"`
-	OccurredAt     *time.Time `json:"occurredAt"`
-	ReportID       *string    `json:"reportId"`
-	Browser        *string    `json:"browser"`
-	OS             *string    `json:"os"`
-	ErrorCode      *string    `json:"errorCode"`
-	App            *string    `json:"app"`
-	Environment    *string    `json:"environment"`
-	Fingerprint    any        `json:"fingerprint"`
-	Tags           any        `json:"tags"`
-	Breadcrumbs    any        `json:"breadcrumbs"`
-	// Fault says why the row could not be read. Its message is then Unreadable.
-	Fault error `json:"-" db:"-"`
+// Unreadable stands in for what is stored but cannot be shown.
+const Unreadable = "This result could not be displayed."
+
+// ReportRequest asks for a page of reports.
+type ReportRequest struct {
+	grouping.ReportQuery
+	// Search is the text of the search box.
+	Search string
+	Limit  int
 }
 
-// reportGroupID is the group of the report r, or null until it has one.
-const reportGroupID = `(SELECT nullif(group_ids[(r.id & 255) + 1], 0)::bigint FROM clienterrors_group_block WHERE block = r.id >> 8)`
-
-// reportColumns are in the order of Report's fields.
-const reportColumns = `r.id, r.user_id, r.create_date, ` + reportGroupID + `, r.scope, r.message, r.error_name, r.stack,
-	r.component_stack, r.request_id, r.route, r.part_type, r.render_type, r.app_version,
-	r.conversation_id, r.message_id, r.turn_id, r.occurred_at, r.report_id::text, r.browser, r.os,
-	r.error_code, r.app, r.environment, r.fingerprint, r.tags, r.breadcrumbs`
-
-// Position is a place in the newest-first order of reports.
-type Position struct {
-	CreateDate time.Time
-	ID         int64
+// ReportRequest reads the parameters of a list of reports. A search that has read
+// reports for as long as budget stops there, and its cursor continues it.
+func (p *Params) ReportRequest(budget time.Duration) ReportRequest {
+	r := ReportRequest{Search: p.Text("q"), Limit: p.limit(), ReportQuery: grouping.ReportQuery{
+		Filter: p.Filter(), GroupID: p.Number("groupId"), UserID: p.Text("userId"), RequestID: p.Text("requestId"),
+		Scope: p.Text("scope"), Route: p.Text("route"), ErrorName: p.Text("errorName"), ErrorCode: p.Text("errorCode"),
+		Browser: p.Text("browser"), OS: p.Text("os"), Tags: p.tags(), Budget: budget,
+	}}
+	if micros, id, given := p.cursor(); given {
+		r.After = grouping.ReportPosition{CreateDate: time.UnixMicro(micros), ID: id}
+		if r.After.CreateDate.Year() < 1 {
+			p.Refuse("cursor", wantCursor)
+		}
+	}
+	return r
 }
 
-// ReportFilter selects reports. A zero field selects all.
-type ReportFilter struct {
-	ID, GroupID                                            int64
-	UserID, Scope, Route, AppVersion, ErrorName, RequestID string
-	// Text is looked for in the message, whatever its case.
-	Text string
-	// Since is inclusive, Until exclusive.
-	Since, Until time.Time
-	// After continues a listing.
-	After Position
+// ReportPage is a page of reports, newest first.
+type ReportPage struct {
+	Page[store.Report]
+	// SearchedTo is set when the page is short because the search ran out of time.
+	// Older reports have not been looked at yet, and NextCursor leads on to them.
+	SearchedTo *time.Time `json:"searchedTo,omitempty"`
 }
 
-// Report returns the report with that id, if owner is "" or its user.
-func (s *Store) Report(ctx context.Context, id int64, owner string) (Report, error) {
-	reports, err := s.Reports(ctx, ReportFilter{ID: id, UserID: owner}, 1)
+// Reports returns a page of the reports that who may see.
+func (s *Service) Reports(ctx context.Context, who auth.Identity, r ReportRequest) (ReportPage, error) {
+	if !who.Admin {
+		if r.UserID != "" && r.UserID != who.UserID {
+			return ReportPage{Page: newPage[store.Report](nil, nil)}, nil
+		}
+		r.UserID = who.UserID
+	}
+	search, found := parseSearch(r.Search, s.cleaner), union{limit: r.Limit}
+	if err := found.add(ctx, s.groups, search.byID(r.ReportQuery)); err != nil {
+		return ReportPage{}, err
+	}
+	if len(found.reports) == 0 || !search.isID() {
+		if err := found.add(ctx, s.groups, search.byContent(r.ReportQuery)); err != nil {
+			return ReportPage{}, err
+		}
+	}
+	page := found.page()
+	s.clean(page.Items)
+	return page, nil
+}
+
+// union gathers one page from the results of several queries.
+type union struct {
+	limit   int
+	reports []store.Report
+	// horizon is the newest of the positions at which a query ran out of time, or
+	// nil. The union is complete only down to there.
+	horizon *grouping.ReportPosition
+}
+
+func (u *union) add(ctx context.Context, groups *grouping.Engine, queries []grouping.ReportQuery) error {
+	for _, q := range queries {
+		q.Budget /= time.Duration(len(queries))
+		// One report more than the page holds shows whether there is a next page.
+		found, err := groups.Reports(ctx, q, u.limit+1)
+		if err != nil {
+			return fmt.Errorf("listing reports: %w", err)
+		}
+		u.merge(found)
+	}
+	return nil
+}
+
+func (u *union) merge(found grouping.ReportPage) {
+	u.reports = append(u.reports, found.Reports...)
+	stopped := found.StoppedAt != grouping.ReportPosition{}
+	if stopped && (u.horizon == nil || newestFirst(found.StoppedAt, *u.horizon) < 0) {
+		u.horizon = &found.StoppedAt
+	}
+}
+
+func (u *union) page() ReportPage {
+	reports := slices.DeleteFunc(u.reports, func(r store.Report) bool {
+		return u.horizon != nil && newestFirst(positionOf(r), *u.horizon) > 0
+	})
+	slices.SortFunc(reports, func(a, b store.Report) int { return newestFirst(positionOf(a), positionOf(b)) })
+	reports = slices.CompactFunc(reports, func(a, b store.Report) bool { return a.ID == b.ID })
+	switch {
+	case len(reports) > u.limit:
+		return ReportPage{Page: newPage(reports[:u.limit], reportCursor(positionOf(reports[u.limit-1])))}
+	case u.horizon != nil:
+		return ReportPage{newPage(reports, reportCursor(*u.horizon)), new(u.horizon.CreateDate.UTC())}
+	default:
+		return ReportPage{Page: newPage(reports, nil)}
+	}
+}
+
+func positionOf(r store.Report) grouping.ReportPosition {
+	return grouping.ReportPosition{CreateDate: r.CreateDate, ID: r.ID}
+}
+
+func newestFirst(a, b grouping.ReportPosition) int {
+	return cmp.Or(b.CreateDate.Compare(a.CreateDate), cmp.Compare(b.ID, a.ID))
+}
+
+func reportCursor(at grouping.ReportPosition) *string {
+	return cursorAt(at.CreateDate.UnixMicro(), at.ID)
+}
+
+// Report returns one report. Another user's report is not found, unless who is an admin.
+func (s *Service) Report(ctx context.Context, who auth.Identity, id int64) (store.Report, error) {
+	page, err := s.Reports(ctx, who, ReportRequest{ReportQuery: grouping.ReportQuery{ID: id}, Limit: 1})
 	if err != nil {
-		return Report{}, err
+		return store.Report{}, err
 	}
-	if len(reports) == 0 || reports[0].ID != id {
-		return Report{}, store.ErrNotFound
+	if id == 0 || len(page.Items) == 0 {
+		return store.Report{}, store.ErrNotFound
 	}
-	return reports[0], nil
+	return page.Items[0], nil
 }
 
-// Reports returns up to limit reports, newest first.
-func (s *Store) Reports(ctx context.Context, f ReportFilter, limit int) ([]Report, error) {
-	var where store.Conditions
-	where.Add(f.ID != 0, "r.id = $%d::bigint", f.ID)
-	where.Add(f.UserID != "", "r.user_id = $%d", f.UserID)
-	where.Add(f.Scope != "", "r.scope = $%d", f.Scope)
-	where.Add(f.Route != "", "r.route = $%d", f.Route)
-	where.Add(f.AppVersion != "", "r.app_version = $%d", f.AppVersion)
-	where.Add(f.ErrorName != "", "r.error_name = $%d", f.ErrorName)
-	where.Add(f.RequestID != "", "r.request_id = $%d", f.RequestID)
-	where.Add(f.Text != "", "r.message ~ $%d", store.AnyCase(f.Text))
-	where.Add(!f.Since.IsZero(), "r.create_date >= $%d", f.Since)
-	where.Add(!f.Until.IsZero(), "r.create_date < $%d", f.Until)
-	where.Add(f.After != Position{}, "(r.create_date, r.id) < ($%d, $%d::bigint)", f.After.CreateDate, f.After.ID)
+// clean makes reports fit to be shown. A row that the app inserted itself has no
+// signature, and has never passed the scrubber.
+func (s *Service) clean(reports []store.Report) {
+	for i := range reports {
+		switch r := &reports[i]; {
+		case r.Fault != nil:
+			r.Values = ingest.Values{UserID: r.UserID, Report: ingest.Report{Scope: "unknown", Message: Unreadable}}
+		case r.Signature == 0:
+			s.cleaner.Clean(&r.Report)
+			// The service writes these two itself, so they have no rules but those of any label.
+			labels := ingest.Report{PartType: r.Browser, RenderType: r.OS}
+			s.cleaner.Clean(&labels)
+			r.Browser, r.OS = labels.PartType, labels.RenderType
+		}
+	}
+}
 
-	ids, err := s.shortlist(ctx, f, where, limit)
+// Frames returns the frames of a report's stacks. Only an admin gets source text with them.
+func (s *Service) Frames(ctx context.Context, who auth.Identity, report store.Report) (sourcemap.Mapped, error) {
+	mapped, err := s.maps.Map(ctx, report.Trace())
 	if err != nil {
-		return nil, err
+		return sourcemap.Mapped{}, fmt.Errorf("mapping the frames: %w", err)
 	}
-	where.Add(ids != nil, "r.id = ANY ($%d::bigint[])", ids)
-	rows, _ := s.db.Pool.Query(ctx, fmt.Sprintf(
-		`SELECT %s FROM assistant_client_error r WHERE %s ORDER BY r.create_date DESC, r.id DESC LIMIT %d`,
-		reportColumns, where.SQL(), limit), where.Args...)
-	return collectReports(rows)
+	if !who.Admin {
+		return mapped.WithoutSource(), nil
+	}
+	return mapped, nil
 }
 
-// Store reads the stored reports.
-type Store struct{ db *store.Store }
-
-// NewStore returns a Store on db.
-func NewStore(db *store.Store) *Store { return &Store{db} }
+// FirstReportTime returns when the oldest stored report was received, or now if there is none.
+func (s *Service) FirstReportTime(ctx context.Context) (first time.Time, err error) {
+	const oldest = `SELECT least(min(create_date)::timestamptz, now()) FROM assistant_client_error WHERE create_date > 'epoch'`
+	if err := s.pool.QueryRow(ctx, oldest).Scan(&first); err != nil {
+		return first, fmt.Errorf("finding the oldest report: %w", err)
+	}
+	return first, nil
+}

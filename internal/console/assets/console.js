@@ -1,56 +1,90 @@
-// Every page works without this script, but for the copy and test buttons.
+// Every page works without this script. It adds the copy and test buttons, the
+// keys, and filters that apply as soon as they are chosen.
 
+/** Copies the text of the element that the button names, or of the one before it. */
 async function copy(button) {
-  const code = button.previousElementSibling
+  const source = button.dataset.copy ? document.getElementById(button.dataset.copy) : button.previousElementSibling
+  const label = (button.dataset.label ??= button.textContent)
+  // A button that keeps its width does not move its neighbours under the pointer.
+  button.style.minWidth = `${button.offsetWidth}px`
   try {
-    await navigator.clipboard.writeText(code.textContent)
+    await navigator.clipboard.writeText(source.textContent)
     button.textContent = 'Copied'
   } catch {
-    // A page on plain HTTP has no clipboard.
-    getSelection().selectAllChildren(code)
+    // A page on plain HTTP has no clipboard, so the person copies the selection.
+    source.closest('details')?.setAttribute('open', '')
+    source.scrollIntoView({ block: 'nearest' })
+    getSelection().selectAllChildren(source)
     button.textContent = 'Selected'
   }
-  setTimeout(() => (button.textContent = 'Copy'), 2000)
+  setTimeout(() => (button.textContent = label), 2000)
 }
 
 async function sendTestReport(button) {
   const home = button.dataset.testReport
   const { name, message, stack } = new Error('Test report for ada@example.com')
+  const breadcrumbs = [
+    { at: Math.round(performance.timeOrigin), type: 'navigation', text: location.pathname },
+    { at: Date.now(), type: 'click', text: 'button.primary' },
+  ]
   button.disabled = true
   try {
     const answer = await fetch(`${home}/test-report`, {
       method: 'POST',
-      body: JSON.stringify({ scope: 'console.test', errorName: name, message, stack, route: location.pathname }),
+      body: JSON.stringify({ scope: 'console.test', errorName: name, message, stack, route: location.pathname, breadcrumbs }),
     })
     if (!answer.ok) throw new Error(`the service answered ${answer.status}`)
     if (!(await answer.json()).accepted) throw new Error('too many reports, so try again in a minute')
-    location.assign(`${home}/reports`) // which has it at once, unlike the groups
+    // The list of reports has it at once, while its group takes a moment.
+    location.assign(`${home}/reports`)
   } catch (error) {
     button.nextElementSibling.textContent = `Not stored: ${error.message}.`
   }
   button.disabled = false
 }
 
-function moveRow(step) {
-  const rows = [...document.querySelectorAll('.rows .title')]
-  rows[Math.max(0, rows.indexOf(document.activeElement) + step)]?.focus()
+/** Moves the focus to the next or the previous element that matches the selector. */
+function moveFocus(selector, step) {
+  const elements = [...document.querySelectorAll(selector)]
+  elements[Math.max(0, elements.indexOf(document.activeElement) + step)]?.focus()
 }
 
-const keys = new Map([
+const pageKeys = new Map([
   ['/', () => document.querySelector('[type=search]')?.focus()],
-  ['j', () => moveRow(1)],
-  ['k', () => moveRow(-1)],
+  ['j', () => moveFocus('.rows .title', 1)],
+  ['k', () => moveFocus('.rows .title', -1)],
+  ['x', () => document.activeElement.closest('.rows li')?.querySelector('[type=checkbox]')?.click()],
+  ['[', () => document.querySelector('[data-step=newer]')?.click()],
+  [']', () => document.querySelector('[data-step=older]')?.click()],
+])
+
+const chartKeys = new Map([
+  ['ArrowRight', () => moveFocus('.chart svg a', 1)],
+  ['ArrowLeft', () => moveFocus('.chart svg a', -1)],
 ])
 
 addEventListener('keydown', (event) => {
-  if (!keys.has(event.key) || event.ctrlKey || event.metaKey || event.altKey || event.target.matches('input, select')) return
+  const { key, target } = event
+  if (key === 'Escape') document.querySelector('.menu[open]')?.removeAttribute('open')
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches('input:not([type=checkbox]), select, textarea')) return
+  const action = pageKeys.get(key) ?? (target.closest('.chart svg') && chartKeys.get(key))
+  if (!action) return
   event.preventDefault()
-  keys.get(event.key)()
+  action()
 })
 
 addEventListener('click', ({ target }) => {
   if (target.matches('[data-copy]')) copy(target)
   if (target.matches('[data-test-report]')) sendTestReport(target)
+  if (!target.closest('.menu')) document.querySelector('.menu[open]')?.removeAttribute('open')
+})
+
+addEventListener('change', ({ target }) => {
+  if (target.matches('.scope select')) target.form.requestSubmit()
 })
 
 if (document.querySelector('[data-reload]')) setTimeout(() => location.reload(), 1500)
+
+// A long search goes on by itself for as long as it has found nothing.
+const restOfSearch = document.querySelector('[data-continue]')
+if (restOfSearch) location.replace(restOfSearch.href)

@@ -1,21 +1,26 @@
 package console
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/query"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// traces are the two stacks of a report.
-type traces struct {
-	Stack, Components trace
-	// Of names the report, on a page that is not its own.
-	Of *query.Report
+// stepsShown is how many of the last breadcrumbs are shown before the rest are unfolded.
+const stepsShown = 10
+
+// crash is a report with its two stacks and its trail, ready to be shown.
+type crash struct {
+	reportView
+	StackTrace, ComponentTrace trace
+	// EarlierSteps and LastSteps together are the trail.
+	EarlierSteps, LastSteps []query.TrailStep
+	mapped                  sourcemap.Mapped
 }
 
 // trace is a stack as it was reported, and its frames.
@@ -24,7 +29,8 @@ type trace struct {
 	// Admin is set for a viewer who can upload maps.
 	Admin  bool
 	frames []stack.Frame
-	err    error
+	// err says why there are no frames. The rest of the page does without them.
+	err error
 }
 
 // frame is a call site by its best known names.
@@ -35,8 +41,8 @@ type frame struct {
 	Top bool
 }
 
-// run is a frame of the app's, or some library frames in a row.
-type run struct {
+// frameRun is one frame of the app's own, or several library frames in a row.
+type frameRun struct {
 	CausedBy string
 	Frames   []frame
 	Library  bool
@@ -46,15 +52,15 @@ type run struct {
 	Missing []stack.MissingMap
 }
 
-func (con *Console) tracesOf(ctx context.Context, who auth.Identity, report query.Report) traces {
-	read := func(column *string) trace {
-		t := trace{Text: text(column), Admin: who.Admin}
-		if t.Text != "" {
-			t.frames, t.err = con.config.API.Frames(ctx, who, text(report.AppVersion), t.Text)
-		}
-		return t
+func (con *Console) crashOf(ctx context.Context, who auth.Identity, report store.Report) crash {
+	mapped, err := con.config.Query.Frames(ctx, who, report)
+	steps := query.Trail(report)
+	folded := max(0, len(steps)-stepsShown)
+	return crash{
+		reportView: reportView{report}, mapped: mapped, EarlierSteps: steps[:folded], LastSteps: steps[folded:],
+		StackTrace:     trace{report.Stack, who.Admin, mapped.Stack, err},
+		ComponentTrace: trace{report.ComponentStack, who.Admin, mapped.Components, err},
 	}
-	return traces{Stack: read(report.Stack), Components: read(report.ComponentStack)}
 }
 
 // Frames returns the frames, or fails the part of the page that asks.
@@ -62,22 +68,19 @@ func (t trace) Frames() ([]frame, error) {
 	top := slices.IndexFunc(t.frames, inApp)
 	frames := make([]frame, len(t.frames))
 	for i, f := range t.frames {
-		name, place := f.Function, position(cmp.Or(stack.Path(f.File), f.File), f.Line, f.Column)
-		if o := f.Original; o != nil {
-			name, place = cmp.Or(o.Function, name), position(o.File, o.Line, o.Column)
-		}
-		frames[i] = frame{f, cmp.Or(name, "(anonymous)"), place, i == top}
+		name, place := query.CallSite(f)
+		frames[i] = frame{f, name, place, i == top}
 	}
 	return frames, t.err
 }
 
-// Runs is Frames with the libraries' folded.
-func (t trace) Runs() (runs []run, err error) {
+// Runs returns the frames with those of libraries gathered, so that they can be folded.
+func (t trace) Runs() (runs []frameRun, err error) {
 	frames, err := t.Frames()
 	open := !slices.ContainsFunc(t.frames, inApp)
 	for i, f := range frames {
 		if i == 0 || f.InApp || frames[i-1].InApp || f.CausedBy != "" {
-			runs = append(runs, run{CausedBy: f.CausedBy, Library: !f.InApp, Open: open})
+			runs = append(runs, frameRun{CausedBy: f.CausedBy, Library: !f.InApp, Open: open})
 		}
 		last := &runs[len(runs)-1]
 		last.Frames, last.Missing = append(last.Frames, f), addMissing(last.Missing, f.Frame)
@@ -106,13 +109,3 @@ func addMissing(missing []stack.MissingMap, f stack.Frame) []stack.MissingMap {
 }
 
 func inApp(f stack.Frame) bool { return f.InApp }
-
-func position(file string, line, column int) string {
-	switch {
-	case line == 0:
-		return file
-	case column == 0:
-		return fmt.Sprintf("%s:%d", file, line)
-	}
-	return fmt.Sprintf("%s:%d:%d", file, line, column)
-}

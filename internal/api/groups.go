@@ -1,0 +1,174 @@
+package api
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/markdown"
+	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/query"
+)
+
+var (
+	errBadChange = problem.New(problem.Validation, "The body is not a status change.",
+		`Send a JSON object such as {"status":"resolved","resolvedIn":"1.2.0"}. Its status, resolvedIn and note are strings, and ifRevision is a number.`)
+	errBadMerge = problem.New(problem.Validation, "The body is not a list of groups.", `Send a JSON object such as {"groupIds":[7,12]}.`)
+)
+
+// Trend is the number of reports in each of a run of equal buckets. The last
+// bucket ends with the current hour.
+type Trend struct {
+	Start     time.Time `json:"start"`
+	StepHours int       `json:"stepHours"`
+	Counts    []int64   `json:"counts"`
+}
+
+// Group is an item of GET P/groups.
+type Group struct {
+	grouping.Group
+	Trend Trend `json:"trend"`
+}
+
+// GroupDetail is the answer of GET P/groups/{id}.
+type GroupDetail struct {
+	grouping.GroupDetail
+	Trend Trend `json:"trend"`
+}
+
+// GroupPage is the answer of GET P/groups.
+type GroupPage = query.CountedPage[Group]
+
+// readWindow reads the time that trends cover. In the API, period is no filter.
+func readWindow(params *query.Params) grouping.Window {
+	period := params.Period()
+	return grouping.WindowUntil(time.Now().UTC(), period.StepHours, period.Buckets)
+}
+
+func newTrend(w grouping.Window, counts []int64) Trend {
+	return Trend{w.Start, int(w.Step / time.Hour), counts}
+}
+
+// ListGroups answers GET P/groups.
+func (h *Handlers) ListGroups(c echo.Context, _ auth.Identity) error {
+	params := query.Params{Values: c.QueryParams()}
+	request := params.GroupRequest()
+	if request.Window = readWindow(&params); params.Err != nil {
+		return params.Err
+	}
+	found, err := h.Query.Groups(c.Request().Context(), request)
+	page := GroupPage{Total: found.Total, Page: query.Page[Group]{Items: []Group{}, NextCursor: found.NextCursor}}
+	for _, group := range found.Groups {
+		page.Items = append(page.Items, Group{group, newTrend(request.Window, group.Trend)})
+	}
+	return answer(c, page, err)
+}
+
+// groupRequest is what the path and the parameters say on any route of one group.
+type groupRequest struct {
+	id     int64
+	filter grouping.Filter
+	window grouping.Window
+	part   query.Range
+}
+
+func readGroupRequest(c echo.Context) (groupRequest, error) {
+	id, err := query.ParseID(c.Param("id"))
+	if err != nil {
+		return groupRequest{}, err
+	}
+	params := query.Params{Values: c.QueryParams()}
+	r := groupRequest{id, params.Filter(), readWindow(&params), params.Range()}
+	return r, params.Err
+}
+
+// GetGroup answers GET P/groups/{id}.
+func (h *Handlers) GetGroup(c echo.Context, _ auth.Identity) error {
+	return h.answerGroupAfter(c, func(int64) error { return nil })
+}
+
+// PatchGroup answers PATCH P/groups/{id}.
+func (h *Handlers) PatchGroup(c echo.Context, who auth.Identity) error {
+	return h.answerGroupAfter(c, func(id int64) error {
+		var change query.StatusChange
+		if err := readJSON(c, &change, errBadChange); err != nil {
+			return err
+		}
+		return h.Query.SetStatus(c.Request().Context(), who, id, change)
+	})
+}
+
+// Merge answers POST P/groups/{id}/merge.
+func (h *Handlers) Merge(c echo.Context, who auth.Identity) error {
+	return h.answerGroupAfter(c, func(id int64) error {
+		var body struct {
+			GroupIDs []int64 `json:"groupIds"`
+		}
+		if err := readJSON(c, &body, errBadMerge); err != nil {
+			return err
+		}
+		return h.Query.Merge(c.Request().Context(), who, id, body.GroupIDs)
+	})
+}
+
+// Unmerge answers DELETE P/groups/{id}/merge.
+func (h *Handlers) Unmerge(c echo.Context, who auth.Identity) error {
+	return h.answerGroupAfter(c, func(id int64) error { return h.Query.Unmerge(c.Request().Context(), who, id) })
+}
+
+// answerGroupAfter makes a change to the group in the path, and answers with the group as
+// it then is. The parameters are read first, so that a refused request changes nothing.
+func (h *Handlers) answerGroupAfter(c echo.Context, change func(id int64) error) error {
+	r, err := readGroupRequest(c)
+	if err != nil {
+		return err
+	}
+	if err := change(r.id); err != nil {
+		return err
+	}
+	group, err := h.Query.Group(c.Request().Context(), r.id, r.filter, r.window)
+	return answer(c, GroupDetail{group, newTrend(r.window, group.Trend)}, err)
+}
+
+// ListGroupUsers answers GET P/groups/{id}/users.
+func (h *Handlers) ListGroupUsers(c echo.Context, _ auth.Identity) error {
+	r, err := readGroupRequest(c)
+	if err != nil {
+		return err
+	}
+	page, err := h.Query.Users(c.Request().Context(), r.id, r.filter, r.part)
+	return answer(c, page, err)
+}
+
+// GetGroupHistory answers GET P/groups/{id}/history.
+func (h *Handlers) GetGroupHistory(c echo.Context, _ auth.Identity) error {
+	id, err := query.ParseID(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	page, err := h.Query.History(c.Request().Context(), id)
+	return answer(c, page, err)
+}
+
+// GetGroupMarkdown answers GET P/groups/{id}/markdown.
+func (h *Handlers) GetGroupMarkdown(c echo.Context, who auth.Identity) error {
+	r, err := readGroupRequest(c)
+	if err != nil {
+		return err
+	}
+	ctx, ticket := c.Request().Context(), markdown.Ticket{Filter: r.filter}
+	if ticket.Group, err = h.Query.Group(ctx, r.id, r.filter, grouping.Window{}); err != nil {
+		return err
+	}
+	if ticket.Report, err = h.Query.Sample(ctx, who, ticket.Group.ID, r.filter); err != nil {
+		return err
+	}
+	if ticket.Frames, err = h.Query.Frames(ctx, who, ticket.Report); err != nil {
+		return err
+	}
+	ticket.URL = h.GroupURL(c, ticket.Group.ID)
+	return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(ticket.Markdown()))
+}

@@ -1,0 +1,186 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/markdown"
+	"github.com/clienterrors/clienterrors/internal/query"
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+const (
+	recentReports = 8
+	sharesShown   = 5
+)
+
+type groupPage struct {
+	grouping.GroupDetail
+	Scope   scope
+	Gaps    query.Gaps
+	Chart   chart
+	Facets  []facet
+	History []grouping.HistoryEntry
+	Reports []reportView
+	// ReportsLink leads to the group's reports within the scope.
+	ReportsLink links
+	// Shown is the report whose stack and trail the page shows. It is nil while the group has none.
+	Shown    *shownReport
+	Markdown string
+	// Refused is the change that was just refused, as its page was out of date.
+	Refused *query.StatusChange
+}
+
+type shownReport struct {
+	crash
+	// Newer and Older are the ids of the reports beside it, or 0.
+	Newer, Older int64
+}
+
+// facet is one breakdown. Param is the filter of the reports page that selects a value.
+type facet struct {
+	Name, Param string
+	Shares      []grouping.Share
+	// Rest counts the reports with other values.
+	Rest int64
+}
+
+// Group shows one group, with the stacks and the trail of one of its reports.
+func (con *Console) Group(c echo.Context, who auth.Identity) error {
+	return con.showGroup(c, who, http.StatusOK, nil)
+}
+
+func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, refused *query.StatusChange) error {
+	ctx, q := c.Request().Context(), con.config.Query
+	summary, s, err := con.readGroup(c, who)
+	if err != nil {
+		return err
+	}
+	view := groupPage{Scope: s, Refused: refused}
+	window := chartWindow(s.Filter, summary.FirstSeen, time.Now())
+	if view.GroupDetail, err = q.Group(ctx, summary.ID, s.Filter, window); err != nil {
+		return err
+	}
+	view.Chart, view.Facets = newChart(window, view.Trend, s.Filter, 0), facetsOf(view.GroupDetail)
+	view.ReportsLink = s.Link.With("groupId", strconv.FormatInt(view.ID, 10))
+
+	history, err := q.History(ctx, view.ID)
+	if err != nil {
+		return err
+	}
+	recent, err := q.Reports(ctx, who, query.ReportRequest{
+		ReportQuery: grouping.ReportQuery{Filter: s.Filter, GroupID: view.ID, Budget: searchBudget}, Limit: recentReports,
+	})
+	if err != nil {
+		return err
+	}
+	view.History, view.Reports = history.Items, reportViews(recent.Items)
+	if view.Gaps, err = q.Gaps(ctx, view.ID); err != nil {
+		return err
+	}
+	if view.Shown, err = con.reportToShow(ctx, who, con.links(c).Get("report"), view.ID, s.Filter); err != nil {
+		return err
+	}
+	if shown := view.Shown; shown != nil {
+		view.Markdown = markdown.Ticket{
+			Group: view.GroupDetail, Filter: s.Filter, Report: shown.Report, Frames: shown.mapped, URL: con.GroupURL(c, view.ID),
+		}.Markdown()
+	}
+	return con.render(c, status, "group", view.Title, view)
+}
+
+// readGroup reads the group in the path, and the scope of its pages. A link that names
+// no time, such as an alert's, shows all time if the group has been quiet for a day.
+func (con *Console) readGroup(c echo.Context, who auth.Identity) (group grouping.Group, s scope, err error) {
+	id, err := query.ParseID(c.Param("id"))
+	if err != nil {
+		return group, s, err
+	}
+	if group, err = con.config.Query.Summary(c.Request().Context(), id); err != nil {
+		return group, s, err
+	}
+	period := recentPeriod
+	if time.Since(group.LastSeen) >= day {
+		period = allTime
+	}
+	s, err = con.readScope(c, who, period)
+	s.narrowTo(group)
+	return group, s, err
+}
+
+// reportToShow returns the report that the address names, if it is one of the
+// group's, and otherwise the one that shows the group best.
+func (con *Console) reportToShow(ctx context.Context, who auth.Identity, named string, groupID int64, f grouping.Filter) (*shownReport, error) {
+	var report store.Report
+	id, err := query.ParseID(named)
+	if err == nil {
+		report, err = con.config.Query.Report(ctx, who, id)
+	}
+	if errors.Is(err, store.ErrNotFound) || err == nil && report.GroupID != groupID {
+		report, err = con.config.Query.Sample(ctx, who, groupID, f)
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	shown := &shownReport{crash: con.crashOf(ctx, who, report)}
+	shown.Newer, shown.Older, err = con.config.Query.Neighbours(ctx, report, f)
+	return shown, err
+}
+
+// facetsOf returns the breakdowns, less those for which no report gave a value.
+func facetsOf(group grouping.GroupDetail) (facets []facet) {
+	b := group.Breakdown
+	for _, f := range []facet{
+		{Name: "Version", Param: "appVersion", Shares: b.Versions}, {Name: "Environment", Param: "environment", Shares: b.Environments},
+		{Name: "Browser", Param: "browser", Shares: b.Browsers}, {Name: "System", Param: "os", Shares: b.OS},
+		{Name: "Route", Param: "route", Shares: b.Routes},
+	} {
+		if len(f.Shares) == 0 || len(f.Shares) == 1 && f.Shares[0].Value == "" {
+			continue
+		}
+		f.Shares, f.Rest = f.Shares[:min(len(f.Shares), sharesShown)], group.Filtered.Count
+		for _, share := range f.Shares {
+			f.Rest -= share.Count
+		}
+		facets = append(facets, f)
+	}
+	return facets
+}
+
+// Users lists the users whom a group has hit.
+func (con *Console) Users(c echo.Context, who auth.Identity) error {
+	summary, s, err := con.readGroup(c, who)
+	if err != nil {
+		return err
+	}
+	params := query.Params{Values: c.QueryParams()}
+	part := params.Range()
+	if params.Err != nil {
+		return params.Err
+	}
+	ctx := c.Request().Context()
+	users, err := con.config.Query.Users(ctx, summary.ID, s.Filter, part)
+	if err != nil {
+		return err
+	}
+	group, err := con.config.Query.Group(ctx, summary.ID, s.Filter, grouping.Window{})
+	if err != nil {
+		return err
+	}
+	return con.render(c, http.StatusOK, "users", "Users of "+group.Title, struct {
+		query.CountedPage[grouping.GroupUser]
+		Group       grouping.GroupDetail
+		Scope       scope
+		ReportsLink links
+	}{users, group, s, s.Link.With("groupId", strconv.FormatInt(group.ID, 10))})
+}

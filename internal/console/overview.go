@@ -1,0 +1,173 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/health"
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/query"
+)
+
+const (
+	causesShown   = 5
+	matchesShown  = 5
+	releasesShown = 4
+)
+
+type overviewPage struct {
+	query.GroupPage
+	Health healthCard
+	Scope  scope
+	Gaps   query.Gaps
+	Chart  chart
+	// Status is the tab that is chosen, and Tabs are all of them.
+	Status string
+	Tabs   []statusTab
+	// Latest has the chosen release or, without one, the latest of each app.
+	Latest []releaseLink
+	// Reports are the first of the reports by which a search found groups.
+	Reports []reportView
+	// AtOtherTimes counts the groups that an empty list would have with no limit on time.
+	AtOtherTimes int64
+	// Ungrouped is set when there are reports, but no groups yet.
+	Ungrouped bool
+}
+
+// healthCard is the health check, with the groups that have turned it DEGRADED.
+type healthCard struct {
+	health.Result
+	Environments []string
+	Causes       []grouping.Group
+	// Others counts the last hour's reports that are not in Causes, and All lists all its groups.
+	Others int64
+	All    string
+}
+
+type statusTab struct {
+	Name   string
+	Groups int64
+}
+
+type releaseLink struct{ App, Version, NewGroups string }
+
+// Overview shows an admin the health and the groups, and anybody else their reports.
+func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
+	if !who.Admin {
+		return con.Reports(c, who)
+	}
+	ctx, l := c.Request().Context(), con.links(c)
+	view := overviewPage{Status: cmp.Or(l.Get("status"), string(grouping.Open))}
+	if view.Scope, err = con.readScope(c, who, recentPeriod); err != nil {
+		return err
+	}
+	params := query.Params{Values: l.With("status", view.Status, "cursor", l.Get("cursor")).values}
+	request := params.GroupRequest()
+	if params.Err != nil {
+		return params.Err
+	}
+	firstReport, err := con.config.Query.FirstReportTime(ctx)
+	if err != nil {
+		return err
+	}
+	request.Filter, request.Window = view.Scope.Filter, chartWindow(view.Scope.Filter, firstReport, time.Now())
+	if view.GroupPage, err = con.config.Query.Groups(ctx, request); err != nil {
+		return err
+	}
+	if view.Total == 0 {
+		if shown, err := con.startIfEmpty(c, who); shown || err != nil {
+			return err
+		}
+		if err := con.lookElsewhere(ctx, request, &view); err != nil {
+			return err
+		}
+	}
+	if view.Health, err = con.healthCard(ctx); err != nil {
+		return err
+	}
+	if view.Latest, err = con.latestReleases(ctx, view.Scope); err != nil {
+		return err
+	}
+	if view.Gaps, err = con.config.Query.Gaps(ctx, 0); err != nil {
+		return err
+	}
+	view.Chart = newChart(request.Window, view.Trend, request.Filter, con.threshold(view.Scope))
+	view.Tabs, view.Reports = statusTabs(view.GroupPage), reportViews(view.Matches[:min(len(view.Matches), matchesShown)])
+	return con.render(c, http.StatusOK, "overview", "Groups", view)
+}
+
+// lookElsewhere finds out why the list is empty, so that the page can say where to look.
+func (con *Console) lookElsewhere(ctx context.Context, request query.GroupRequest, view *overviewPage) error {
+	request.Since, request.Until, request.Window = time.Time{}, time.Time{}, grouping.Window{}
+	request.After, request.Limit = grouping.Position{}, 1
+	always, err := con.config.Query.Groups(ctx, request)
+	view.AtOtherTimes = int64(always.AllStatuses() - view.AllStatuses())
+	unfiltered := !view.Scope.Narrowed() && request.Search+request.NewIn+request.RegressedIn == ""
+	view.Ungrouped = unfiltered && always.AllStatuses() == 0
+	return err
+}
+
+func statusTabs(page query.GroupPage) (tabs []statusTab) {
+	for _, status := range []grouping.Status{grouping.Open, grouping.Resolved, grouping.Ignored} {
+		tabs = append(tabs, statusTab{string(status), int64(page.ByStatus[status])})
+	}
+	return append(tabs, statusTab{"all", int64(page.AllStatuses())})
+}
+
+func (con *Console) healthCard(ctx context.Context) (card healthCard, err error) {
+	card = healthCard{Result: con.config.Health(), Environments: con.config.AlertEnvironments}
+	if card.Status != health.Degraded {
+		return card, nil
+	}
+	card.Causes, err = con.config.Query.LastHour(ctx, causesShown)
+	card.Others = int64(card.LastHour)
+	for _, group := range card.Causes {
+		card.Others -= group.Filtered.Count
+	}
+	hourAgo := time.Now().Add(-time.Hour).Truncate(time.Second)
+	card.All = links{home: con.home}.With("status", "all", "sort", "count", "since", iso(hourAgo)).Groups()
+	return card, err
+}
+
+// threshold returns the hourly count at which health turns DEGRADED, or 0 if the
+// chart of that scope does not show the reports that health counts.
+func (con *Console) threshold(s scope) int64 {
+	counted := con.config.AlertEnvironments
+	sameEnvironments := len(counted) == 0 && s.Environment == "" || slices.Equal(counted, []string{s.Environment})
+	if s.App != "" || s.AppVersion != "" || !sameEnvironments {
+		return 0
+	}
+	return int64(con.config.Health().WarnAt)
+}
+
+// latestReleases leads to the groups that the chosen release brought or, where none is
+// chosen, those that each app's latest release brought.
+func (con *Console) latestReleases(ctx context.Context, s scope) (latest []releaseLink, err error) {
+	add := func(app string, versions []string) {
+		if len(versions) > 0 {
+			l := s.Link.AllTime().With("app", app, "appVersion", versions[0], "newIn", versions[0], "status", "all")
+			latest = append(latest, releaseLink{app, versions[0], l.Groups()})
+		}
+	}
+	switch {
+	case s.AppVersion != "":
+		add(s.App, []string{s.AppVersion})
+	case s.App != "" || len(s.Apps) == 0:
+		add(s.App, s.Versions)
+	default:
+		for _, app := range s.Apps[:min(len(s.Apps), releasesShown)] {
+			choices, err := con.config.Query.Choices(ctx, app)
+			if err != nil {
+				return nil, err
+			}
+			add(app, choices.Versions)
+		}
+	}
+	return latest, nil
+}

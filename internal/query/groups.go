@@ -1,0 +1,181 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/retention"
+)
+
+const (
+	// A search of groups follows this many of the newest matching reports to their groups.
+	reportsPerSearch = 200
+	// groupSearchBudget bounds the time for which a search of groups reads reports.
+	groupSearchBudget = 150 * time.Millisecond
+)
+
+// GroupRequest asks for a page of groups.
+type GroupRequest struct {
+	grouping.GroupQuery
+	// Search is the text of the search box.
+	Search string
+}
+
+// GroupRequest reads the parameters of a list of groups. It leaves the Window to the caller.
+func (p *Params) GroupRequest() GroupRequest {
+	r := GroupRequest{Search: p.Text("q"), GroupQuery: grouping.GroupQuery{
+		Filter: p.Filter(), Status: grouping.Status(p.Text("status")), Sort: grouping.Sort(p.Text("sort")),
+		NewIn: p.Text("newIn"), RegressedIn: p.Text("regressedIn"), Limit: p.limit(),
+	}}
+	if r.Status == "all" {
+		r.Status = ""
+	}
+	if r.Status != "" && !r.Status.Valid() {
+		p.Refuse("status", "all, open, resolved or ignored")
+	}
+	if !r.Sort.Valid() {
+		p.Refuse("sort", "lastSeen, firstSeen, count or users")
+	}
+	r.After.Key, r.After.ID, _ = p.cursor()
+	return r
+}
+
+// GroupPage is a page of groups.
+type GroupPage struct {
+	grouping.GroupPage
+	NextCursor *string
+	// Matches are the reports by which a search found groups, newest first.
+	Matches []store.Report
+}
+
+// AllStatuses counts the groups that meet the request in all but their status.
+func (p GroupPage) AllStatuses() (total int) {
+	for _, groups := range p.ByStatus {
+		total += groups
+	}
+	return total
+}
+
+// Groups returns a page of groups. A search finds a group by its title, culprit and
+// caller, and by the request id or the user id of one of its reports. If that finds
+// no group, it looks at the content of reports, such as their routes and tags.
+func (s *Service) Groups(ctx context.Context, r GroupRequest) (GroupPage, error) {
+	search := parseSearch(r.Search, s.cleaner)
+	r.Words = search.words
+	if search.route != "" {
+		// With no words, every group would match.
+		r.Words = []string{search.text}
+	}
+	reports := grouping.ReportQuery{Filter: r.Filter, Budget: groupSearchBudget}
+	page, err := s.groupsAlsoOf(ctx, r.GroupQuery, search.byID(reports))
+	if err != nil || r.Search == "" || page.AllStatuses() > 0 || len(page.Matches) > 0 {
+		return page, err
+	}
+	return s.groupsAlsoOf(ctx, r.GroupQuery, search.byContent(reports))
+}
+
+// groupsAlsoOf lists the groups that hold q's words, and those of the reports that the queries find.
+func (s *Service) groupsAlsoOf(ctx context.Context, q grouping.GroupQuery, queries []grouping.ReportQuery) (page GroupPage, err error) {
+	found := union{limit: reportsPerSearch}
+	if err := found.add(ctx, s.groups, queries); err != nil {
+		return page, err
+	}
+	page.Matches = found.page().Items
+	s.clean(page.Matches)
+	for _, report := range page.Matches {
+		q.IDs = append(q.IDs, report.GroupID)
+	}
+	if page.GroupPage, err = s.groups.Groups(ctx, q); err != nil {
+		return page, fmt.Errorf("listing groups: %w", err)
+	}
+	if page.Next != (grouping.Position{}) {
+		page.NextCursor = cursorAt(page.Next.Key, page.Next.ID)
+	}
+	return page, nil
+}
+
+// Group returns the group with that id, or the one into which it was merged.
+func (s *Service) Group(ctx context.Context, id int64, f grouping.Filter, w grouping.Window) (grouping.GroupDetail, error) {
+	return s.groups.Group(ctx, id, f, w)
+}
+
+// Summary is Group with the totals alone, which costs one row.
+func (s *Service) Summary(ctx context.Context, id int64) (grouping.Group, error) {
+	return s.groups.Summary(ctx, id)
+}
+
+// Users returns a page of the users whom a group has hit, those with the most reports first.
+func (s *Service) Users(ctx context.Context, id int64, f grouping.Filter, r Range) (CountedPage[grouping.GroupUser], error) {
+	users, total, err := s.groups.Users(ctx, id, f, r.Offset, r.Limit)
+	return CountedPage[grouping.GroupUser]{newPage(users, r.next(total)), total}, err
+}
+
+// History returns what has happened to a group's status, newest first.
+func (s *Service) History(ctx context.Context, id int64) (Page[grouping.HistoryEntry], error) {
+	entries, err := s.groups.History(ctx, id)
+	return newPage(entries, nil), err
+}
+
+// Sample returns the report that shows a group best: of those that meet f, the latest
+// that has source. If none meets f, it chooses among all the group's reports.
+func (s *Service) Sample(ctx context.Context, who auth.Identity, id int64, f grouping.Filter) (store.Report, error) {
+	reportID, err := s.groups.BestReport(ctx, id, f)
+	if err == nil && reportID == 0 {
+		reportID, err = s.groups.BestReport(ctx, id, grouping.Filter{})
+	}
+	if err != nil {
+		return store.Report{}, fmt.Errorf("choosing a report: %w", err)
+	}
+	return s.Report(ctx, who, reportID)
+}
+
+// Neighbours returns the ids of the reports just after and just before report, among
+// those of its group that meet f. An id is 0 where there is none.
+func (s *Service) Neighbours(ctx context.Context, report store.Report, f grouping.Filter) (newer, older int64, err error) {
+	nearest := func(q grouping.ReportQuery) (int64, error) {
+		q.Filter, q.GroupID = f, report.GroupID
+		found, err := s.groups.Reports(ctx, q, 1)
+		if err != nil || len(found.Reports) == 0 {
+			return 0, err
+		}
+		return found.Reports[0].ID, nil
+	}
+	if newer, err = nearest(grouping.ReportQuery{Before: positionOf(report)}); err != nil {
+		return 0, 0, fmt.Errorf("finding the newer report: %w", err)
+	}
+	if older, err = nearest(grouping.ReportQuery{After: positionOf(report)}); err != nil {
+		return 0, 0, fmt.Errorf("finding the older report: %w", err)
+	}
+	return newer, older, nil
+}
+
+// LastHour returns the largest of the groups that make up the health count, whatever their status.
+func (s *Service) LastHour(ctx context.Context, limit int) ([]grouping.Group, error) {
+	return s.groups.LastHour(ctx, limit)
+}
+
+// Choices returns the values that the filters can take. The versions are those of app, or of all apps.
+func (s *Service) Choices(ctx context.Context, app string) (grouping.Choices, error) {
+	return s.groups.Choices(ctx, app)
+}
+
+// Gaps says why figures may fall short of what was reported.
+type Gaps struct {
+	// Rebuilding is set while an upgrade counts the stored reports again.
+	Rebuilding bool
+	// Thinned tells of the reports that the storage cap has deleted.
+	Thinned retention.Thinning
+}
+
+// Gaps returns the gaps in the figures of a group or, for the id 0, of all groups.
+func (s *Service) Gaps(ctx context.Context, id int64) (gaps Gaps, err error) {
+	if gaps.Rebuilding, err = s.groups.Rebuilding(ctx); err != nil {
+		return gaps, err
+	}
+	gaps.Thinned, err = retention.Thinned(ctx, s.pool, id)
+	return gaps, err
+}
