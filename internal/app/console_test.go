@@ -48,7 +48,7 @@ func pagesOf(s *apptest.Service, query string) (report, group string) {
 
 func TestConsoleShowsEachViewerTheirOwn(t *testing.T) {
 	s := apptest.Start(t, "--admins", "root")
-	wantPage(t, s.Get("/console", s.AdminToken()), 200, "No reports yet", `<script src="/qqq/v1/assistant/client-errors/sdk.js"`)
+	wantPage(t, s.Get("/console", s.AdminToken()), 200, "No reports yet", "<script data-app-version", "'/qqq/v1/assistant/client-errors/sdk.js'")
 
 	const stack = "Error\n    at f (https://app.test/a.js:1:1)\n    at g (https://app.test/b.js:1:1)"
 	if answer := s.Do(http.MethodPut, "/sourcemaps?appVersion=1&file=a.js", s.AdminToken(),
@@ -75,7 +75,14 @@ func TestConsoleShowsEachViewerTheirOwn(t *testing.T) {
 	wantPage(t, s.Get(bobs, ada), 404)
 	wantPage(t, s.Get(group, ada), 403)
 	wantPage(t, s.Do(http.MethodPost, group, ada, "status=ignored", "Content-Type", formType), 403)
+	for _, page := range []string{"/console/releases", group + "/users"} {
+		wantPage(t, s.Get(page, ada), 403)
+	}
+	wantPage(t, s.Get("/console/reports?q=bob", ada), 200, "No report matches")
 	wantPage(t, s.Get("/console", s.Token("eve")), 200, "No reports yet")
+	for _, page := range []string{"/console", "/console/help"} {
+		wantNone(t, page, s.Get(page, s.Token("eve")).Body, "sdk.js", "sourcemaps upload", "test report")
+	}
 
 	asRoot := func(page string) apptest.Answer {
 		return s.Do(http.MethodGet, page, "", nil, "Cookie", "sessionId="+s.Token("root"))
@@ -108,6 +115,8 @@ func TestConsoleTakesNoChangeFromAnotherSite(t *testing.T) {
 			{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.test"}, {"Origin", "null"}, {"Origin", friend},
 		} {
 			wantPage(t, send(group, "status=ignored", from...), 403)
+			wantPage(t, send("/console/merge", "group=1&group=2", from...), 403)
+			wantPage(t, send(group+"/unmerge", "", from...), 403)
 			wantPage(t, send("/console/test-report", minimal, from...), 403)
 			wantPage(t, send("/console/sign-out", "", from...), 403)
 		}
@@ -130,16 +139,17 @@ func TestConsoleKeepsMarkupAsText(t *testing.T) {
 	frames := markup + "\n    at " + markup + " (javascript:" + markup + ".js:1:1)\nCaused by: " + markup + "\n    at f (https://app.test/a.js:1:1)"
 	s.Do(http.MethodPut, "/sourcemaps?file=a.js&appVersion="+url.QueryEscape(markup), s.AdminToken(),
 		object{"version": 3, "sources": []string{markup}, "sourcesContent": []string{"source" + markup}, "names": []string{}, "mappings": "AAAA"})
-	// Inserted as the app would, so that no scrubbing comes to the page's aid.
 	s.Exec(`INSERT INTO assistant_client_error (user_id, scope, message, error_name, request_id, route, part_type, render_type,
-		app_version, browser, os, stack, component_stack) SELECT m, m, m, m, m, m, m, m, m, m, m, f, f FROM (SELECT $1::text m, $2::text f) v`, markup, frames)
+		app_version, browser, os, app, environment, error_code, stack, component_stack, tags, breadcrumbs)
+		SELECT m, m, m, m, m, m, m, m, m, m, m, m, m, m, f, f, jsonb_build_object(m, m), json_build_array(json_build_object('type', 'click', 'text', m))
+		FROM (SELECT $1::text m, $2::text f) v`, markup, frames)
 	report, group := pagesOf(s, "")
 
 	filters := url.Values{}
-	for _, name := range []string{"q", "appVersion", "userId", "scope", "errorName", "route", "requestId", markup} {
+	for _, name := range []string{"q", "app", "environment", "appVersion", "userId", "scope", "errorName", "route", "requestId", markup} {
 		filters.Set(name, markup)
 	}
-	for _, page := range []string{"/console", "/console/reports", report, group} {
+	for _, page := range []string{"/console", "/console/reports", "/console/releases", report, group, group + "/users"} {
 		for _, params := range []string{"", "?" + filters.Encode()} {
 			answer := s.Get(page+params, s.AdminToken())
 			wantPage(t, answer, 200, markup)
@@ -176,7 +186,7 @@ func TestConsoleRepairsWhatItCannotShow(t *testing.T) {
 	wantPage(t, s.Get("/console", admin), 200, "sound report")
 
 	// With the maps out of reach, the frames go and the rest stays.
-	s.Exec(`ALTER TABLE clienterrors_sourcemap_versions RENAME TO out_of_reach`)
+	s.Exec(`ALTER TABLE clienterrors_sourcemaps RENAME TO out_of_reach`)
 	for _, page := range []string{sound, soundGroup} {
 		wantPage(t, s.Get(page, admin), 200, query.Unreadable, "sound report", "at f (https://app.test/a.js:1:1)")
 	}

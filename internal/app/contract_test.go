@@ -65,7 +65,8 @@ func TestTheSpecListsExactlyThePublicRoutes(t *testing.T) {
 
 	served := map[string]bool{}
 	for _, route := range routes {
-		if slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, route.Method) && !strings.HasSuffix(route.Name, ".PostOnly") {
+		isSentrys := strings.HasPrefix(route.Path, "/api/0")
+		if slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, route.Method) && !strings.HasSuffix(route.Name, ".PostOnly") && !isSentrys {
 			served[route.Method+" "+strings.TrimSuffix(regexp.MustCompile(`:(\w+)`).ReplaceAllString(route.Path, "{$1}"), "/")] = true
 		}
 	}
@@ -141,6 +142,10 @@ func TestRealExchangesMatchTheSpec(t *testing.T) {
 
 	c.check(202, s.Post("ada", shop[0].Report, "User-Agent", shop[0].UserAgent))
 	c.check(202, s.Post("ada", minimal))
+	c.check(202, s.Post("carol", object{
+		"scope": "s", "message": "every field", "errorCode": "500", "app": "shop", "environment": "production", "appVersion": "2",
+		"fingerprint": "one", "tags": object{"plan": "pro", "seats": 3}, "breadcrumbs": []object{{"at": 1e12, "type": "click", "text": "a"}, {"type": "custom", "text": "b"}},
+	}))
 	c.check(202, s.Post("bob", `{"scope":"s","message":"m"}`, "Content-Type", "text/plain"))
 	c.check(400, s.Post("ada", object{}))
 	c.check(401, s.Do("POST", "", "", minimal))
@@ -153,19 +158,26 @@ func TestRealExchangesMatchTheSpec(t *testing.T) {
 	c.check(429, s.Do("POST", "/sentry/api/1/envelope/", s.Token("eve"), envelope, "Content-Type", "text/plain"))
 	c.check(202, s.Do("POST", "/reporting", admin, `[{"type":"crash","url":"https://example.com/","body":{"reason":"oom"}}]`, "Content-Type", "application/reports+json"))
 
-	apptest.Eventually(t, "a group", func() bool { return s.Reports("userId=ada")[0]["groupId"] != nil })
+	s.Settle()
 	report := s.Reports("userId=ada")[0]
 	group := fmt.Sprint("/groups/", report["groupId"])
 	for target, status := range map[string]int{
 		"?limit=1": 200, "?limit=0": 400, fmt.Sprint("/", report["id"]): 200, "/999": 404,
 		"/groups?limit=1&sort=count": 200, "/groups?sort=x": 400, group + "?period=7d": 200, "/groups/999": 404, "/sdk.js": 200,
+		"?tag=plan:pro&app=shop": 200, "/releases?environment=production": 200, "/releases": 200, "/releases?cursor=x": 400, "/readyz": 200,
+		group + "?appVersion=none": 200, group + "/users": 200, group + "/markdown": 200,
 		s.Ops + "/health": 200, s.Ops + "/livez": 200, s.Ops + "/readyz": 200, s.Ops + "/metrics": 200,
 		s.Ops + "/debug/pprof/profile?seconds=1": 200, s.Ops + "/debug/pprof/heap": 200,
 	} {
 		c.check(status, s.Get(target, admin))
 	}
 	c.check(403, s.Get("/groups", s.Token("ada")))
-	c.check(200, s.Do("PATCH", group, admin, object{"status": "resolved"}))
+	c.check(200, s.Do("PATCH", group, admin, object{"status": "resolved", "resolvedIn": "1.1.0", "note": "fixed"}))
+	c.check(409, s.Do("PATCH", group, admin, object{"status": "ignored", "ifRevision": 99}))
+	c.check(200, s.Do("POST", group+"/merge", admin, object{"groupIds": []any{s.Reports("userId=bob")[0]["groupId"]}}))
+	c.check(200, s.Do("DELETE", group+"/merge", admin, nil))
+	c.check(200, s.Get(group+"/history", admin))
+	c.check(204, s.Do("POST", "/console/session", admin, nil))
 	c.check(403, s.Do("DELETE", "/users/ada", s.Token("bob"), nil))
 	c.check(200, s.Do("DELETE", "/users/ada", admin, nil))
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/admin"
+	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/apptest"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
@@ -29,7 +29,7 @@ func BenchmarkLargeTable(b *testing.B) {
 		fmt.Sprintf(`SELECT pg_database_size(current_database()) / %d`, reports))[0][0])
 
 	token := s.AdminToken()
-	bySize := decoded[admin.GroupPage](b, s.Get("/groups?sort=count&limit=1000", token))
+	bySize := decoded[api.GroupPage](b, s.Get("/groups?sort=count&limit=1000", token))
 	b.Logf("%d reports in %d groups", reports, bySize.Total)
 	largest, middling, small := bySize.Items[0], bySize.Items[30], bySize.Items[999]
 	day := time.Now().AddDate(0, 0, -10)
@@ -52,6 +52,13 @@ func BenchmarkLargeTable(b *testing.B) {
 		{"overview, 30 days, by count", "/console?period=30d&sort=count"},
 		{"overview, searched", "/console?q=load+wh&appVersion=1.1"},
 		{"overview, one day", "/console?sort=users&" + oneDay},
+		{"overview, all time, by users", "/console?period=all&sort=users"},
+		{"overview, a version for all time", "/console?period=all&appVersion=1.1"},
+		{"overview, new in a release", "/console?period=all&appVersion=1.1&newIn=1.1&status=all"},
+		{"overview, a user's id", "/console?period=all&q=user-1234"},
+		{"overview, absent text", "/console?q=absent"},
+		{"releases", "/console/releases"},
+		{"users of the largest group", fmt.Sprint("/console/groups/", largest.ID, "/users?period=all")},
 		{"largest group", fmt.Sprint("/console/groups/", largest.ID, "?period=30d")},
 		{"middling group", fmt.Sprint("/console/groups/", middling.ID)},
 		{"small group", fmt.Sprint("/console/groups/", small.ID)},
@@ -61,6 +68,8 @@ func BenchmarkLargeTable(b *testing.B) {
 		{"reports of a group in an old version", fmt.Sprint("/console/reports?appVersion=1.0&groupId=", largest.ID)},
 		{"reports by request id", "/console/reports?requestId=absent"},
 		{"reports by absent text", "/console/reports?q=absent"},
+		{"reports by text that nothing narrows", "/console/reports?q=zq"},
+		{"reports by absent tag", "/console/reports?tag=plan:absent"},
 		{"reports by common text", "/console/reports?q=could+not"},
 		{"reports by rare text", "/console/reports?q=" + url.QueryEscape(small.Title)},
 		{"reports of a group by absent text", fmt.Sprint("/console/reports?q=absent&groupId=", largest.ID)},
@@ -72,6 +81,8 @@ func BenchmarkLargeTable(b *testing.B) {
 		{"GET report", fmt.Sprint("/", largest.LatestReportID)},
 		{"health", s.Ops + "/health"},
 		{"metrics", s.Ops + "/metrics"},
+		{"GET releases", "/releases"},
+		{"GET Markdown", fmt.Sprint("/groups/", largest.ID, "/markdown")},
 		{"GET groups", "/groups"},
 		{"GET groups, 30 days, by count", "/groups?period=30d&sort=count"},
 		{"GET group", fmt.Sprint("/groups/", largest.ID, "?period=30d")},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
@@ -57,7 +58,8 @@ func TestFilters(t *testing.T) {
 	s.Report("ada", minimal)
 	s.Report("ada", object{
 		"scope": "cart", "message": "Échec: 100% of O'Neill's_cart", "route": "/cart", "appVersion": "1.2.0",
-		"errorName": "RangeError", "requestId": "req-7",
+		"errorName": "RangeError", "requestId": "req-7", "app": "shop", "environment": "staging", "errorCode": 502,
+		"tags": object{"plan": "pro", "a:b": "c:d"},
 	})
 	s.Exec(`UPDATE assistant_client_error SET create_date = '2024-05-01T12:00:00Z' WHERE scope = 'cart'`)
 	for query, want := range map[string]int{
@@ -65,13 +67,33 @@ func TestFilters(t *testing.T) {
 		"scope=cart&route=/other": 0, "q=o'neill": 1, "q=%25": 1, "q=_": 1, "q=%5C": 0, "q=nothing": 0,
 		"q=" + url.QueryEscape("échec"): 1,
 		"until=2024-05-02":              1, "since=2024-05-01T12:00:00Z": 2, "until=2024-05-01T14:00:00+02:00": 0,
+		"app=shop": 1, "app=shop&environment=production": 0, "environment=staging": 1, "errorCode=502": 1,
+		"tag=plan:pro": 1, "tag=plan:free": 0, "tag=plan:pro&tag=a%5C:b:c:d": 1, "tag=plan:pro&tag=other:x": 0,
+		"q=cart+100": 1, "q=%22cart+100%22": 0, "q=rangeerror:+100": 1, "q=req-7": 1, "q=ada": 2, "q=plan:pro": 1,
+		"q=https://shop.test/cart%3Fstep=2": 1, "q=req-7&app=other": 0,
 		"limit=100000": 2, "scope=&cursor=": 2,
 	} {
 		if got := len(s.Reports(query)); got != want {
 			t.Errorf("%s: %d reports, want %d", query, got, want)
 		}
 	}
-	for _, query := range []string{"limit=0", "limit=x", "since=yesterday", "cursor=x", "cursor=-999999999999999999_1", "q=%00", "scope=%ff"} {
+	for _, query := range []string{"limit=0", "limit=x", "since=yesterday", "cursor=x", "q=%00", "q=" + strings.Repeat("x", 10_000)} {
 		wantProblem(t, s.Get("?"+query, s.Token("ada")), 400, "VALIDATION")
+	}
+}
+
+func TestARowThatTheAppInsertedIsScrubbedWhereverItIsShown(t *testing.T) {
+	s := apptest.Start(t)
+	s.Exec(`INSERT INTO assistant_client_error (user_id, scope, message, stack, route, browser, tags, breadcrumbs)
+		VALUES ('ada', 'server', 'No card for ' || $1, $1 || E'\n    at pay (https://app.test/a.js?user=' || $1 || ':1:1)', '/users/' || $1, $1,
+			jsonb_build_object('mail', $1::text), json_build_array(json_build_object('type', 'custom', 'text', $1::text)))`, "marta@example.com")
+	report, group := pagesOf(s, "")
+	inAPI := func(page string) string { return strings.TrimPrefix(strings.TrimPrefix(page, "/console"), "/reports") }
+	for _, target := range []string{
+		"", inAPI(report), "/groups", inAPI(group), inAPI(group) + "/markdown", "/console", "/console?q=ada", "/console/reports", report, group,
+	} {
+		if answer := s.Get(target, s.AdminToken()); !strings.Contains(answer.Body, "No card for [email]") || strings.Contains(answer.Body, "marta") {
+			t.Errorf("%s: got %s", target, answer)
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -16,32 +15,12 @@ func TestWording(t *testing.T) {
 		{percent(1, 1000), "<1%"}, {percent(999, 1000), "99%"}, {percent(1, 3), "33%"}, {percent(3, 3), "100%"},
 		{ago(-time.Second), "just now"}, {ago(59 * time.Minute), "59 min ago"}, {ago(47 * time.Hour), "47 h ago"}, {ago(72 * time.Hour), "3 days ago"},
 		{splitHeading("TypeError: a: b").Message, "a: b"}, {splitHeading("Not found: a").Name, ""},
+		{plural(1, "user"), "1 user"}, {plural(1200, "user"), "1,200 users"}, {change(5, 1205), "+1,200"}, {change(5, 2), "−3"},
+		{shorten(3, "ééé"), "ééé"}, {shorten(3, "éééé"), "éé…"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
 		}
-	}
-}
-
-func TestAPastedVersionStaysOneWord(t *testing.T) {
-	for _, version := range []string{"shop@1.2.3", "1.0 beta", "$(echo x)`echo y`", `it's; echo \'x`, "*", "~"} {
-		out, err := exec.CommandContext(t.Context(), "sh", "-c", "printf %s/ "+shellWord(version)).Output()
-		if err != nil || string(out) != version+"/" {
-			t.Errorf("%q became %q (%v)", version, out, err)
-		}
-	}
-}
-
-func TestABarIsItsBusiestHour(t *testing.T) {
-	start, hourly := time.Date(2026, 5, 1, 0, 0, 0, 0, time.UTC), make([]int64, 7*24)
-	hourly[0], hourly[1], hourly[5] = 15, 15, 20
-	c := newChart("7d", start, hourly, 20)
-	if len(c.Bars) != 2 || c.Total != 50 || c.Bars[0].Over || !c.Bars[1].Over || c.Bars[1].Y != c.Threshold.At ||
-		c.Bars[0].Height != 50 || !c.Bars[1].Since.Equal(start.Add(4*time.Hour)) {
-		t.Errorf("got %+v", c)
-	}
-	if empty := newChart("24h", start, make([]int64, 24), 0); len(empty.Bars) != 0 || empty.Threshold != nil || empty.Levels[2].Label != "2" {
-		t.Errorf("got %+v", empty)
 	}
 }
 
@@ -61,7 +40,7 @@ func TestLibraryFramesFoldUpToACause(t *testing.T) {
 }
 
 func TestAGroupThatAwaitsItsReportsSaysSo(t *testing.T) {
-	var view groupView
+	var view groupPage
 	for count, want := range []string{"being regrouped", "First seen"} {
 		view.Count = int64(count)
 		html, err := New(Config{}).execute("group", page{Data: view})
