@@ -46,7 +46,7 @@ test('a link leads from the empty console to a first group, and leaves no trace'
   assert.equal(page.url(), `${service.url}/console`)
   await click(page, 'button', 'Copy')
   await sees(page, 'Copied')
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^<script src="\/qqq\/.*\/sdk\.js".*<\/script>$/)
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^<script .*'\/qqq\/.*\/sdk\.js'.*<\/script>$/s)
   await click(page, 'button', 'Send a test report')
   await page.waitForURL('**/console/reports')
   await sees(page, 'Test report for [email]')
@@ -75,7 +75,11 @@ test('from DEGRADED to the line of code, and on to resolved and regressed', asyn
     await page.goto(`${service.url}/console`)
     return (await page.locator('.state').textContent()) === 'DEGRADED'
   })
-  await page.locator('.chart a').last().click()
+  await page.getByRole('list', { name: 'The groups of the last hour' }).getByRole('link').first().waitFor()
+  await page.getByRole('link', { name: 'Skip the chart' }).focus()
+  await page.keyboard.press('Tab')
+  await page.keyboard.press('ArrowRight') // to the second bar, if the hour has just turned
+  await page.keyboard.press('Enter')
   await page.waitForURL(/since=.*until=/)
   await page.keyboard.press('/')
   await page.keyboard.type('NAME')
@@ -84,7 +88,7 @@ test('from DEGRADED to the line of code, and on to resolved and regressed', asyn
   assert.match(page.url(), /since=/)
   await page.keyboard.press('j')
   await page.keyboard.press('Enter')
-  await page.waitForURL(`**/groups/${groupId}`)
+  await page.waitForURL(`**/groups/${groupId}?q=NAME&since=*`)
   await sees(page, /No source map for assets\/index-.*\.js in version 1\.\d\.0/)
 
   const version = bug.report.appVersion
@@ -101,11 +105,18 @@ test('from DEGRADED to the line of code, and on to resolved and regressed', asyn
   await libraryFrame.waitFor()
 
   for (const [action, shown] of [['Ignore', '.badge.ignored'], ['Reopen', '.badge.new'], ['Resolve', '.badge.resolved']]) {
-    await click(page, 'button', action)
+    // The second click of a slow double click lands on the page that the first one brought.
+    const { x, y, width, height } = await page.getByRole('button', { name: action, exact: true }).boundingBox()
+    await page.mouse.click(x + width / 2, y + height / 2)
     await page.locator(shown).waitFor()
+    const underPointer = await page.evaluate((at) => document.elementFromPoint(...at).outerHTML, [x + width / 2, y + height / 2])
+    assert.match(underPointer, new RegExp(`disabled="">${action}<`))
   }
-  await click(page, 'link', 'latest report')
-  await page.waitForURL(`**/reports/${id}`)
+  await click(page, 'button', 'Copy as Markdown')
+  await sees(page, 'Copied')
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^# `TypeError.*\n> +\d+ \|[^\n]*author\.name/s)
+  await click(page, 'link', `Report ${id}`)
+  await page.waitForURL(`**/reports/${id}?*`)
   await click(page, 'button', 'Copy')
   await sees(page, 'Copied')
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), 'req-to-copy')
@@ -121,17 +132,45 @@ test('markup in every field stays text, and the longest text fits a phone', asyn
   const user = await service.user({ id: markup + 'W'.repeat(200) })
   const long = markup + 'W'.repeat(600)
   const stack = `${markup}\n    at ${long} (https://app.test/${long}.js:1:1)`
-  const fields = ['scope', 'message', 'errorName', 'requestId', 'partType', 'renderType', 'appVersion']
-  await send(user, { ...Object.fromEntries(fields.map((field) => [field, long])), route: `/${long}`, stack, componentStack: stack })
+  const fields = ['scope', 'message', 'errorName', 'requestId', 'partType', 'renderType', 'appVersion', 'app', 'environment', 'errorCode']
+  const lists = { tags: { [long]: long }, breadcrumbs: [{ at: Date.now(), type: 'click', text: long }] }
+  await send(user, { ...Object.fromEntries(fields.map((field) => [field, long])), route: `/${long}`, stack, componentStack: stack, ...lists })
   const { id, groupId } = await grouped(user)
 
   const page = await open(t, admin, { viewport: { width: 360, height: 700 } })
-  for (const path of ['', `?q=${encodeURIComponent(markup)}`, `/groups/${groupId}`, '/reports', `/reports/${id}`]) {
+  for (const path of ['', `?q=${encodeURIComponent(markup)}`, `/groups/${groupId}`, `/groups/${groupId}/users`, '/releases', '/reports', `/reports/${id}`]) {
     await page.goto(`${service.url}/console${path}`)
     assert.ok((await page.locator('main').innerText()).includes(markup), path)
     assert.equal(await page.locator('main img').count(), 0, path)
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, path)
   }
+})
+
+test('a filter applies when it is chosen, and ticked groups merge', async (t) => {
+  const user = await service.user()
+  for (const app of ['mail', 'chat']) {
+    for (const message of ['inbox is lost', 'folder has gone']) await send(user, { scope: 'test', message, app })
+  }
+  await grouped(user)
+
+  const page = await open(t, admin)
+  await page.goto(`${service.url}/console?period=7d`)
+  await page.getByLabel('App', { exact: true }).selectOption('mail')
+  await page.waitForURL(/period=7d&app=mail/)
+  assert.equal(await page.getByRole('button', { name: 'Merge' }).isVisible(), false)
+  for (const key of 'jxjx') await page.keyboard.press(key)
+  await click(page, 'button', 'Merge')
+  await sees(page, 'Merged into this group')
+  assert.equal((await admin.get('/groups?app=mail')).total, 1)
+
+  await page.getByText('With a note…').click()
+  await page.getByLabel('Note').fill('One cause, in the sync')
+  await page.getByLabel('First version with the fix').fill('2.0.0')
+  await click(page, 'button', 'Save as resolved')
+  await page.locator('.history').getByText('One cause, in the sync').waitFor()
+  await click(page, 'button', 'Undo the merge')
+  await sees(page, 'Merge undone')
+  assert.equal((await admin.get('/groups?app=mail')).total, 2)
 })
 
 test('a user sees their own reports alone, in the colours that they prefer', async (t) => {
