@@ -12,8 +12,8 @@ import (
 	"github.com/clienterrors/clienterrors/internal/apptest"
 )
 
-// A visitor reads the console as an admin, and follows its links.
-type visitor struct {
+// A pageView is a page of the console as an admin sees it, with links and forms to follow.
+type pageView struct {
 	t    *testing.T
 	s    *apptest.Service
 	page apptest.Answer
@@ -26,14 +26,14 @@ func textOf(markup string) string {
 	return strings.Join(strings.Fields(html.UnescapeString(htmlTags.ReplaceAllString(markup, " "))), " ")
 }
 
-func visit(t *testing.T, s *apptest.Service, page string) *visitor {
+func visit(t *testing.T, s *apptest.Service, page string) *pageView {
 	t.Helper()
-	v := &visitor{t, s, s.Get(page, s.AdminToken())}
+	v := &pageView{t, s, s.Get(page, s.AdminToken())}
 	wantPage(t, v.page, http.StatusOK)
 	return v
 }
 
-func (v *visitor) sees(texts ...string) *visitor {
+func (v *pageView) sees(texts ...string) *pageView {
 	v.t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(textOf(v.page.Body), text) {
@@ -43,13 +43,13 @@ func (v *visitor) sees(texts ...string) *visitor {
 	return v
 }
 
-func (v *visitor) misses(texts ...string) *visitor {
+func (v *pageView) misses(texts ...string) *pageView {
 	v.t.Helper()
 	wantNone(v.t, v.page.Request.URL.String(), textOf(v.page.Body), texts...)
 	return v
 }
 
-func (v *visitor) resolve(link string) string {
+func (v *pageView) resolve(link string) string {
 	v.t.Helper()
 	target, err := v.page.Request.URL.Parse(html.UnescapeString(link))
 	apptest.Must(v.t, err)
@@ -57,7 +57,7 @@ func (v *visitor) resolve(link string) string {
 }
 
 // click follows the last link whose text begins with text.
-func (v *visitor) click(text string) *visitor {
+func (v *pageView) click(text string) *pageView {
 	v.t.Helper()
 	var target string
 	for _, link := range regexp.MustCompile(`(?s)<a [^>]*href="([^"]*)"[^>]*>(.*?)</a>`).FindAllStringSubmatch(v.page.Body, -1) {
@@ -72,7 +72,7 @@ func (v *visitor) click(text string) *visitor {
 }
 
 // submit sends the first form whose address holds part, with the page's revision and the given fields.
-func (v *visitor) submit(part, fields string) *visitor {
+func (v *pageView) submit(part, fields string) *pageView {
 	v.t.Helper()
 	action := regexp.MustCompile(`action="([^"]*` + part + `[^"]*)"`).FindStringSubmatch(v.page.Body)
 	if revision := regexp.MustCompile(`name="revision" value="(\d+)"`).FindStringSubmatch(v.page.Body); revision != nil {
@@ -80,7 +80,7 @@ func (v *visitor) submit(part, fields string) *visitor {
 	}
 	answer := v.s.Do(http.MethodPost, v.resolve(action[1]), v.s.AdminToken(), fields, "Content-Type", formType)
 	if answer.Status != http.StatusSeeOther {
-		return &visitor{v.t, v.s, answer}
+		return &pageView{v.t, v.s, answer}
 	}
 	return visit(v.t, v.s, v.resolve(answer.Header.Get("Location")))
 }
@@ -107,7 +107,7 @@ func TestFiltersLastThroughEveryStep(t *testing.T) {
 	storeHistory(s)
 	const filters = "app=shop&environment=staging&period=7d&q=bug&sort=users&status=all"
 	group := visit(t, s, "/console?"+filters).click("new bug").sees("Reports 2 7 in all", "staging 100%").misses("production")
-	for step, v := range map[string]*visitor{
+	for step, v := range map[string]*pageView{
 		"the group": group, "Resolve": group.submit("/groups/", "status=resolved"), "the breadcrumb": group.click("Groups"),
 		"its users": group.click("1 user").sees("user-0 2 reports"), "a report and back": group.click("Report ").click("Open its group"),
 	} {
@@ -138,7 +138,7 @@ func TestOneAppAndOneEnvironmentNeedNoControl(t *testing.T) {
 
 func TestAStalePageErasesNoRegression(t *testing.T) {
 	s := apptest.Start(t)
-	report := func(version string) *visitor {
+	report := func(version string) *pageView {
 		s.Report("ada", object{"scope": "test", "message": "cart is lost", "appVersion": version})
 		_, group := pagesOf(s, "")
 		return visit(t, s, group)
@@ -177,7 +177,7 @@ func TestTheSearchBoxTakesWhatPeoplePaste(t *testing.T) {
 		})
 	}
 	s.Settle()
-	search := func(text string) *visitor { return visit(t, s, "/console?q="+url.QueryEscape(text)) }
+	search := func(text string) *pageView { return visit(t, s, "/console?q="+url.QueryEscape(text)) }
 	for _, text := range []string{"typeerror", "price undefined", "Uncaught TypeError: Cannot read properties of undefined (reading 'price')"} {
 		search(text).sees("2 groups", "called from renderCart", "called from renderWishlist")
 	}
