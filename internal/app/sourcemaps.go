@@ -15,7 +15,7 @@ func (s *service) wireSourceMaps(context.Context) error {
 
 	e, deadline := s.web.Echo, web.Within(sourcemap.UploadTimeout)
 	e.PUT(s.settings.path()+sourcemap.Route, s.web.Uploader(uploads.Handle), deadline)
-	sentryTools := s.web.Uploader(sentryapi.New(uploads).Handle)
+	sentryTools := s.web.Uploader(sentryapi.New(uploads, s.settings.URL).Handle)
 	e.Any(sentryapi.Root, sentryTools, deadline, sentryapi.WithDetail(s.web))
 	e.Any(sentryapi.Root+"/*", sentryTools, deadline, sentryapi.WithDetail(s.web))
 	return nil

@@ -29,14 +29,16 @@ var errNotServed = problem.New(problem.NotFound,
 
 // API answers the calls of the upload tools.
 type API struct {
-	maps *sourcemap.Receiver
+	maps      *sourcemap.Receiver
+	publicURL string
 	// reading lets one bundle at a time be read, which bounds the memory of their manifests.
 	reading *semaphore.Weighted
 }
 
-// New returns an API that stores maps through a Receiver.
-func New(maps *sourcemap.Receiver) *API {
-	return &API{maps: maps, reading: semaphore.NewWeighted(1)}
+// New returns an API that stores maps through a Receiver. publicURL is the
+// address at which people reach the service, and may be empty.
+func New(maps *sourcemap.Receiver, publicURL string) *API {
+	return &API{maps: maps, publicURL: publicURL, reading: semaphore.NewWeighted(1)}
 }
 
 // A route's handler gets the name that its path holds, if any, still escaped.

@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"mime/multipart"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/labstack/echo/v4"
+
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/sentryapi"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -132,6 +136,19 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 
 	s.Exec(`INSERT INTO clienterrors_upload_chunks SELECT n, now() + interval '1 hour', '' FROM generate_series(1, 20000) n`)
 	s.want(s.send(checksum, []byte("one too many")), 503, "waiting to be assembled")
+}
+
+func TestChunksGoToThePublicURLsScheme(t *testing.T) {
+	address := "127.0.0.1:443"
+	api := sentryapi.New(nil, "https://"+address+"/errors")
+	for host, want := range map[string]string{address: "https://" + address, "127.0.0.1:44": "http://127.0.0.1:44"} {
+		answer := httptest.NewRecorder()
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+host+"/api/0/organizations/acme/chunk-upload/", nil)
+		testkit.Must(t, api.Handle(echo.New().NewContext(request, answer), auth.Identity{}))
+		if !strings.Contains(answer.Body.String(), `"url":"`+want+"/api/0/") {
+			t.Errorf("%s: %s", host, answer.Body)
+		}
+	}
 }
 
 func TestAReleaseMayHaveAnyName(t *testing.T) {

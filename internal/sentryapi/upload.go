@@ -43,9 +43,9 @@ var (
 )
 
 // describeUploads tells a tool where to send chunks, and their limits.
-func (*API) describeUploads(c echo.Context, _ string) error {
+func (a *API) describeUploads(c echo.Context, _ string) error {
 	return answer(c, object{
-		"url":              c.Scheme() + "://" + c.Request().Host + strings.TrimSuffix(c.Request().URL.EscapedPath(), "/") + "/",
+		"url":              a.origin(c) + strings.TrimSuffix(c.Request().URL.EscapedPath(), "/") + "/",
 		"chunkSize":        sourcemap.MaxChunkSize,
 		"chunksPerRequest": chunksPerRequest,
 		"maxRequestSize":   maxRequestBytes,
@@ -57,6 +57,16 @@ func (*API) describeUploads(c echo.Context, _ string) error {
 		// The second means that a bundle may name its scripts by release, with no debug ids.
 		"accept": []string{"artifact_bundles", "artifact_bundles_v2"},
 	})
+}
+
+// origin is where the tool reached the service. Where TLS ends in front of the last
+// proxy, only the public URL tells that the tool must keep to HTTPS.
+func (a *API) origin(c echo.Context) string {
+	host := c.Request().Host
+	if secure := "https://" + host; strings.HasPrefix(a.publicURL+"/", secure+"/") {
+		return secure
+	}
+	return c.Scheme() + "://" + host
 }
 
 // takeChunks stores each part of a multipart body under its file name.
