@@ -82,7 +82,7 @@ await measure(`sourcemaps upload, ${size}`, async (service, token) => {
   await service.run('sourcemaps', 'upload', '--url', service.url, '--token', token, dir)
 })
 await measure(`sentry-cli 3, ${size}`, async (service, token) => {
-  const args = [join(modules, 'sentry-cli-3/bin/sentry-cli'), 'sourcemaps', 'upload', '--no-rewrite', dir]
+  const args = [join(modules, 'sentry-cli-3/bin/sentry-cli'), 'sourcemaps', 'upload', '--release', '1', '--no-rewrite', dir]
   await exec(process.execPath, args, { env: toolSettings(dir, service, token), maxBuffer: 2 ** 24 })
 })
 
