@@ -59,6 +59,9 @@ func (r *Receiver) PutChunk(ctx context.Context, checksum string, body io.Reader
 	if err := s.deleteExpiredChunks(ctx); err != nil {
 		return err
 	}
+	if err := s.db.CheckSpace(ctx); err != nil {
+		return err
+	}
 	stored, err := s.db.Pool.Exec(ctx, `
 		INSERT INTO clienterrors_upload_chunks (checksum, data, expires_at)
 		SELECT $1, coalesce($2::bytea, ''), now() + $3::interval

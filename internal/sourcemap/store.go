@@ -39,6 +39,9 @@ func scanMap(row pgx.CollectableRow) (*storedMap, error) {
 // the place of the map that its release had for that file. If that one has another debug
 // id it only loses its name, since reports of the earlier build still find it by the id.
 func (s *Store) put(ctx context.Context, m *storedMap, gzipped []byte) (changed bool, err error) {
+	if err := s.db.CheckSpace(ctx); err != nil {
+		return false, err
+	}
 	const sameRelease = `app = $1 AND app_version = $2 AND project = $3`
 	const sameFile = `$4 <> '' AND file = $4 AND ` + baseNameSQL + ` = regexp_replace($4, '^.*/', '')`
 	key := []any{m.App, m.AppVersion, m.project, m.File, m.DebugID, []byte(m.digest)}
