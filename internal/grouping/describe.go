@@ -57,16 +57,20 @@ type description struct {
 
 // A dueSignature is a signature on its way through describing and identifying.
 type dueSignature struct {
-	Signature, SampleID int64
-	SampleRevision      int32
-	Due                 string
-	PaidBy              budget
-
-	description `db:"-"`
+	dueRow
+	description
 	// mapRevision is the revision of the source maps when it was described.
 	mapRevision int64
 	identity    int64
 	group       int32
+}
+
+// A dueRow is what is stored of a signature that is due.
+type dueRow struct {
+	Signature, SampleID int64
+	SampleRevision      int32
+	Due                 string
+	PaidBy              budget
 }
 
 type releaseKey struct{ App, Version string }
@@ -162,7 +166,7 @@ func (e *Engine) describeDue(ctx context.Context) (described []*dueSignature, er
 
 func (e *Engine) describeRelease(ctx context.Context, release releaseKey) (_ []*dueSignature, err error) {
 	defer problem.Recover(&err)
-	due, err := structs[dueSignature](ctx, e.pool, `
+	due, err := structs[dueRow](ctx, e.pool, `
 		SELECT signature, sample_id, sample_revision, due, budget FROM clienterrors_group_signature
 		WHERE app = $2 AND app_version = $3 AND `+describable+` ORDER BY due <> 'new', group_id, seq LIMIT $4`,
 		match.Version, release.App, release.Version, describedAtOnce)
@@ -170,8 +174,8 @@ func (e *Engine) describeRelease(ctx context.Context, release releaseKey) (_ []*
 		return nil, err
 	}
 	bySample := map[int64]*dueSignature{}
-	for i := range due {
-		bySample[due[i].SampleID] = &due[i]
+	for _, row := range due {
+		bySample[row.SampleID] = &dueSignature{dueRow: row}
 	}
 	var signatures []*dueSignature
 	var traces []stack.Trace
