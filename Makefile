@@ -2,7 +2,7 @@ GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2
 NPM_PROJECTS = . sdk/browser examples/react e2e internal/signin/testprovider
 NODE_MODULES = $(NPM_PROJECTS:%=$(CURDIR)/%/node_modules/.package-lock.json)
 
-.PHONY: test lint build programs sdk
+.PHONY: test test-builds lint build programs sdk
 
 # The tests, with the race detector. It installs missing programs, and fails without one.
 test: programs sdk
@@ -10,6 +10,12 @@ test: programs sdk
 	go test ./scrub -run NoAllocation # which the race detector skips
 	npm test --prefix sdk/browser
 	npm test --prefix e2e
+
+# The slow tests: production builds of real frameworks and bundlers, and Sentry's upload tools.
+test-builds: programs sdk $(CURDIR)/e2e/frameworks/node_modules/.package-lock.json
+	npm test --prefix e2e/frameworks
+	npm ci --ignore-scripts --prefix e2e/bundlers
+	npm test --prefix e2e/bundlers
 
 lint: sdk
 	$(GOLANGCI_LINT) run

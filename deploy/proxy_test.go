@@ -29,6 +29,7 @@ var proxies = map[string]func(t *testing.T, listen string, replicas ...string){
 		}
 		write(t, dir, "upstream.conf", read(t, "nginx/upstream.conf", line, lines))
 		write(t, dir, "location.conf", read(t, "nginx/location.conf"))
+		write(t, dir, "sentry-uploads.conf", read(t, "nginx/sentry-uploads.conf"))
 		config := write(t, dir, "nginx.conf", fmt.Sprintf(`
 			daemon off; pid nginx.pid; events {}
 			http {
@@ -43,13 +44,16 @@ var proxies = map[string]func(t *testing.T, listen string, replicas ...string){
 					location /qqq/ { return 200 "the app"; }
 					location ~ \.js$ { return 200 "the app"; }
 					include location.conf;
+					include sentry-uploads.conf;
 				}
 			}`, listen))
 		testkit.Start(t, nil, testkit.Program(t, "nginx"), "-p", dir, "-c", config, "-e", "stderr").AwaitListening(listen)
 	},
 	"caddy": func(t *testing.T, listen string, replicas ...string) {
 		dir := t.TempDir()
-		write(t, dir, "clienterrors.caddy", read(t, "caddy/clienterrors.caddy", "127.0.0.1:8080", strings.Join(replicas, " ")))
+		for _, name := range []string{"clienterrors.caddy", "sentry-uploads.caddy"} {
+			write(t, dir, name, read(t, "caddy/"+name, "127.0.0.1:8080", strings.Join(replicas, " ")))
+		}
 		config := write(t, dir, "Caddyfile", fmt.Sprintf(`{
 				admin off
 			}
@@ -59,6 +63,7 @@ var proxies = map[string]func(t *testing.T, listen string, replicas ...string){
 					respond "the app"
 				}
 				import clienterrors.caddy
+				import sentry-uploads.caddy
 			}`, listen))
 		env := []string{"HOME=" + dir, "XDG_CONFIG_HOME=" + dir, "XDG_DATA_HOME=" + dir}
 		testkit.Start(t, env, testkit.Program(t, "caddy"), "run", "--config", config).AwaitListening(listen)
@@ -123,6 +128,13 @@ func (s proxied) routes(t *testing.T) {
 	}
 	if got := s.Get("", ""); got.JSON["code"] != "UNAUTHENTICATED" || got.JSON["requestId"] != got.Header.Get("X-Request-Id") {
 		t.Errorf("signed out: %s", got)
+	}
+	chunks := s.Origin + "/api/0/organizations/acme/chunk-upload/"
+	if got := s.Get(chunks, s.AdminToken()); got.JSON["url"] != chunks {
+		t.Errorf("Sentry's upload tools: %s", got)
+	}
+	if got := s.Get("/readyz", ""); got.Status != http.StatusOK {
+		t.Errorf("a load balancer's probe: %s", got)
 	}
 	// An escaped slash in a user's id must reach the service as it was sent.
 	s.Report("team/bob", report)

@@ -37,6 +37,14 @@ func (c *Cleaner) Clean(r *Report) {
 	r.DebugIDs = c.cleanDebugIDs(r.DebugIDs, r)
 }
 
+// CleanValues is Clean for a whole row, in which an app that inserted it may have
+// put any text as the browser or the OS.
+func (c *Cleaner) CleanValues(v *Values) {
+	const maxPlatformChars = 64
+	c.Clean(&v.Report)
+	v.Browser, v.OS = c.clean(scrub.Message, v.Browser, maxPlatformChars), c.clean(scrub.Message, v.OS, maxPlatformChars)
+}
+
 // CleanText returns text as one of TextFields would store it. "" is stored as null.
 func CleanText(scrubber *scrub.Scrubber, field *Field, text string) string {
 	c := Cleaner{scrubber: scrubber, trim: true}

@@ -58,6 +58,7 @@ func (c *cluster) freeze() (pids []int) {
 		}
 	}
 	c.signal(syscall.SIGSTOP, pids...)
+	testkit.KillIfAbandoned(c.t, pids...)
 	return pids
 }
 
