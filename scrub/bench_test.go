@@ -73,19 +73,49 @@ func BenchmarkClean(b *testing.B) {
 	}
 }
 
-// BenchmarkReport cleans every field of one report an operation.
+// BenchmarkReport cleans every field of one report an operation: as it was captured, with
+// something to remove from its message and route, and with the reporter's name known too.
 func BenchmarkReport(b *testing.B) {
-	reports := shopReports(b)
+	captured := shopReports(b)
+	private := slices.Clone(captured)
+	for i := range private {
+		private[i].Message += " in checkout for ada@example.com, order 482913755"
+		private[i].Route += "?ref=newsletter"
+	}
+	run := func(name string, reports []shopReport, values ...string) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				r, known := &reports[i%len(reports)], scrub.NewKnown(values...)
+				scrubber.CleanKnown(scrub.Label, r.Scope, 64, known)
+				scrubber.CleanKnown(scrub.Message, r.Message, 500, known)
+				scrubber.CleanKnown(scrub.Label, r.ErrorName, 100, known)
+				scrubber.CleanKnown(scrub.Stack, r.Stack, 4000, known)
+				scrubber.CleanKnown(scrub.Stack, r.ComponentStack, 4000, known)
+				scrubber.CleanKnown(scrub.Route, r.Route, 300, known)
+				scrubber.CleanKnown(scrub.AppVersion, r.AppVersion, 64, known)
+			}
+		})
+	}
+	run("captured", captured)
+	run("private", private)
+	run("known", private, "Marta Kowalska", "mkow88", "+44 20 7946 0958")
+}
+
+// BenchmarkTrail cleans 30 breadcrumbs and 10 tags an operation.
+func BenchmarkTrail(b *testing.B) {
+	crumbs := []string{"GET /api/products/1042 200", "button#add-to-cart.btn.primary", "/products/blue-mug", "POST /api/cart/items 500", "input[name=coupon]", "opened the size guide"}
+	tags := [][2]string{{"plan", "pro"}, {"region", "eu-west-1"}, {"experiment", "new-checkout"}, {"locale", "en-GB"}, {"cart_items", "3"}}
 	b.ReportAllocs()
-	for i := 0; b.Loop(); i++ {
-		r := &reports[i%len(reports)]
-		scrubber.Clean(scrub.Label, r.Scope, 64)
-		scrubber.Clean(scrub.Message, r.Message, 500)
-		scrubber.Clean(scrub.Label, r.ErrorName, 100)
-		scrubber.Clean(scrub.Stack, r.Stack, 4000)
-		scrubber.Clean(scrub.Stack, r.ComponentStack, 4000)
-		scrubber.Clean(scrub.Route, r.Route, 300)
-		scrubber.Clean(scrub.AppVersion, r.AppVersion, 64)
+	for b.Loop() {
+		for i := range 30 {
+			scrubber.Clean(scrub.Message, crumbs[i%len(crumbs)], 200)
+		}
+		for i := range 10 {
+			tag := tags[i%len(tags)]
+			scrubber.Clean(scrub.Message, tag[0], 32)
+			scrubber.CleanTag(tag[0], tag[1], 200, nil)
+		}
 	}
 }
 

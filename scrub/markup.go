@@ -38,6 +38,11 @@ func (s *scanner) valueField(k key, i int) int {
 	if !oneOf(s.at(label-1), "=:") || !namingFields.has(s.wordBefore(s.spanBack(label-1, blank|quote, ""))) {
 		return 0
 	}
+	if end := s.span(i+1, wordChar|blank|joiner, ".,'/+#@!$%*"); s.at(i) == '>' && s.follows(end, "</") && s.precedes(label, "name=") {
+		if !k.kind.isPersonal() || s.isPersonal(k, i+1, end) {
+			return s.remove(i+1, end, k.kind.removedAs())
+		}
+	}
 	if body := s.skip(i, space); strings.Count(s.text[i:body], "\n") >= 2 {
 		if end := s.lineEnd(body); !k.kind.isPersonal() || !isShort(body, end) || s.isPersonal(k, body, end) {
 			return s.remove(body, end, k.kind.removedAs())

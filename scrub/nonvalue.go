@@ -9,7 +9,7 @@ func isNoValue(value string) bool {
 	word := strings.Trim(value, " \n\t<>[]{}()\"'`.")
 	word = strings.TrimPrefix(strings.TrimPrefix(word, "a "), "an ")
 	return classesOf(word)&wordChar == 0 || nonValues.has(word) || typeNames.has(word) && len(word) > 1 || PlaceholderLen(value) == len(value) ||
-		strings.HasPrefix(value, "[object ") && strings.IndexByte(value, ']') == len(value)-1 || strings.EqualFold(word, "Invalid Date") || strings.EqualFold(word, "n/a")
+		strings.HasPrefix(value, "#<") && only(word[min(len("#<"), len(word)):], alnum) || strings.HasPrefix(value, "[object ") && strings.IndexByte(value, ']') == len(value)-1 || strings.EqualFold(word, "Invalid Date") || strings.EqualFold(word, "n/a")
 }
 
 // isUnfilled reports a slot of a template or a statement: ${name}, {{city}} or $1.
@@ -64,7 +64,7 @@ func (s *scanner) isRemarkAfterKey(k key, start, end int) bool {
 	switch {
 	case !s.is(start, upper):
 		isParticle := nameParticles.has(first) && second != "" && s.is(firstEnd+1, upper)
-		return !isParticle && (isOrdinary || isInflected(first) || s.at(firstEnd) == '\'' && s.is(start, lower) || k.kind <= accountKey && second != "")
+		return !isParticle && (isOrdinary || isInflected(first) && (second != "" || !strings.HasSuffix(first, "ing")) || s.at(firstEnd) == '\'' && s.is(start, lower) || k.kind <= accountKey && second != "")
 	case second == "":
 		return isOrdinary && len(first) > 3 && (!everydayWords.has(first) || s.is(firstEnd+1, quote))
 	case s.is(firstEnd+1, upper):
@@ -90,6 +90,7 @@ func isParameterList(value string) bool {
 
 // isCodeText reports whether a quoted text is code, a word of the trade or the start of a server's stock answer.
 func isCodeText(text string) bool {
+	text = strings.TrimSpace(text)
 	v := view{text: text}
 	for _, answer := range stockAnswers {
 		if v.follows(0, answer) || len(text) >= len("Internal S") && len(text) < len(answer) && v.follows(0, answer[:len(text)]) {
@@ -116,11 +117,11 @@ var mediaTypes = words("text application image audio video multipart font")
 
 // isErrorCode reports the likes of ERR_NETWORK and ECONNRESET.
 func isErrorCode(text string) bool {
-	return only(text, upper|digit|joiner) && (strings.Contains(text, "_") || text[0] == 'E' && len(text) > 5 && countDigits(text) == 0 && !isWordy(text)) ||
+	return only(text, upper|digit|joiner) && (strings.Contains(text, "_") || strings.HasPrefix(text, "ECONN") || strings.HasPrefix(text, "ENO") || text == "ETIMEDOUT") ||
 		strings.HasPrefix(text, "0x") || strings.HasPrefix(text, "AADSTS")
 }
 
 // stockAnswers start the pages that servers and proxies send in place of JSON.
-var stockAnswers = strings.Split(`<!|<?|<html|<head|<body|<br|<div|<script|<h1|<pre|<meta|<title|<svg|internal server error|not found|bad request|bad gateway|`+
+var stockAnswers = strings.Split(`/|http:|https:|#<|[object |the deploy|<!|<?|<html|<head|<body|<br|<div|<script|<h1|<pre|<meta|<title|<svg|internal server error|not found|bad request|bad gateway|`+
 	`service unavailable|gateway time|too many requests|an error occurred|a server error|upstream connect|upstream request|no healthy upstream|request entity|`+
 	`method not allowed|unauthorized|forbidden|proxy error|error occurred|the page could|rate limit|access denied|payload too|function |import |export |symbol(`, "|")

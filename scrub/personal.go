@@ -14,8 +14,14 @@ func (s *scanner) personalData(end int) int {
 	if k.kind == notKey || s.at(end) == '/' {
 		return 0
 	}
+	if value := s.anyLiteralEnd(end, quotedKeyVerbs); value > 0 && k.kind >= numberKey {
+		return s.personalValue(k, value-1, false)
+	}
 	return s.afterKey(k)
 }
+
+// quotedKeyVerbs stand between a quoted key and its quoted value: "city" is "Leeds".
+var quotedKeyVerbs = []string{"' is '", "' was '", "' to '", "' equals '"}
 
 // personalValue removes the value of a personal key at start, and returns where the scan goes on, or 0.
 func (s *scanner) personalValue(k key, start int, mayBeProse bool) int {
@@ -85,7 +91,7 @@ func (s *scanner) removePersonal(start, end int) int {
 
 // afterTypeName skips what a language prints before a value: Some("…"), Address{…}, u'…' or string(5) "…".
 func (s *scanner) afterTypeName(start int) int {
-	end := s.span(s.span(start, 0, "&"), letter, ".")
+	end := s.span(s.span(max(start, s.literalEnd(start, "new ")), 0, "&"), letter, ".")
 	if size := s.span(end+1, digit, ""); s.follows(start, "string(") && s.follows(size, ") ") {
 		return size + len(") ")
 	}

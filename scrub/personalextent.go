@@ -56,8 +56,8 @@ func (s *scanner) valueWordEnd(k key, i, start int) int {
 
 // startsField reports whether "key=" or "key:" stands at i.
 func (s *scanner) startsField(i int) bool {
-	end := s.span(i, tokenChar|foreign, ".")
-	return !s.is(i, digit) && (s.at(end) == ':' || s.at(s.span(end, blank, "")) == '=')
+	end := s.span(i, tokenChar|foreign, ".[]")
+	return s.is(i, letter|foreign|joiner) && (s.at(end) == ':' || s.at(s.span(end, blank, "")) == '=')
 }
 
 // startsSpacedKey reports whether a personal key of several words stands at i, as "Date of birth:" does.

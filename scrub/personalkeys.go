@@ -29,7 +29,7 @@ var personalKeyNames = map[keyKind]string{
 		cidade, bairro, città, ^citta, ^comune, località, woonplaats, ^plaats, ^stad, postort, poststed, kaupunki, miasto, miejscowość, miejscowosc, město, ^mesto,
 		város, oraș, ^oras, şehir, sehir, ^ilçe, ^kota, thành phố, ^город, ^gorod, ^місто, πόλη, ^עיר, المدينة, ^शहर, 城市, 市区町村, ^도시,
 		city name, town name`,
-	userNameKey: `user name, login name, logon name, screen name, user login, user handle, twitter handle, gamer tag, sam account name, user principal name, ^upn, ^uname,
+	userNameKey: `user name, login name, login id, logon name, screen name, user login, user handle, twitter handle, gamer tag, sam account name, user principal name, ^upn, ^uname,
 		benutzername, nutzername, anmeldename, nom d'utilisateur, nom utilisateur, ^pseudo, nombre de usuario, nombre usuario, nome de usuário, nome de usuario,
 		nome usuario, nome de utilizador, nome utente, gebruikersnaam, användarnamn, brukernavn, brugernavn, käyttäjätunnus, nazwa użytkownika,
 		kullanıcı adı, kullanici adi, nama pengguna, tên đăng nhập, имя пользователя, ^логин, ^логін, اسم المستخدم, שם משתמש,
@@ -47,7 +47,7 @@ var personalKeyNames = map[keyKind]string{
 		telefon, téléphone, teléfono, telefono, telefone, telefoon, telefonnummer, telefoonnummer, rufnummer, handynummer, mobilnummer, móvil, ^movil, celular, cellulare,
 		telemóvel, puhelin, puhelinnumero, numer telefonu, telepon, điện thoại, телефон, телефона, τηλέφωνο, טלפון, الهاتف, هاتف, الجوال, फ़ोन, फोन, โทรศัพท์,
 		电话, 電話, 手机, 手機, 手机号, 手机号码, 电话号码, 電話番号, 電話號碼, 携帯番号, 전화, 전화번호, 휴대폰, 연락처,
-		post code, postal code, ^postal, zip code, ^zip, eircode, house number, house no, building number, flat number, apartment, ^apt, po box,
+		post code, postal code, ^postal, zip code, ^zip, eircode, ssn last, taxpayer number, id no, street number, street no, house number, house no, building number, flat number, apartment, ^apt, po box,
 		^plz, postleitzahl, hausnummer, code postal, código postal, codigo postal, ^cep, huisnummer, postnummer, postinumero, kod pocztowy, ^psč, posta kodu, kode pos,
 		почтовый индекс, 邮编, 邮政编码, 郵遞區號, 郵便番号, 우편번호,
 		date of birth, birth date, birth day, birth year, year of birth, birth dt, ^birth, ^dob, d o b, ^bday, ^born, born on, born at,
@@ -67,12 +67,14 @@ var personalKeyNames = map[keyKind]string{
 		паспорт, паспорта, ^инн, снилс, 身份证, 身份证号, 身份证号码, 身分證, 护照, 护照号, 护照号码, 旅券番号, マイナンバー, 주민등록번호, 여권번호,
 		latitude, longitude, ^lat, ^lng, ^lon, lat lng, lat lon, lat long, lng lat, breitengrad, längengrad, latitud, longitud, latitudine, longitudine,
 		широта, долгота, 纬度, 经度, 緯度, 経度, 위도, 경도`,
-	longNumberKey: `^mobile, ^cell, ^mobil, ^handy, ^portable, ^gsm, ^tin, ^sin, ^pan, ^rfc, ^rg, ^cp, ^cap, ^licence, ^license, ^plate, ^индекс`,
-	positionKey:   `^long, ^location, ^coord, ^coordinate, ^geo, geolocation, geo point, ^gps, ^center, ^centre, ^origin, ^destination, ^ll`,
+	longNumberKey: `^mobile, ^vat, ^cell, ^mobil, ^handy, ^portable, ^gsm, ^tin, ^sin, ^pan, ^rfc, ^rg, ^cp, ^cap, ^licence, ^license, ^plate, ^индекс`,
+	positionKey:   `^long, ^position, ^location, ^coord, ^coordinate, ^geo, geolocation, geo point, ^gps, ^center, ^centre, ^origin, ^destination, ^ll`,
 	rejectedKey:   `rejected value, attempted value, invalid value, original value, input value, string value, provided value, offending value, _original`,
 	inputKey:      `^value, ^received, ^input`,
 	qualifier: `number, num, no, nr, code, value, text, raw, new, old, current, previous, primary, secondary, home, work, input, entered, provided,
-		kana, kanji, local, latin, en, formatted, full, normalized, masked, e164, iso, deg, last, digits, is, was, ist, est, es, は, 是, 为`,
+		kana, kanji, local, latin, en, formatted, full, normalized, masked, e164, iso, deg, digits, of birth, at birth, region, state, province, district, billing, shipping, delivery,
+		cliente, client, usuario, titular, contacto, contato, paciente, patient, destinatario, destinataire, envio, envío, entrega, livraison, facturation,
+		facturacion, cobranca, spedizione, fatturazione, residenza, residencial, de, del, do, di, du, is, was, ist, est, es, は, 是, 为`,
 }
 
 var (
@@ -89,6 +91,8 @@ var (
 	// personWords near a bare "name" show that it is a person's.
 	personWords = words(`user customer contact profile author owner patient member person employee student recipient guest passenger
 		billing shipping email phone age dob birthday surname avatar`)
+	// thingWords near a bare "name" show that it is an error's, a route's, a package's or a product's.
+	thingWords = words("sku price version stack params fullpath component dependencies quantity qty")
 	// validatorWords near a bare "value" show that it is what a validator refused.
 	validatorWords = words("path loc param property constraints label msg expected options _errors validator validation validatorkey")
 	// interfaceWords name the pages and components of an app, which a bare "name" may hold as well as a person's.

@@ -15,9 +15,9 @@ func (s *scanner) isPersonal(k key, start, end int) bool {
 	case inputKey:
 		return !isCodeText(value) && s.hasWordNear(k, validatorWords)
 	case positionKey:
-		return isCoordinates(value)
+		return isCoordinates(value) || s.follows(k.start, "long") && digits > 1 && digits+1 == len(strings.TrimPrefix(value, "-")) && strings.Contains(value, ".")
 	case longNumberKey:
-		return digits >= 4 && 2*digits >= longestRun(value) && !strings.HasSuffix(value, "px") && !strings.Contains(value, ":")
+		return (digits >= 4 || digits == 3 && s.is(start-1, quote)) && 2*digits >= longestRun(value) && !strings.HasSuffix(value, "px") && !strings.Contains(value, ":")
 	case numberKey:
 		return digits > 0 && value != "0" || len(value) > 5 && only(value, upper) || PlaceholderLen(value) > 0
 	case nameKey:
@@ -26,9 +26,9 @@ func (s *scanner) isPersonal(k key, start, end int) bool {
 		isService := s.follows(k.start, "user") && (len(value) <= len("demo") || technicalWords.has(s.wordAt(start)) || technicalWords.has(s.wordBefore(end)))
 		return !s.isMachines(k) && isAccountName(value) && !k.plural && !isService
 	case displayNameKey:
-		return !isComponentName(value) && !s.precedes(k.start, "component with ")
+		return !isComponentName(value) && !interfaceWords.has(value) && !technicalWords.has(value) && !s.precedes(k.start, "component with ")
 	case addressKey:
-		return !s.isMachines(k) && !isMachineAddress(value) && (digits < len(value) || digits > 2)
+		return !s.isMachines(k) && !isMachineAddress(value) && !isErrorCode(value) && !proseWords.has(value) && (digits < len(value) || digits > 2)
 	}
 	return digits < len(value) || digits > 2 || k.kind == rejectedKey
 }
@@ -57,33 +57,48 @@ func (s *scanner) isMachines(k key) bool {
 // isPersonsName tells "Marta Kowalska" from "ChunkLoadError", "account-settings" and "Order Summary".
 func (s *scanner) isPersonsName(k key, start, end int) bool {
 	value := s.text[start:end]
-	if strings.HasSuffix(value, "Error") || strings.HasSuffix(value, "Exception") || isComponentName(value) || s.keyBefore(end).kind > weakKey && s.keyBefore(end).start == start {
+	if s.keyBefore(end).kind > weakKey || strings.HasSuffix(value, "Error") || strings.HasSuffix(value, "Exception") {
 		return false
 	}
-	count, isPlain := 0, true
+	isPlain, isTechnical := s.describeName(start, end)
+	isSpaced, isForeign := strings.Contains(value, " "), classesOf(value)&foreign != 0
+	isCapitalised := s.is(start, upper) && (classesOf(value)&lower != 0 || isSpaced)
+	if isRole := !s.follows(k.start, "n") && !s.is(k.start, foreign); isRole { // Such as "owner".
+		return isPlain && !isTechnical && (isCapitalised || isForeign)
+	}
+	if s.hasWordNear(k, personWords) {
+		isField := s.keyIn(personalKeys, end).kind != notKey || s.keyBefore(end).kind != notKey || s.is(k.start-1, blank|letter) && s.at(k.end) == '='
+		if isPlain && isCapitalised && !isCodeText(value) && !interfaceWords.has(value) || !isTechnical && !isField && isAccountName(value) {
+			return true
+		}
+	} else if s.hasWordNear(k, thingWords) {
+		return false
+	}
+	return isPlain && !isTechnical && (isCapitalised || isForeign || isSpaced && strings.Count(value, " ") < 4)
+}
+
+// describeName reports whether a text has only the characters of a name, and whether it has a word of the trade.
+func (s *scanner) describeName(start, end int) (isPlain, isTechnical bool) {
+	isPlain = true
 	for i := start; i < end; i++ {
-		word := s.text[i:min(s.span(i, letter|foreign, ""), end)]
-		if i += len(word); i < end && !oneOf(s.text[i], " -'.,") {
-			if n := PlaceholderLen(s.text[i:end]); n > 0 && end-start > n {
-				i += n
-				continue
-			}
+		if n := PlaceholderLen(s.text[i:end]); n > 0 {
+			i += n
+			continue
+		}
+		word, isFirst := s.text[i:min(s.span(i, letter|foreign, ""), end)], i == start
+		i += len(word)
+		if i < end && (!oneOf(s.text[i], " -'.,") || s.text[i] == '.' && s.is(i+1, lower)) {
 			isPlain = false
 		}
-		if len(word) > 3 && (technicalWords.has(word) || count == 0 && interfaceWords.has(word) || i == end && interfaceWords.has(word) && !everydayWords.has(word)) {
-			return false
+		// McDonald and DeShawn have a capital inside too, but sooner than an identifier does.
+		if len(word) > len("Mac") && classesOf(word)&lower != 0 && classesOf(word[len("Fitz"):])&upper != 0 || isComponentName(word) {
+			isPlain = false
 		}
-		count++
+		isWhole := isFirst && i == end
+		isTechnical = isTechnical || (len(word) > 3 || isWhole) && (technicalWords.has(word) || isWhole && len(word) > 4 && proseWords.has(word) ||
+			interfaceWords.has(word) && (isFirst || !everydayWords.has(word)))
 	}
-	isSpaced := strings.Contains(value, " ")
-	isCapitalised := s.is(start, upper) && (classesOf(value)&lower != 0 || isSpaced) && !interfaceWords.has(value) && !technicalWords.has(value)
-	if !s.follows(k.start, "name") && !s.is(k.start, foreign) && !s.follows(k.start, "n") { // A role, such as owner.
-		return isPlain && (isCapitalised || classesOf(value)&foreign != 0)
-	}
-	if isPlain && (isCapitalised || isSpaced && count <= 4 || classesOf(value)&foreign != 0) {
-		return true
-	}
-	return s.hasWordNear(k, personWords) && isAccountName(value) && s.keyIn(personalKeys, end).kind == notKey && s.keyBefore(end).kind == notKey && !s.is(k.start-1, blank|letter)
+	return isPlain, isTechnical
 }
 
 // hasWordNear reports whether a key in the set stands near k, in the same object or as the key of that object.
@@ -110,7 +125,7 @@ func isAccountName(value string) bool {
 	return !isID && len(value) > 1 && !strings.ContainsAny(value, "/:(|") && !strings.Contains(value[1:], "@") && !isCodeText(value) && !systemAccounts.has(value)
 }
 
-var systemAccounts = words("root postgres admin guest system sa www-data nobody")
+var systemAccounts = words("root postgres admin guest system sa www-data nobody google github apple facebook microsoft oauth sso saml")
 
 // isComponentName reports the likes of withRouter(Card), Context.Provider and ProfileCard.
 func isComponentName(value string) bool {
@@ -119,7 +134,7 @@ func isComponentName(value string) bool {
 	}
 	v := view{text: value}
 	last := v.spanBack(len(value), lower, "") - 1
-	return strings.Contains(value, "(") || last > 0 && v.is(last, upper) && (technicalWords.has(value[last:]) || interfaceWords.has(value[last:]))
+	return strings.Contains(value, "(") || last > 0 && last < len(value)-1 && v.is(last, upper) && (technicalWords.has(value[last:]) || interfaceWords.has(value[last:]))
 }
 
 // isMachineAddress reports a host, URL, socket or place in memory.

@@ -2,7 +2,8 @@ package scrub
 
 // The fixed wordings in which engines, libraries and databases quote data, one to a line.
 //
-// A wording matches from the start of a word, in any letter case. A space stands for
+// The first wording that matches decides, so one with no slot for data is an exception to
+// those below it. A wording matches from the start of a word, in any letter case. A space stands for
 // any white space, ' for any quotation mark, * for a short text that stays, and <a|b>
 // for either a or b. These stand for the data:
 //
@@ -28,7 +29,6 @@ const (
 		must be an object: {rest}
 		string {quoted} is not <a|an|iterable>
 		received type <string|number|bigint> {quoted}
-		failed to parse url from {rest}
 		assign to property * on {rest}: not an object
 		got the <string|number|object|array> {rest}
 		is not a function. (in *, * is {quoted})
@@ -36,8 +36,6 @@ const (
 		specified value {rest} <does not conform|cannot be parsed|is not a valid>
 		{quoted} is an invalid header value
 		{quoted} is not a valid http header field value
-		{quoted} is not a valid url
-		{quoted} cannot be parsed as a url
 		actual - expected{diff}`
 
 	// React, Vue, Angular and Svelte.
@@ -147,12 +145,16 @@ const (
 		unexpected token '*', {quoted}
 		{quoted} is not valid json
 		json parse error: unexpected identifier {quoted}
+		failed to parse url from {rest}
+		{quoted} is not a valid url
+		{quoted} cannot be parsed as a url
 		unrecognized token {quoted}
 		{quoted} is not <a function|a constructor|iterable|an object|a non-null object>
 		{quoted} is not a valid <email|e-mail|phone|date|time|number|integer|uuid|choice|value|option|name|user|postcode|zip|address|iban>
 		{quoted} is not <one of|of type>
 		{quoted} is too <short|long>
 		{quoted} does not match <'^|pattern|format>
+		value '*' <supplied to|for option>
 		value<| is| was| of> {quoted}
 		<invalid|unexpected|bad|illegal|incorrect|actual|provided|given> value: {quoted}
 		<received|got><|:> {quoted}
