@@ -23,6 +23,8 @@ const (
 	escape // may start an escape sequence
 	mark   // starts a rule of its own
 	pathMark
+	separator // may stand between the words of a key
+	valueMark // may stand between a key and its value
 
 	letter    = lower | upper
 	alnum     = letter | digit
@@ -43,6 +45,8 @@ var classes = func() (table [256]class) {
 		"\"'`":                       quote,
 		`%\&`:                        escape,
 		`@?#:/\~`:                    mark,
+		"\x20_-.+":                   separator,
+		"\x20\t\"'`=:,()[]<>*+":      valueMark,
 		`/\.:@~+%$[]`:                pathMark,
 	} {
 		for i := range len(members) {

@@ -7,13 +7,16 @@ import "strings"
 // errorPages are where frameworks explain a minified error. The query holds its number and arguments.
 var errorPages = []string{
 	"reactjs.org/docs/error-decoder.html", "legacy.reactjs.org/docs/error-decoder.html", "facebook.github.io/react/docs/error-decoder.html",
-	"react.dev/errors/", "redux.js.org/Errors", "redux-toolkit.js.org/Errors", "errors.angularjs.org/", "lexical.dev/docs/error",
+	"react.dev/errors/", "redux.js.org/Errors", "redux-toolkit.js.org/Errors", "errors.angularjs.org/",
 }
 
-var errorParameters = words("invariant args code p v")
+var errorParameters = words("invariant args code p")
 
 // isErrorLink reports whether the ? at i starts the query of an error page, with no parameter but that page's own.
 func (s *scanner) isErrorLink(i int) bool {
+	if !errorParameters.has(s.wordAt(i + 1)) {
+		return false
+	}
 	_, page, _ := strings.Cut(s.pathBefore(i), "://")
 	isKnown := false
 	for _, known := range errorPages {

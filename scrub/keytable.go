@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 type keyName struct {
@@ -12,14 +13,25 @@ type keyName struct {
 	wholeWord bool
 }
 
-// keyTable holds names by pairIndex of their last two bytes, longest first.
+// keyTable is a trie of names, spelled backwards and without their separators. It tells
+// bytes apart by their low five bits alone, so it ignores case, and a name that it leads
+// to still has to be compared with the text.
 type keyTable struct {
-	names [pairs][]keyName
-	ends  trigrams
+	// children holds, for each node, the node that each byte leads to, or 0. Node 0 is the root.
+	children [][32]uint32
+	// names holds, for each node, the names that are complete there, the surest kind first.
+	names [][]keyName
+	// endings holds the last three letters of each name and of its plural.
+	endings trigrams
+	// lastPairs holds the names' last words that have two letters, such as the "id" of "session id".
+	lastPairs [pairs]bool
 }
 
+// hasNames marks a child at which names are complete.
+const hasNames = 1 << 31
+
 func newKeyTable(builtIn map[keyKind]string, custom []string) *keyTable {
-	table := new(keyTable)
+	table := &keyTable{children: make([][32]uint32, 1), names: make([][]keyName, 1)}
 	for kind, list := range builtIn {
 		for name := range strings.SplitSeq(list, ",") {
 			text, wholeWord := strings.CutPrefix(strings.TrimSpace(name), "^")
@@ -29,30 +41,60 @@ func newKeyTable(builtIn map[keyKind]string, custom []string) *keyTable {
 	for _, name := range custom {
 		table.add(keyName{spacedName(folded(name)), customKey, true})
 	}
-	for _, names := range table.names {
-		slices.SortFunc(names, func(a, b keyName) int {
-			return cmp.Or(len(b.text)-len(a.text), int(b.kind)-int(a.kind))
-		})
-	}
 	return table
 }
 
 func (t *keyTable) add(name keyName) {
-	if name.text == "" {
-		return
-	}
-	last := name.text[len(name.text)-1]
-	for before := range byte(32) {
-		// Any byte may stand before a last word of one character.
-		if n := len(name.text); n == 1 || name.text[n-2] == ' ' || name.text[n-2]&31 == before {
-			pair, third := pairIndex(before, last), n-3
-			if n > 1 && name.text[n-2] == ' ' {
-				third = -1
-			}
-			t.names[pair] = append(t.names[pair], name)
-			t.ends.add(pair, name.text, third)
+	letters := strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && classes[r]&separator != 0 {
+			return -1
+		}
+		return r
+	}, name.text)
+	node := uint32(0)
+	for i := len(letters) - 1; i >= 0; i-- {
+		parent, b := node, letters[i]&31
+		if t.children[parent][b] == 0 {
+			t.children[parent][b] = uint32(len(t.children))
+			t.children, t.names = append(t.children, [32]uint32{}), append(t.names, nil)
+		}
+		if node = t.children[parent][b] &^ hasNames; i == 0 {
+			t.children[parent][b] |= hasNames
+			t.names[node] = append(t.names[node], name)
+			slices.SortFunc(t.names[node], func(a, b keyName) int { return cmp.Or(int(b.kind)-int(a.kind), strings.Compare(a.text, b.text)) })
 		}
 	}
+	if letters != "" && classesOf(letters[max(len(letters)-3, 0):])&foreign == 0 {
+		t.addEnding(letters)
+		if last := name.text[strings.LastIndexByte(name.text, ' ')+1:]; len(last) == 2 {
+			t.lastPairs[pairIndex(last[0], last[1])] = true
+		}
+		t.addEnding(letters + "s")
+	}
+}
+
+func (t *keyTable) addEnding(word string) {
+	if len(word) == 1 { // Any letter may stand before it, in a key such as searchQ.
+		for before := range byte(32) {
+			t.endings.add(pairIndex(before, word[0]), word, -1)
+		}
+		return
+	}
+	t.endings.add(pairIndex(word[len(word)-2], word[len(word)-1]), word, len(word)-3)
+}
+
+// mayEnd reports whether a name may end as a word does. It dismisses most words at once.
+func (t *keyTable) mayEnd(word string) bool {
+	n := len(word)
+	switch {
+	case n == 1 || classes[word[n-1]]&digit != 0:
+		return n == 1 || !only(word, digit)
+	case n == 2:
+		return t.lastPairs[pairIndex(word[0], word[1])] || classes[word[0]]&letter == 0 || classes[word[1]]&letter == 0
+	case (classes[word[n-1]]|classes[word[n-2]]|classes[word[n-3]])&(digit|joiner|foreign) != 0:
+		return true
+	}
+	return t.endings.has(pairIndex(word[n-2], word[n-1]), word[n-3])
 }
 
 // spacedName turns memberNo and MEMBER_NO into "member no".
@@ -81,9 +123,6 @@ func (s *scanner) keyBefore(end int) key { return s.keyIn(s.keys, end) }
 
 // keyIn is keyBefore for the names of any table.
 func (s *scanner) keyIn(t *keyTable, end int) key {
-	if last := s.at(end - 1); !t.ends.has(pairIndex(s.at(end-2), last), s.at(end-3)) && last|0x20 != 's' && classes[last]&(digit|joiner) == 0 {
-		return key{}
-	}
 	k := s.qualifiedBefore(t, end, 2)
 	k.end = end
 	return k
@@ -99,6 +138,9 @@ func (s *scanner) qualifiedBefore(t *keyTable, end, qualifiers int) key {
 		k.plural = true
 		return k
 	}
+	if !s.is(end-1, digit|joiner) {
+		return key{}
+	}
 	i := s.spanBack(end, digit|joiner, "")
 	if i == end || end-i > len("_2025") {
 		return key{}
@@ -111,11 +153,31 @@ func (s *scanner) qualifiedBefore(t *keyTable, end, qualifiers int) key {
 
 // nameBefore finds the longest name of the table that ends at end, and is a key or qualifies one.
 func (s *scanner) nameBefore(t *keyTable, end, qualifiers int) key {
-	pair := pairIndex(s.at(end-2), s.at(end-1))
-	if !t.ends.has(pair, s.at(end-3)) {
-		return key{}
+	var complete [4]uint32 // The nodes on the way at which names are complete; the last four are enough.
+	found, node := 0, uint32(0)
+	for i := min(end, len(s.text)) - 1; i >= 0; i-- {
+		if classes[s.text[i]]&separator != 0 && i > 0 {
+			i--
+		}
+		child := t.children[node][s.text[i]&31]
+		if child == 0 {
+			break
+		}
+		if node = child &^ hasNames; child != node {
+			complete[found%len(complete)] = node
+			found++
+		}
 	}
-	names := t.names[pair]
+	for n := found - 1; n >= max(found-len(complete), 0); n-- {
+		if k := s.keyAmong(t, t.names[complete[n%len(complete)]], end, qualifiers); k.kind != notKey {
+			return k
+		}
+	}
+	return key{}
+}
+
+// keyAmong returns the key that one of the names is, or qualifies, if it ends at end.
+func (s *scanner) keyAmong(t *keyTable, names []keyName, end, qualifiers int) key {
 	for n := range names {
 		start := s.nameStart(&names[n], end)
 		switch {
@@ -138,7 +200,7 @@ func (s *scanner) nameBefore(t *keyTable, end, qualifiers int) key {
 func (s *scanner) nameStart(name *keyName, end int) int {
 	start := end
 	for i := len(name.text) - 1; i >= 0; i-- {
-		if b := s.at(start - 1); toLower(b) == name.text[i] || name.text[i] == ' ' && oneOf(b, "_-.+") {
+		if b := s.at(start - 1); toLower(b) == name.text[i] || name.text[i] == ' ' && classes[b]&separator != 0 {
 			start--
 		} else if name.text[i] != ' ' {
 			return -1

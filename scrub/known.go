@@ -11,8 +11,8 @@ import (
 // none. It never changes, and is safe for concurrent use.
 type Known struct {
 	words []knownWord
-	// initials has a bit for the first letter of each word, to dismiss most of a text's words at once.
-	initials uint32
+	// starts has a bit for the first two letters of each word, to dismiss most of a text's words at once.
+	starts [pairs / 64]uint64
 	// phones holds the digits of each phone number.
 	phones []string
 }
@@ -73,16 +73,16 @@ func phoneDigits(value string) string {
 	if end < len(v.text) && !oneOf(v.text[end], ";,#x") && !v.follows(end, "ext") {
 		return ""
 	}
-	digits := strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
+	digits := make([]byte, 0, 32)
+	for i := range end {
+		if v.is(i, digit) {
+			digits = append(digits, v.text[i])
 		}
-		return r
-	}, v.text[:end])
+	}
 	if len(digits) < minPhone {
 		return ""
 	}
-	return digits
+	return string(digits)
 }
 
 // addName adds each word of a name. Of an e-mail address it takes the part before the @.
@@ -111,11 +111,19 @@ func (k *Known) addWord(text string) {
 		k.words = make([]knownWord, 0, 4)
 	}
 	k.words = append(k.words, word)
-	k.initials |= initialBit(text[0])
+	for second := range byte(32) {
+		if len(text) == 1 || text[1]&31 == second {
+			pair := pairIndex(text[0], second)
+			k.starts[pair/64] |= 1 << (pair % 64)
+		}
+	}
 }
 
-// initialBit maps a byte to a bit that is the same for both cases of a letter.
-func initialBit(b byte) uint32 { return 1 << (b & 31) }
+// mayStart reports whether a known word may start at the first or the second of three bytes.
+func (k *Known) mayStart(a, b, c byte) bool {
+	first, second := uint(pairIndex(a, b)), uint(pairIndex(b, c))
+	return (k.starts[first/64]>>(first%64)|k.starts[second/64]>>(second%64))&1 != 0 || a|b|c >= utf8.RuneSelf
+}
 
 func rarityOf(word string) rarity {
 	first, size := utf8.DecodeRuneInString(word)

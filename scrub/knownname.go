@@ -13,8 +13,7 @@ func (s *scanner) knownValues(start, end int, present class) {
 		}
 	}
 	for i := max(start, s.knownFrom); i < end; i++ {
-		mayStart := s.known.initials&(initialBit(s.text[i])|initialBit(s.at(i+1))) != 0 || (classes[s.text[i]]|classes[s.at(i+1)])&foreign != 0
-		if mayStart && s.isWordBoundary(i) {
+		if s.known.mayStart(s.text[i], s.at(i+1), s.at(i+2)) && s.isWordBoundary(i) {
 			i = max(i, s.knownName(i)-1)
 		}
 		if present&(upper|digit|joiner|foreign) == 0 {

@@ -18,16 +18,17 @@ var linkWords = words(`invite invites invitation invitations invited reset recov
 
 // linkToken removes the run from start to end if it is a random token in a path or a fragment.
 func (s *scanner) linkToken(start, end int) {
-	isFragment := s.text[start-1] == '#'
+	run := s.text[start:end]
 	switch {
-	case isFragment:
+	case s.text[start-1] == '#':
 		if !strings.Contains(s.pathBefore(start-1), "/") {
 			return
 		}
-	case s.at(start-2) == '/' || end-start < minPathToken && !s.followsLinkWord(start-1):
+	case s.at(start-2) == '/' || s.follows(end, ".js:") || only(run, lower) && isWord(run):
+		return
+	case end-start < minPathToken && !s.followsLinkWord(start-1):
 		return
 	}
-	run := s.text[start:end]
 	if s.at(end) == '@' || s.inFileName(start, end) || !isShortToken(run) || uuidIndex(run) >= 0 || strings.Contains(s.pathBefore(start), "node_modules/") {
 		return
 	}

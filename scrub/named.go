@@ -1,27 +1,37 @@
 package scrub
 
-// namedValue removes the value of the secret or personal key that ends at end, and returns where the scan goes on.
-func (s *scanner) namedValue(end int) int {
-	b := s.at(end)
-	if b == '/' && s.field != Route || b == '.' || b == '@' || b == 0 {
-		return end
+// namedValue removes the value of the secret or personal key whose last word reaches
+// from start to end, and returns where the scan goes on.
+func (s *scanner) namedValue(start, end int) int {
+	word, next := s.text[start:end], 0
+	if s.at(end) != ' ' || s.keys.mayEnd(word) {
+		next = s.secretValue(start, end)
 	}
-	k := s.keyBefore(end)
-	if k.kind == notKey && b != ' ' && b != '/' {
+	if next == 0 && personalKeys.mayEnd(word) {
+		next = s.personalData(end)
+	}
+	return max(next, end)
+}
+
+// secretValue is namedValue for a secret key. It returns 0 if it removes nothing.
+func (s *scanner) secretValue(start, end int) int {
+	var k key
+	if s.keys.mayEnd(s.text[start:end]) {
+		k = s.keyBefore(end)
+	}
+	if k.kind == notKey && s.at(end) != ' ' {
 		if after := s.span(end, quote, ""); s.at(after) == '=' || s.at(after) == ':' {
 			k = s.keyWithin(end)
 		}
 	}
-	next := 0
-	if k.kind != notKey && !s.isQuantity(k) && !s.isPlaceholder(k) {
-		if next = s.afterKey(k); next == 0 && k.kind >= tokenKey && k.kind != cookieKey {
-			next = s.distantValue(k)
-		}
+	if k.kind == notKey || s.isQuantity(k) || s.isPlaceholder(k) {
+		return 0
 	}
-	if next == 0 {
-		next = s.personalData(end)
+	next := s.afterKey(k)
+	if next == 0 && k.kind >= tokenKey && k.kind != cookieKey {
+		return s.distantValue(k)
 	}
-	return max(next, end)
+	return next
 }
 
 // isPlaceholder tells [token] and [secret] from the keys in user[token]=… and [secret]=….

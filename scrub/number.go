@@ -16,7 +16,8 @@ func (s *scanner) numbers(start, end int) {
 			continue
 		}
 		groupEnd := s.skip(i, digit)
-		if groupEnd-i >= minNumber || s.is(groupEnd, foreign) || s.digitSoon(groupEnd) && oneOf(s.text[groupEnd], " .-:()+/x") {
+		mayGoOn := s.is(groupEnd, foreign) || s.digitSoon(groupEnd) && oneOf(s.text[groupEnd], " .-:()+/x")
+		if groupEnd-i >= minNumber || mayGoOn {
 			groupEnd = s.number(i, groupEnd)
 			s.numbersFrom = groupEnd
 		}
@@ -93,7 +94,7 @@ func (s *scanner) numberEnd(start int, international bool) (end, digits int) {
 				next++
 			}
 		}
-		if next == end || !s.is(next, digit) {
+		if next == end || !s.is(next, digit) || s.isStatusAfterPath(end) {
 			return end, digits
 		}
 		if !international && (s.at(next-1) != '.' && s.ipv4End(next) > 0 || s.at(next-1) == ' ' && (s.dateEnd(next) > 0 || s.follows(s.skip(next, digit), ".0."))) ||
@@ -102,6 +103,16 @@ func (s *scanner) numberEnd(start int, international bool) (end, digits int) {
 		}
 		group = next
 	}
+}
+
+// isStatusAfterPath reports whether the space at i stands between a path and a status, as in "GET /orders/1042 200".
+func (v *view) isStatusAfterPath(i int) bool {
+	status, end := v.group(i + 1)
+	if v.at(i) != ' ' || status != 0 && status < 100 || status > 599 || end-i > len(" 200") || v.continues(end) || v.at(end) == ' ' && v.is(end+1, digit) && !v.is(v.skip(end+1, digit), letter) {
+		return false
+	}
+	path := v.pathBefore(i)
+	return strings.HasPrefix(path, "/") || strings.Contains(path, "://")
 }
 
 // isDebugNumber reports whether a long number is part of a frame or of a script's name.

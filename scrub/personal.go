@@ -7,11 +7,12 @@ import (
 // personalData removes the value of the personal key that ends at end, and returns where the scan goes on, or 0.
 func (s *scanner) personalData(end int) int {
 	// Of the keys that a plain word may follow, only "user name" is told from prose.
-	if s.at(end) == ' ' && s.is(end+1, lower) && !s.precedes(end, "name") && !s.follows(end, " like ") {
+	if s.at(end) == '/' || s.at(end) == ' ' && s.is(end+1, lower) && !s.precedes(end, "name") && !s.follows(end, " like ") {
 		return 0
 	}
 	k := s.keyIn(personalKeys, end)
-	if k.kind == notKey || s.at(end) == '/' {
+	isSelector := s.at(end) == '=' && s.precedes(end, "[name") && s.is(k.start-2, tokenChar)
+	if k.kind == notKey || isSelector {
 		return 0
 	}
 	if value := s.anyLiteralEnd(end, quotedKeyVerbs); value > 0 && k.kind >= numberKey {

@@ -10,7 +10,7 @@ func (s *scanner) spokenPersonal(k key, start int) int {
 	}
 	isOption := s.follows(s.spanBack(k.start, tokenChar, ""), "--") && s.at(start) != '-'
 	switch {
-	case k.kind == inputKey || k.kind == positionKey || s.startsField(start):
+	case k.kind == inputKey || k.kind == positionKey || s.startsField(start) || s.at(s.spanBack(k.start, tokenChar, "")-1) == '/':
 		return 0
 	case s.is(start, quote):
 		if k.kind == nameKey && !s.follows(k.start, "n") {

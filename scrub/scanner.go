@@ -20,8 +20,10 @@ type scanner struct {
 	version span
 	// line is the last line that a rule asked about.
 	line frameLine
-	// scripts are the last few script URLs.
-	scripts [4]script
+	// scripts are the last few script URLs, the newest first.
+	scripts []script
+	// readAll turns the shortcuts for frames off, for the test that they change no result.
+	readAll bool
 	// inDiff reports that the text has announced lines that start with + or -.
 	inDiff bool
 	// isFilePath reports that a route came from a file: URL.
@@ -46,7 +48,7 @@ func (s *scanner) release() {
 // reset forgets the last text.
 func (s *scanner) reset() {
 	s.spans, s.numbersFrom, s.tokensFrom, s.knownFrom = s.spans[:0], 0, 0, 0
-	s.version, s.line, s.scripts, s.glued, s.inDiff = span{}, frameLine{end: -1}, [4]script{}, false, false
+	s.version, s.line.end, s.scripts, s.glued, s.inDiff = span{}, -1, s.scripts[:0], false, false
 }
 
 // scrubWhole is scrub for a text that is not partial.
@@ -90,7 +92,7 @@ func (s *scanner) scrub(text string, partial bool) string {
 
 func (s *scanner) scan() {
 	text := s.text
-	for i := 0; i < len(text); {
+	for i := s.lineStart(s.skip(0, blank)); i < len(text); {
 		c := classes[text[i]]
 		switch {
 		case c&tokenChar != 0:
@@ -107,53 +109,63 @@ func (s *scanner) scan() {
 			if s.known != nil {
 				s.knownValues(i, end, foreign)
 			}
-			i = s.namedValue(end)
+			if end < len(text) {
+				end = s.namedValue(i, end)
+			}
+			i = end
 		case c&mark != 0:
 			i = max(s.mark(i), i+1)
 		case c&newline != 0:
-			if i = s.skip(i+1, blank); strings.HasPrefix(text[i:], "at ") {
-				i += len("at ")
-			} else if s.inDiff {
-				i = s.diffLine(i)
-			}
+			i = s.lineStart(s.skip(i+1, blank))
 		default:
 			i++
 		}
 	}
 }
 
+// lineStart offers the first mark of a line to the rules, and returns where the scan goes on.
+func (s *scanner) lineStart(i int) int {
+	if s.field <= Stack && !s.glued && !s.readAll {
+		if end := s.skipFrame(i); end > 0 {
+			return end
+		}
+	}
+	if strings.HasPrefix(s.text[i:], "at ") {
+		return i + len("at ")
+	}
+	if s.inDiff {
+		return s.diffLine(i)
+	}
+	return i
+}
+
 // run offers a run of letters, digits, - and _ to the rules, and returns where the scan goes on.
+// Most runs are plain words, so each rule has a cheap test here that spares the call.
 func (s *scanner) run(start, end int, present class) int {
-	if strings.HasPrefix(s.text[end:], "://") {
-		if next := s.repeatedScript(start); next > 0 {
-			return next
-		}
-	}
-	if present&joiner != 0 && s.at(end) == ' ' {
+	before, after := s.at(start-1), s.at(end)
+	next := 0
+	switch {
+	case after == ':' && strings.HasPrefix(s.text[end:], "://"):
+		s.noteScript(start)
+	case after == ' ' && present&joiner != 0:
 		s.curlUser(start, end)
-		if next := s.pem(start, end); next > end {
-			return next
-		}
+		next = s.pem(start, end)
+	case before == '.' && (after == '/' || after == '\\'):
+		next = s.packageFolderEnd(start, end)
 	}
-	before := s.at(start - 1)
-	if before == '.' {
-		if next := s.packageFolderEnd(start, end); next > 0 {
-			return next
-		}
+	if next > end {
+		return next
 	}
 	if start >= s.tokensFrom {
-		s.providerKey(start, end, present)
-		if s.field <= Label && (end-start >= minToken || present.isMixedCase() && end-start >= minTokenPiece) {
-			s.longToken(start, end, present)
-		} else if s.field <= Label && end-start >= uuidLen/2 && s.text[start+8] == '-' {
-			s.cutUUID(start, end)
+		if present&joiner != 0 || s.glued || prefixStarts.has(pairIndex(s.text[start], s.at(start+1)), s.at(start+2)) {
+			s.providerKey(start, end, present)
+		}
+		if end-start >= minTokenPiece {
+			s.tokens(start, end, present)
 		}
 	}
 	if s.field <= Route {
-		if end-start >= minLinkToken && (before == '/' || before == '#') {
-			s.linkToken(start, end)
-		}
-		if s.at(end) == ':' {
+		if after == ':' && s.is(end-1, hexDigit) {
 			s.ipv6(max(s.skipBack(end, alnum), start))
 		}
 		if present&digit != 0 {
@@ -163,11 +175,30 @@ func (s *scanner) run(start, end int, present class) int {
 	if s.known != nil {
 		s.knownValues(start, end, present)
 	}
-	next := s.namedValue(end)
-	if candidates := wordings[s.wordBucket(start, end)]; candidates != nil && next == end {
-		next = max(next, s.quotedData(start, *candidates))
+	if classes[after]&valueMark != 0 || after == '/' && s.field == Route {
+		if next := s.namedValue(start, end); next > end {
+			return next
+		}
 	}
-	return next
+	if bucket := wordings[s.wordBucket(start, end)]; bucket != nil && bucket.mayFollow(s.at(end+1)) {
+		return max(s.quotedData(start, bucket.wordings), end)
+	}
+	return end
+}
+
+// tokens offers a long run to the rules for tokens.
+func (s *scanner) tokens(start, end int, present class) {
+	switch {
+	case s.field > Label:
+		return
+	case end-start >= minToken || present.isMixedCase():
+		s.longToken(start, end, present)
+	case end-start >= uuidLen/2 && s.text[start+8] == '-':
+		s.cutUUID(start, end)
+	}
+	if s.field <= Route && oneOf(s.at(start-1), "/#") {
+		s.linkToken(start, end)
+	}
 }
 
 // mark offers a punctuation mark to the rules, and returns where the scan goes on, or 0.

@@ -64,6 +64,9 @@ func (s *Scrubber) Clean(field Field, text string, maxChars int) string {
 
 // CleanKnown is like Clean, and also removes the known values of one person, which may be nil.
 func (s *Scrubber) CleanKnown(field Field, text string, maxChars int, known *Known) string {
+	if field != Route && known == nil && len(text) < minToken && only(text, lower) { // One word, as many labels and tags are.
+		return cut(text, maxChars)
+	}
 	scan := newScanner(field, s.keys, known)
 	defer scan.release()
 

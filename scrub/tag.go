@@ -4,9 +4,13 @@ package scrub
 // personal data, the whole value becomes a placeholder. Any other value is cleaned as
 // a Message is. Pass the key as it was sent, and clean it separately as a Label.
 func (s *Scrubber) CleanTag(key, value string, maxChars int, known *Known) string {
-	scan := newScanner(Message, s.keys, nil)
-	kind, found := scan.tagKind(key, value)
-	scan.release()
+	var kind Kind
+	var found bool
+	if !only(key, lower) || s.keys.mayEnd(key) || personalKeys.mayEnd(key) {
+		scan := newScanner(Message, s.keys, nil)
+		kind, found = scan.tagKind(key, value)
+		scan.release()
+	}
 	if !found {
 		return s.CleanKnown(Message, value, maxChars, known)
 	}

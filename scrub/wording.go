@@ -38,8 +38,29 @@ const maxKept = 160
 // so that most of a text's words are dismissed with one look-up.
 const wordingBuckets = 1 << 12
 
+// A wordingBucket holds the wordings that start with one word.
+type wordingBucket struct {
+	wordings []wording
+	// initials has an initialBit for the first letter of each one's second word.
+	initials uint32
+}
+
+func (b *wordingBucket) add(w wording, initial byte) {
+	b.wordings = append(b.wordings, w)
+	if classes[initial]&letter != 0 {
+		b.initials |= initialBit(initial)
+	} else if len(w.steps) > 1 && w.steps[1].slot != quotedSlot && initial == 0 {
+		b.initials = ^uint32(0)
+	}
+}
+
+// mayFollow reports whether the second word of one of the wordings may start with a byte.
+func (b *wordingBucket) mayFollow(initial byte) bool {
+	return classes[initial]&letter == 0 || b.initials&initialBit(initial) != 0
+}
+
 // wordings holds each wording under the bucket of its first word.
-var wordings = func() (table [wordingBuckets]*[]wording) {
+var wordings = func() (table [wordingBuckets]*wordingBucket) {
 	for line := range strings.Lines(dataWordings + mixedWordings) {
 		isMixed := strings.Contains(mixedWordings, line)
 		line = strings.TrimSuffix(strings.TrimLeft(line, "\t"), "\n")
@@ -49,18 +70,16 @@ var wordings = func() (table [wordingBuckets]*[]wording) {
 		}
 		for _, steps := range parseWording(line) {
 			first := view{text: steps[0].spellings[0]}
-			bucket := &table[first.wordBucket(0, first.firstRunEnd())]
-			if *bucket == nil {
-				*bucket = new([]wording)
+			end := first.skip(0, tokenChar)
+			index := first.wordBucket(0, end)
+			if table[index] == nil {
+				table[index] = new(wordingBucket)
 			}
-			**bucket = append(**bucket, wording{steps, followsQuote, isMixed})
+			table[index].add(wording{steps, followsQuote, isMixed}, first.at(end+1))
 		}
 	}
 	return table
 }()
-
-// firstRunEnd is the end of the run that the scanner would offer first.
-func (v *view) firstRunEnd() int { return v.skip(0, tokenChar) }
 
 // wordBucket hashes the word from start to end, whatever its case.
 func (v *view) wordBucket(start, end int) uint {
@@ -110,3 +129,6 @@ func spellings(text string) (all []string) {
 	}
 	return all
 }
+
+// initialBit maps a byte to a bit that is the same for both cases of a letter.
+func initialBit(b byte) uint32 { return 1 << (b & 31) }

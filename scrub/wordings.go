@@ -19,7 +19,7 @@ const (
 
 	// V8 and Node, SpiderMonkey, and JavaScriptCore.
 	engineWordings = `
-		property * <on|of> <string|number|bigint> {rest}
+		property '*' <on|of> <string|number|bigint> {rest}
 		operator to search for '*' in {rest}
 		cannot convert {text} to a bigint
 		number {text} cannot be converted to a bigint
@@ -120,7 +120,7 @@ const (
 		expected <type|value of type> *, found {rest}<; |. did you mean>
 		found <string|blockstring> {quoted}
 		has an invalid value {quoted}
-		must be * (was {rest})`
+		must be <a|an|at|non|matched|exactly>* (was {rest})`
 
 	// The parsers and validators of Python, Java, .NET, Go and Ruby, whose errors an API passes on.
 	serverWordings = `
