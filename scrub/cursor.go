@@ -2,7 +2,7 @@ package scrub
 
 import "strings"
 
-// The rules read a view through these methods, for which no index is out of range.
+// The rules read a view through these methods, which accept an index outside the text.
 
 // at is the byte at i, or 0 outside the text.
 func (v *view) at(i int) byte {
@@ -30,7 +30,7 @@ func (v *view) skipBack(i int, c class) int {
 	return i
 }
 
-// span is like skip for c and some more bytes, and goes no further than lookAround.
+// span is like skip, but also passes the bytes in more, and goes no further than lookAround.
 func (v *view) span(i int, c class, more string) int {
 	for text := v.text[:min(i+lookAround, len(v.text))]; i < len(text) && (classes[text[i]]&c != 0 || oneOf(text[i], more)); {
 		i++

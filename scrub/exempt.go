@@ -6,7 +6,7 @@ import (
 	"github.com/clienterrors/clienterrors/scrub/frame"
 )
 
-// The parts of a frame that are exempt from the rules for numbers, long tokens and
+// Some parts of a frame are exempt from the rules for numbers, long tokens and
 // IP addresses. Nothing is exempt from the other rules. A line is parsed only when
 // a rule is about to remove something from it.
 

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 )
 
-// How far a value reaches, in each of the ways that one can be written.
+// These methods find where a value ends, for each of the ways in which one can be written.
 
 // quotedEnd is the place of the quote that closes the one at open. A value that
 // was cut short reaches to the end of its line.
@@ -57,8 +57,8 @@ func (v *view) bracketEnd(open int) int {
 	return len(v.text)
 }
 
-// bareEnd is the end of an unquoted value, or of the rest of a URL, that began
-// under so many layers of percent-encoding.
+// bareEnd is the end of an unquoted value, or of the rest of a URL. The level is the
+// number of layers of percent-encoding around its start.
 func (v *view) bareEnd(start int, level depth, inURL bool) int {
 	end, nesting := start, 0
 	for ; end < len(v.text); end++ {

@@ -3,7 +3,8 @@ package scrub
 // keyKind says what a key's value is, which decides how it is told from prose.
 type keyKind uint8
 
-// Their order matters: rules compare kinds, and a later one is surer to name a secret.
+// Rules compare kinds, so their order matters. Among the personal kinds, and among the
+// secret ones after them, a later kind is surer to name something private.
 const (
 	notKey keyKind = iota
 	// qualifier may follow a name and leave it secret: password_confirmation.
@@ -31,13 +32,13 @@ const (
 	// personKey names a person or their town. It is the last of the personal kinds.
 	personKey
 
-	// innerKey only holds a secret name, so its value has to look like a password.
+	// innerKey has a secret name in its middle, as DB_PASSWORD_EU has, so its value has to look like a password.
 	innerKey
 	// weakKey often names something else, so its value has to look random.
 	weakKey
 	// schemeKey is followed by a space and a credential.
 	schemeKey
-	// tokenKey names a value that a machine made, which no word is taken for.
+	// tokenKey names a value that a machine made, so a plain word after it is prose.
 	tokenKey
 	// passwordKey names a value that a person chose, which may be any word.
 	passwordKey

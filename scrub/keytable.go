@@ -128,7 +128,7 @@ func (s *scanner) keyIn(t *keyTable, end int) key {
 	return k
 }
 
-// qualifiedBefore is keyBefore for a name with so many qualifiers at most.
+// qualifiedBefore finds the key that ends at end and has at most the given number of qualifiers.
 func (s *scanner) qualifiedBefore(t *keyTable, end, qualifiers int) key {
 	if k := s.nameBefore(t, end, qualifiers); k.kind != notKey {
 		return k

@@ -13,10 +13,13 @@ func (s *scanner) knownValues(start, end int, present class) {
 		}
 	}
 	for i := max(start, s.knownFrom); i < end; i++ {
+		if i > start && classes[s.text[i]]&lower != 0 && classes[s.text[i-1]]&letter != 0 {
+			continue
+		}
 		if s.known.mayStart(s.text[i], s.at(i+1), s.at(i+2)) && s.isWordBoundary(i) {
 			i = max(i, s.knownName(i)-1)
 		}
-		if present&(upper|digit|joiner|foreign) == 0 {
+		if present&(digit|joiner|foreign) == 0 && (present&upper == 0 || i == start && only(s.text[start+1:end], lower)) {
 			return // The run is a single word.
 		}
 	}

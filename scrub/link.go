@@ -24,7 +24,7 @@ func (s *scanner) linkToken(start, end int) {
 		if !strings.Contains(s.pathBefore(start-1), "/") {
 			return
 		}
-	case s.at(start-2) == '/' || s.follows(end, ".js:") || only(run, lower) && isWord(run):
+	case s.at(start-2) == '/' || s.follows(end, ".js:") || only(run, lower|joiner) && countRarePairs(run) == 0:
 		return
 	case end-start < minPathToken && !s.followsLinkWord(start-1):
 		return
@@ -122,9 +122,14 @@ var rarePairs = func() (table [32]uint32) {
 
 // isWord reports whether letters could be a word. A long one may have a rare pair of letters where two words meet.
 func isWord(text string) bool {
-	rare := 0
+	return len(text) >= 2 && only(text, letter) && countRarePairs(text) <= len(text)/10 && isPronounceable(text, 5)
+}
+
+func countRarePairs(text string) (n int) {
 	for i := 1; i < len(text); i++ {
-		rare += int(rarePairs[text[i-1]&31] >> (text[i] & 31) & 1)
+		if (classes[text[i-1]]|classes[text[i]])&joiner == 0 {
+			n += int(rarePairs[text[i-1]&31] >> (text[i] & 31) & 1)
+		}
 	}
-	return len(text) >= 2 && only(text, letter) && rare <= len(text)/10 && isPronounceable(text, 5)
+	return n
 }

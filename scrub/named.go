@@ -4,19 +4,21 @@ package scrub
 // from start to end, and returns where the scan goes on.
 func (s *scanner) namedValue(start, end int) int {
 	word, next := s.text[start:end], 0
-	if s.at(end) != ' ' || s.keys.mayEnd(word) {
-		next = s.secretValue(start, end)
+	if mayBeKey := s.keys.mayEnd(word); mayBeKey || s.at(end) != ' ' && classesOf(word)&(joiner|upper) != 0 {
+		next = s.secretValue(end, mayBeKey)
 	}
-	if next == 0 && personalKeys.mayEnd(word) {
+	// Of the personal keys that a plain word may follow, only "user name" is told from prose.
+	isProse := s.at(end) == ' ' && s.is(end+1, lower) && !s.precedes(end, "name") && !s.follows(end, " like ")
+	if next == 0 && !isProse && s.at(end) != '/' && personalKeys.mayEnd(word) {
 		next = s.personalData(end)
 	}
 	return max(next, end)
 }
 
 // secretValue is namedValue for a secret key. It returns 0 if it removes nothing.
-func (s *scanner) secretValue(start, end int) int {
+func (s *scanner) secretValue(end int, mayEndInKey bool) int {
 	var k key
-	if s.keys.mayEnd(s.text[start:end]) {
+	if mayEndInKey {
 		k = s.keyBefore(end)
 	}
 	if k.kind == notKey && s.at(end) != ' ' {

@@ -2,7 +2,8 @@ package scrub
 
 import "strings"
 
-// What may stand in the place of a value and tell nothing about a person.
+// These rules recognise what stands in the place of a value but tells nothing about a
+// person: a missing value, a complaint, or code.
 
 // isNoValue reports a text that stands where a value is missing or hidden, or that names only its type.
 func isNoValue(value string) bool {

@@ -6,13 +6,11 @@ import (
 
 // personalData removes the value of the personal key that ends at end, and returns where the scan goes on, or 0.
 func (s *scanner) personalData(end int) int {
-	// Of the keys that a plain word may follow, only "user name" is told from prose.
-	if s.at(end) == '/' || s.at(end) == ' ' && s.is(end+1, lower) && !s.precedes(end, "name") && !s.follows(end, " like ") {
-		return 0
+	if s.at(end) == '=' && s.precedes(end, "[name") && s.is(end-len("[name")-1, tokenChar) {
+		return 0 // A selector names a field: input[name=city].
 	}
 	k := s.keyIn(personalKeys, end)
-	isSelector := s.at(end) == '=' && s.precedes(end, "[name") && s.is(k.start-2, tokenChar)
-	if k.kind == notKey || isSelector {
+	if k.kind == notKey {
 		return 0
 	}
 	if value := s.anyLiteralEnd(end, quotedKeyVerbs); value > 0 && k.kind >= numberKey {

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 )
 
-// How far an unquoted name, address or date reaches.
+// These methods find where an unquoted name, address or date ends.
 
 // wordsEnd is the end of an unquoted value that may have several words. It stops
 // before the next key, and before the sentence goes on.

@@ -2,7 +2,8 @@ package scrub
 
 import "strings"
 
-// Whether a value is what its personal key may name, and no machine's name, missing value or complaint.
+// A key such as "name" or "address" may also describe a machine or a piece of code.
+// These rules tell from the value, and from the words around it, whether it is a person's.
 
 // isPersonal reports whether the value from start to end is the kind of thing that its key may name.
 func (s *scanner) isPersonal(k key, start, end int) bool {

@@ -51,12 +51,9 @@ var prefixes, prefixStarts = func() (table [pairs][]prefix, starts trigrams) {
 func (s *scanner) providerKey(start, end int, present class) {
 	last := start
 	if present&joiner != 0 || s.glued {
-		last = end - 2
+		last = max(end-2, start)
 	}
-	for i := start; i <= last; i++ {
-		if i > start && classes[s.text[i-1]]&joiner == 0 && !s.glued {
-			continue
-		}
+	for i := start; i <= last; i = s.nextKeyStart(i) {
 		pair := pairIndex(s.text[i], s.at(i+1))
 		if !prefixStarts.has(pair, s.at(i+2)) {
 			continue
@@ -67,6 +64,15 @@ func (s *scanner) providerKey(start, end int, present class) {
 			}
 		}
 	}
+}
+
+// nextKeyStart is the next place after i in its run where a key may start: after a
+// joiner, or anywhere if a dropped character may have joined two words.
+func (s *scanner) nextKeyStart(i int) int {
+	if s.glued {
+		return i + 1
+	}
+	return s.skip(i, alnum) + 1
 }
 
 // prefixedKey removes the key whose prefix is at i, in the run that begins at start.

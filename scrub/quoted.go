@@ -2,7 +2,7 @@ package scrub
 
 import "strings"
 
-// Matching a wording against the text, and removing the data that it quotes.
+// These methods match a wording against the text, and remove the data that it quotes.
 
 // quotedData removes the data in any wording that starts with the word from start to
 // end, and returns where the scan goes on, or 0.
@@ -74,8 +74,10 @@ func (s *scanner) slotEnd(st step, start int) (end, next int) {
 		limit = start + maxKept
 	}
 	for end = start; end < min(limit, len(s.text)); end++ {
-		if next = s.anyLiteralEnd(end, st.spellings); next > 0 {
-			return end, next
+		if st.starts&initialBit(s.text[end]) != 0 {
+			if next = s.anyLiteralEnd(end, st.spellings); next > 0 {
+				return end, next
+			}
 		}
 		if s.text[end] == '\n' && (st.slot == keptSlot || s.follows(s.skip(end+1, blank), "at ")) {
 			break

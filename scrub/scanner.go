@@ -51,7 +51,7 @@ func (s *scanner) reset() {
 	s.version, s.line.end, s.scripts, s.glued, s.inDiff = span{}, -1, s.scripts[:0], false, false
 }
 
-// scrubWhole is scrub for a text that is not partial.
+// scrubWhole scrubs a complete text.
 func (s *scanner) scrubWhole(text string) string {
 	s.spans = s.spans[:0]
 	if text == "" {
@@ -60,8 +60,8 @@ func (s *scanner) scrubWhole(text string) string {
 	return s.scrub(text, false)
 }
 
-// scrub returns text with all that the rules find replaced. Of a partial text it
-// leaves out the end, where a secret may be too incomplete to recognise.
+// scrub returns text with everything that the rules find replaced. If the text is only the
+// start of a longer one, the result leaves out its end, where a secret may be too incomplete to recognise.
 func (s *scanner) scrub(text string, partial bool) string {
 	s.reset()
 	present, keepLines := classesOf(text), s.field <= Stack
@@ -92,7 +92,11 @@ func (s *scanner) scrub(text string, partial bool) string {
 
 func (s *scanner) scan() {
 	text := s.text
-	for i := s.lineStart(s.skip(0, blank)); i < len(text); {
+	i := 0
+	if s.field == Stack {
+		i = s.lineStart(s.skip(0, blank))
+	}
+	for i < len(text) {
 		c := classes[text[i]]
 		switch {
 		case c&tokenChar != 0:

@@ -3,23 +3,27 @@
 //
 // E-mail addresses, long numbers, tokens, IP addresses, query strings and the
 // values of secret-named keys become placeholders such as [email], also when they
-// are percent-encoded, escaped or written in another script. Function names,
-// script names, positions, dates, versions and error codes stay.
+// are percent-encoded, escaped or written in another script. So does personal data
+// that is known by its key, by the wording in which a library quotes it, or by being
+// one of a person's [Known] values. Function names, script names, positions, dates,
+// versions and error codes stay.
 //
 // Time is linear in the text, and clean text is returned without an allocation.
 package scrub
 
+import "strings"
+
 // Field says what a text is, and so which rules apply to it.
 type Field int
 
-// Their order matters: a rule applies to every Field up to some one, so the place
-// of a new Field decides which rules it gets.
+// The fields are listed from the one with the most rules to the one with the fewest.
+// Rules compare fields, so the place of a new one decides which rules it gets.
 const (
 	// Message is free text. It gets every rule, and keeps newlines and tabs.
 	Message Field = iota
 	// Stack is a stack trace or a component stack. It is treated as a Message is.
 	Stack
-	// Route is a URL or path. It is reduced to its path, which gets every rule.
+	// Route is a URL or path. It is reduced to its path and any #/ path, which get every rule.
 	// The result is empty unless that path starts with exactly one slash.
 	Route
 	// Label is a short name, such as an error's type. Numbers and IP addresses stay.
@@ -50,7 +54,7 @@ func New(options Options) *Scrubber {
 	return &Scrubber{keys: newKeyTable(secretKeyNames, options.Keys), onRemove: options.OnRemove}
 }
 
-// maxRounds stops a text that was built to show something new at every round.
+// maxRounds bounds how often a changed text is scrubbed again. A text that still changes then is dropped.
 const maxRounds = 8
 
 // Clean drops control characters, repairs UTF-8, scrubs, and then cuts the text to
@@ -64,7 +68,7 @@ func (s *Scrubber) Clean(field Field, text string, maxChars int) string {
 
 // CleanKnown is like Clean, and also removes the known values of one person, which may be nil.
 func (s *Scrubber) CleanKnown(field Field, text string, maxChars int, known *Known) string {
-	if field != Route && known == nil && len(text) < minToken && only(text, lower) { // One word, as many labels and tags are.
+	if field != Route && known == nil && isPlainWord(text) {
 		return cut(text, maxChars)
 	}
 	scan := newScanner(field, s.keys, known)
@@ -76,8 +80,8 @@ func (s *Scrubber) CleanKnown(field Field, text string, maxChars int, known *Kno
 			s.onRemove(removed.kind)
 		}
 	}
-	// A cut or a removal changes what stands beside it: half a date is a number.
-	// So a changed text is returned only once it is seen to be clean itself.
+	// A cut or a removal can change the meaning of the text beside it; for example, half a
+	// date is a number. So a changed text is scrubbed again until it stays the same.
 	for range maxRounds {
 		cleaned = cut(cleaned, maxChars)
 		if cleaned == text {
@@ -87,4 +91,13 @@ func (s *Scrubber) CleanKnown(field Field, text string, maxChars int, known *Kno
 		cleaned = scan.scrubWhole(text)
 	}
 	return ""
+}
+
+// isPlainWord reports a text in which no rule can find anything, as most labels and
+// tags are: one word that starts no provider's key, or a short number.
+func isPlainWord(text string) bool {
+	if len(text) < minNumber && strings.Trim(text, "0123456789.") == "" {
+		return true
+	}
+	return len(text) >= 3 && len(text) < minToken && only(text, letter) && !prefixStarts.has(pairIndex(text[0], text[1]), text[2])
 }

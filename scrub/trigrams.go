@@ -5,8 +5,8 @@ const pairs = 1 << 10
 // pairIndex hashes two bytes, whatever their case.
 func pairIndex(a, b byte) int { return int(a&31)<<5 | int(b&31) }
 
-// trigrams holds, for each pairIndex of a table, the bytes that its words have next
-// to that pair. So most of a text's words are dismissed with one look-up.
+// trigrams is a set of three-byte sequences: for each pairIndex, a bit for each third byte.
+// It lets a table dismiss most of a text's words with one look-up.
 type trigrams [pairs]uint32
 
 // add allows the byte of word at i, or any byte if that is a space or out of range.

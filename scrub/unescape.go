@@ -93,7 +93,7 @@ func (v *view) backslashEscape(i int, inWindowsPath bool) (r rune, size int) {
 	return 0, 0
 }
 
-// hexEscape reads so many hex digits after a prefix at i.
+// hexEscape decodes an escape at i that has a prefix and then a given number of hex digits.
 func (v *view) hexEscape(i, prefix, digits int) (r rune, size int) {
 	if digits == 0 || digits > 6 {
 		return 0, 0

@@ -59,7 +59,7 @@ func (s *scanner) valueEnd(start int, level depth) int {
 	return end
 }
 
-// isSecret reports whether a value tells anything.
+// isSecret reports whether a value has to go. One that is missing, masked or a template does not.
 func (s *scanner) isSecret(k key, start, end int) bool {
 	value := s.text[start:end]
 	if scheme, rest, spaced := strings.Cut(value, " "); spaced && authSchemes.has(scheme) {

@@ -13,8 +13,8 @@ type view struct {
 	// offsets maps each byte of text, and its end, to the original. It is empty
 	// when the two are the same.
 	offsets []int32
-	// depths says how deeply each byte was escaped. A delimiter ends only what began
-	// at its own depth or deeper: \" does not close ", nor does %20 end a URL.
+	// depths says how many times each byte was escaped. An escaped delimiter does not end
+	// a value that began with fewer escapes: \" does not close ", nor does %20 end a URL.
 	depths []depth
 	// glued reports that a dropped character may have joined two words.
 	glued bool
@@ -67,7 +67,7 @@ func (v *view) load(original string, present class) {
 	v.offsets = append(v.offsets, int32(len(original)))
 }
 
-// shorten ends a rewrite that left n bytes.
+// shorten cuts the view to the n bytes that a rewrite has left.
 func (v *view) shorten(n int) {
 	v.bytes, v.offsets, v.depths = v.bytes[:n], v.offsets[:n], v.depths[:n]
 	// The string shares the buffer, so that a view costs no allocation. No part of
@@ -75,7 +75,8 @@ func (v *view) shorten(n int) {
 	v.text = unsafe.String(unsafe.SliceData(v.bytes), n)
 }
 
-// put writes b at index to, as what stood at index from. Rewrites only ever
+// put writes b at index to, and maps it to the same place in the original as index from.
+// Rewrites only ever
 // shorten the text, so they work in place.
 func (v *view) put(to, from int, b byte, d depth) {
 	v.bytes[to], v.offsets[to], v.depths[to] = b, v.offsets[from], d
@@ -91,7 +92,7 @@ func (v *view) putRune(to, from int, r rune, d depth) int {
 	return to
 }
 
-// folded is text as a view shows it.
+// folded returns text with its escapes decoded and its look-alike characters folded.
 func folded(text string) string {
 	var v view
 	v.load(text, classesOf(text))

@@ -15,6 +15,25 @@ type wording struct {
 type step struct {
 	slot      slot
 	spellings []string
+	// starts has an initialBit for each byte that may start one of the spellings.
+	starts uint32
+}
+
+func newStep(slot slot, spellings []string) step {
+	st := step{slot: slot, spellings: spellings}
+	for _, text := range spellings {
+		switch {
+		case text == "":
+			st.starts = ^uint32(0)
+		case text[0] == ' ':
+			st.starts |= initialBit(' ') | initialBit('\t') | initialBit('\n')
+		case text[0] == '\'':
+			st.starts |= initialBit('\'') | initialBit('"') | initialBit('`')
+		default:
+			st.starts |= initialBit(text[0])
+		}
+	}
+	return st
 }
 
 type slot uint8
@@ -92,14 +111,14 @@ func parseWording(line string) (all [][]step) {
 	var steps []step
 	for current := noSlot; ; {
 		end, next := nextSlot(line)
-		steps = append(steps, step{current, spellings(line[:end])})
+		steps = append(steps, newStep(current, spellings(line[:end])))
 		if next == noSlot {
 			break
 		}
 		line, current = line[end+len(slotNames[next]):], next
 	}
 	for _, first := range steps[0].spellings {
-		all = append(all, append([]step{{noSlot, []string{first}}}, steps[1:]...))
+		all = append(all, append([]step{newStep(noSlot, []string{first})}, steps[1:]...))
 	}
 	return all
 }

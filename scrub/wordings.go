@@ -119,8 +119,7 @@ const (
 		value {quoted} does not exist in
 		expected <type|value of type> *, found {rest}<; |. did you mean>
 		found <string|blockstring> {quoted}
-		has an invalid value {quoted}
-		must be <a|an|at|non|matched|exactly>* (was {rest})`
+		has an invalid value {quoted}`
 
 	// The parsers and validators of Python, Java, .NET, Go and Ruby, whose errors an API passes on.
 	serverWordings = `
@@ -158,6 +157,7 @@ const (
 		value<| is| was| of> {quoted}
 		<invalid|unexpected|bad|illegal|incorrect|actual|provided|given> value: {quoted}
 		<received|got><|:> {quoted}
+		was {quoted})
 		but <was|found><|:> {quoted}
 		invalid <date|time value|url|uuid|email|number>: {quoted}
 		no <results|matches|results found|matches found> for {quoted}

@@ -28,8 +28,8 @@ func isWordy(text string) bool {
 	return letters > 0 && 10*inWords >= 7*letters && switches <= 4+letters/16
 }
 
-// isName is isWordy for a text that is expected to be a key, and so has to be plainer: no
-// digit stands among letters of one case.
+// isName is a stricter isWordy, for a place where a random key is likely. A long run
+// of letters in one case with a digit among them is then no word.
 func isName(text string) bool {
 	v := view{text: text}
 	for i := 0; i < len(text); i++ {
