@@ -62,7 +62,7 @@ site.serve('/steps.js', `
   const field = document.documentElement.appendChild(document.createElement('input'))
   const steps = {
     fetch: (i) => fetch('/api/orders/' + i + '?page=2'),
-    XHR: (i) => new XMLHttpRequest().open('GET', '/api/orders/' + i + '?page=2'),
+    'XHR open': (i) => new XMLHttpRequest().open('GET', '/api/orders/' + i + '?page=2'),
     click: () => button.click(),
     keystroke: (i) => { field.value = 'word '.repeat(8).slice(0, i % 40); field.dispatchEvent(new Event('input', { bubbles: true })) },
   }
@@ -70,10 +70,10 @@ site.serve('/steps.js', `
 const stub = '<script>fetch = async () => ({ status: 200 })</script>'
 const stepPages = {
   without: site.serve('/steps-without', `${stub}<script src="/steps.js"></script>`),
-  with: site.serve('/steps-with', `${stub}<script src="/sdk.js"></script><script src="/steps.js"></script>`),
+  with: site.serve('/steps-with', `${stub}<script src="/sdk.js" data-endpoint="${service.path}"></script><script src="/steps.js"></script>`),
 }
 const stepRows = {}
-for (const name of ['fetch', 'XHR', 'click', 'keystroke']) {
+for (const name of ['fetch', 'XHR open', 'click', 'keystroke']) {
   const count = 5000
   const times = { without: [], with: [] }
   for (let round = 0; round < 5; round++) {

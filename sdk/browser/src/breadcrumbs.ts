@@ -14,17 +14,20 @@ const selectorOf = (event: Event): string => {
 }
 
 export const recordBreadcrumbs = (add: AddBreadcrumb, settings: Settings, signal: AbortSignal): void => {
+  let route = ''
   const navigated = () => {
     rememberQuery(location.href)
-    add('navigation', routeOf(location.href))
+    // Routers also replace the state of the same page, as for its scroll position.
+    if (route !== routeOf(location.href)) add('navigation', (route = routeOf(location.href)))
   }
 
   /** Gives the function that records a request once its status is known. 0 stands for no answer. */
   const request = (method: unknown, url: unknown) => {
     const { href, pathname } = new URL(url as string, document.baseURI)
     return (status: number) => {
-      // The path of a data: URL is its content.
-      if (href.startsWith('http') && !href.includes(settings.endpoint)) add('request', `${String(method).toUpperCase()} ${pathname} ${status}`)
+      // The path of a data: URL is its content, and the SDK's own reports are no step of the user's.
+      if (!href.startsWith('http') || href.startsWith(new URL(settings.endpoint, href).href)) return
+      add('request', `${String(method).toUpperCase()} ${pathname} ${status}`)
     }
   }
 

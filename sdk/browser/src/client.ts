@@ -41,8 +41,8 @@ export const start = (settings: Settings, watchesPage: boolean, earlyCalls: Earl
   const now = () => replayed?.[2] ?? Date.now()
 
   const addBreadcrumb: AddBreadcrumb = (type, text) => {
-    // The keystrokes in one field are one step, and so are a router's updates of one URL.
-    const isRepeat = /input|navigation/.test(type) && trail.at(-1)?.text === text
+    // The keystrokes in one field are one step.
+    const isRepeat = type === 'input' && trail.at(-1)?.text === text
     if (settings.breadcrumbs && !isRepeat && text.length < maxBreadcrumbLength) trail = [...trail, { at: now(), type, text }].slice(-maxBreadcrumbs)
   }
 

@@ -24,7 +24,7 @@ export const encode = (report: Report, reportId: string, redactKeys: readonly st
   return JSON.stringify({ ...report, reportId }, function (this: unknown, key, value: unknown) {
     if (Object(value) === value) return /^(tags|fingerprint|breadcrumbs|\d*)$/.test(key) ? value : undefined
     if (!isText(value) && !(value && this === report.tags)) return value
-    const text = cut(String(value)).replace(colourCodes, '')
+    const text = cut(`${value as string | number}`).replace(colourCodes, '')
     // A tag is redacted as a key with its value.
     if (this === report.tags) return redact(`${key}="${removeTyped(text)}"`, redactKeys).replace(/^.*?="|"$/g, '')
     return redact(codeFields.test(key) ? text : removeTyped(text), redactKeys)

@@ -16,11 +16,10 @@ import { isText, safely } from './util.js'
 
 const script = document.currentScript as HTMLScriptElement | null
 const earlier: Stub | undefined = globalThis.clientErrors
-const attributes = { ...earlier?.dataset, ...script?.dataset }
 const options: Record<string, unknown> = { endpoint: script?.src.match(/^(.*?)\/sdk\.js/)?.[1] }
 
 for (const [name, usual] of Object.entries(defaults)) {
-  const text = attributes[name]
+  const text = script?.dataset[name] ?? earlier?.dataset?.[name]
   if (text === undefined) continue
   if (Array.isArray(usual)) options[name] = text.match(/[^,\s][^,]*/g) ?? []
   else options[name] = isText(usual) ? text : (safely(() => JSON.parse(text) as unknown) ?? text)

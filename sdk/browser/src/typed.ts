@@ -34,7 +34,7 @@ const remember = (value: string): void => {
 }
 
 /** Notes the content of a field or an editable element. */
-export const rememberField = (field: HTMLInputElement, value = field.value as string | undefined): void => {
+export const rememberField = (field: HTMLInputElement, value = field.value as string | number | undefined): void => {
   if (!/checkbox|radio/.test(field.type)) remember(`${value ?? field.textContent}`.slice(0, 8000))
 }
 
