@@ -16,7 +16,7 @@ func TestAGroupIsAnnouncedOnceByAllReplicas(t *testing.T) {
 	others := []*Sender{r.replica(r.url), r.replica(r.url)}
 	r.newBugs("ada", 1)
 	got := r.expect("group.new", others...)[0]
-	if got.Text != "New client error (group 1): no price for h ＠here" || got.Data["title"] != "no price for h @here" || got.Data["count"] != 1.0 {
+	if got.Text != "New client error (group 1): no price for h ＠here · 1 report from 1 user" || got.Data["title"] != "no price for h @here" || got.Data["count"] != 1.0 {
 		t.Errorf("got %+v", got)
 	}
 	r.newBugs("ada", 15)

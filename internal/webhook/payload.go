@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/health"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -19,33 +20,39 @@ type payload struct {
 	Data any    `json:"data"`
 }
 
+// groupData is the data of an event about one group. The group's Filtered figures
+// are those of Environment.
+type groupData struct {
+	grouping.Group
+	// Environment and AppVersion are those of the report that caused the event.
+	Environment string `json:"environment,omitempty"`
+	AppVersion  string `json:"appVersion,omitempty"`
+	Spike       *Spike `json:"spike,omitempty"`
+}
+
 // body returns what is posted for event, or store.ErrNotFound if its group is gone.
 func (s *Sender) body(ctx context.Context, event Event) ([]byte, error) {
 	p := payload{Type: event.Type, Timestamp: event.CreatedAt.UTC(), URL: s.consoleURL, Data: event.Data}
 	switch event.Type {
-	case GroupNew, GroupRegressed:
-		group, err := s.groups.Summary(ctx, event.GroupID)
+	case GroupNew, GroupRegressed, GroupSpiking:
+		group, err := s.readGroup(ctx, event)
 		if err != nil {
 			return nil, err
 		}
-		if event.Type == GroupNew && group.ID != event.GroupID {
-			return nil, store.ErrNotFound // it was merged, as it proved to be a known error
+		p.Data, p.Text = group, groupText(event.Type, group)
+		if p.URL != "" {
+			p.URL += fmt.Sprintf("/groups/%d", group.ID)
 		}
-		news := "New client error"
-		if event.Type == GroupRegressed {
-			news = "A resolved client error is back"
-		}
-		p.Data, p.Text = group, fmt.Sprintf("%s (group %d): %s", news, group.ID, inert(group.Title))
 	case GroupSummary:
-		var more struct{ New, Regressed, Spiking int }
-		if err := json.Unmarshal(event.Data, &more); err != nil {
-			return nil, err
+		var held heldBack
+		if err := json.Unmarshal(event.Data, &held); err != nil {
+			return nil, failedTo("read a summary", err)
 		}
-		p.Text = fmt.Sprintf("Too many client errors to list: %d more new, %d more regressed and %d more spiking. The console has them all.", more.New, more.Regressed, more.Spiking)
+		p.Text = summaryText(held)
 	case HealthDegraded, HealthRecovered:
 		var result health.Result
 		if err := json.Unmarshal(event.Data, &result); err != nil {
-			return nil, err
+			return nil, failedTo("read a health event", err)
 		}
 		p.Text = fmt.Sprintf("Client error health is %s: %s (warns at %d).", result.Status, result.Message, result.WarnAt)
 	}
@@ -56,4 +63,28 @@ func (s *Sender) body(ctx context.Context, event Event) ([]byte, error) {
 		return json.Marshal(map[string]string{"text": p.Text})
 	}
 	return json.Marshal(p)
+}
+
+// readGroup reads an event's group as it is now, so that the outbox needs no reported text.
+func (s *Sender) readGroup(ctx context.Context, event Event) (groupData, error) {
+	var cause struct {
+		ReportID int64
+		Spike    *Spike
+	}
+	if err := json.Unmarshal(event.Data, &cause); err != nil {
+		return groupData{}, failedTo("read a group event", err)
+	}
+	alert, err := s.groups.Alert(ctx, event.GroupID, cause.ReportID)
+	if err != nil {
+		return groupData{}, failedTo("read the event's group", err)
+	}
+	if event.Type == GroupNew && alert.ID != event.GroupID {
+		return groupData{}, store.ErrNotFound // it was merged, as it proved to be a known error
+	}
+	// The users of a bug in production must not include those who met it in staging.
+	detail, err := s.groups.Group(ctx, alert.ID, grouping.Filter{Environment: alert.Environment}, grouping.Window{})
+	if err != nil {
+		return groupData{}, failedTo("count the group's reports", err)
+	}
+	return groupData{detail.Group, alert.Environment, alert.AppVersion, cause.Spike}, nil
 }

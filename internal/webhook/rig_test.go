@@ -45,9 +45,9 @@ type rig struct {
 }
 
 type delivery struct {
-	ID, Type, Text string
-	Timestamp      time.Time
-	Data           map[string]any
+	ID, Type, Text, URL string
+	Timestamp           time.Time
+	Data                map[string]any
 }
 
 func newRig(t *testing.T) *rig {
@@ -65,9 +65,13 @@ func (r *rig) replica(url string) *Sender {
 	r.must(err)
 	r.t.Cleanup(db.Close)
 	r.must(db.Migrate(r.t.Context()))
-	groups := grouping.New(grouping.Config{Store: db, Maps: sourcemap.NewResolver(db), Cleaner: ingest.NewCleaner(scrub.New(scrub.Options{}))})
+	environments := []string{"production"}
+	groups := grouping.New(grouping.Config{
+		AlertEnvironments: environments, Store: db, Maps: sourcemap.NewResolver(db), Cleaner: ingest.NewCleaner(scrub.New(scrub.Options{})),
+	})
 	s, err := New(r.t.Context(), Config{
-		URL: url, Secret: secret, Store: db, Groups: groups, Health: func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
+		URL: url, Secret: secret, Environments: environments, Store: db, Groups: groups,
+		Health: func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
 	})
 	r.must(err)
 	return s
@@ -109,7 +113,7 @@ func (r *rig) expect(types string, others ...*Sender) []delivery {
 	var senders sync.WaitGroup
 	for _, s := range append(others, r.Sender) {
 		senders.Go(func() {
-			for _, err := range []error{s.upkeep(r.t.Context()), s.queue(r.t.Context()), s.deliverDue(r.t.Context())} {
+			for _, err := range []error{s.upkeep(r.t.Context()), s.checkSpikes(r.t.Context()), s.queue(r.t.Context()), s.deliverDue(r.t.Context())} {
 				if err != nil {
 					r.t.Error(err)
 				}
@@ -135,12 +139,21 @@ func (r *rig) newBugs(user string, n int) {
 		SELECT '%s', 'cart', 'no price for ' || translate(i::text, '0123456789', 'ghijklmnop') || ' @here', i FROM generate_series(%d, %d) i`,
 		user, r.bugs+1, r.bugs+n)
 	r.bugs += n
-	r.must(r.groups.CatchUp(r.t.Context()))
+	r.group()
+}
+
+func (r *rig) group() { r.must(r.groups.CatchUp(r.t.Context())) }
+
+func (r *rig) setStatus(title string, status grouping.Status) {
+	var id int64
+	r.must(r.store.db.Pool.QueryRow(r.t.Context(), `SELECT id FROM clienterrors_group WHERE title = $1`, title).Scan(&id))
+	r.must(r.groups.SetStatus(r.t.Context(), id, grouping.StatusChange{Status: status}))
 }
 
 // pass moves every time in the outbox into the past.
 func (r *rig) pass(d time.Duration) {
 	r.sql(`UPDATE clienterrors_outbox SET created_at = created_at - '%[1]s'::interval, due_at = due_at - '%[1]s'::interval, finished_at = finished_at - '%[1]s'::interval;
+		UPDATE clienterrors_spike SET high_at = high_at - '%[1]s'::interval;
 		UPDATE clienterrors_webhook SET seen_at = seen_at - '%[1]s'::interval, changed_at = changed_at - '%[1]s'::interval`, fmt.Sprint(d.Seconds(), " s"))
 	r.calmSince = r.calmSince.Add(-d)
 }

@@ -1,6 +1,6 @@
-// Package webhook tells a chat tool or another receiver about new errors and
-// changes of health. Every replica runs a Sender; they share an outbox in
-// PostgreSQL, so each event is queued once and delivered at least once.
+// Package webhook tells a chat tool or another receiver about new, regressed and
+// spiking errors, and changes of health. Every replica runs a Sender; they share an
+// outbox in PostgreSQL, so each event is queued once and delivered at least once.
 package webhook
 
 import (
@@ -131,6 +131,7 @@ func (s *Sender) Run(ctx context.Context) {
 	if s.endpoint != nil {
 		loops.Go(func() { s.repeat(ctx, pollEvery, s.queue) })
 		loops.Go(func() { s.repeat(ctx, pollEvery, s.deliverDue) })
+		loops.Go(func() { s.repeat(ctx, spikeCheckEvery, s.checkSpikes) })
 	}
 	s.repeat(ctx, upkeepEvery, s.upkeep)
 	loops.Wait()
