@@ -111,8 +111,8 @@ func (l *floodLimiter) admit(facts []*block.Fact, now time.Time) (admitted []can
 	var singles []*block.Fact
 	for _, c := range candidates {
 		l.remember(c)
-		site := stack.Site(c.Signature)
-		crowded := inBatch.users[c.User]+l.admitted.users[c.User] > crowd || inBatch.sites[site]+l.admitted.sites[site] > crowd
+		// A flood that comes too slowly to crowd one batch can spend only half of that budget.
+		crowded := inBatch.isCrowded(c.Fact) || l.admitted.isCrowded(c.Fact) && l.budgets.spent[single] > budgetLimits[single].burst/2
 		eligible := [...]bool{
 			free:     bits.OnesCount32(c.users) >= manyUserBits || c.anonymous >= manyAnonymous,
 			repeated: c.reports > 1,
@@ -184,6 +184,10 @@ func newCrowds() crowds { return crowds{map[int32]int{}, map[int32]int{}} }
 func (c crowds) add(f *block.Fact) {
 	c.users[f.User]++
 	c.sites[stack.Site(f.Signature)]++
+}
+
+func (c crowds) isCrowded(f *block.Fact) bool {
+	return c.users[f.User] > crowd || c.sites[stack.Site(f.Signature)] > crowd
 }
 
 // budgets is a token bucket for each budget. It is a plain value, so that a failed

@@ -15,9 +15,9 @@ import (
 )
 
 // tablesWith searches every column of every table, packed ones too.
-func (s service) tablesWith(text string) (tables []string) {
-	for _, table := range testkit.SQL(s.t, s.DatabaseURL, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1`) {
-		if len(testkit.SQL(s.t, s.DatabaseURL, `SET bytea_output = escape;
+func tablesWith(t testing.TB, url, text string) (tables []string) {
+	for _, table := range testkit.SQL(t, url, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1`) {
+		if len(testkit.SQL(t, url, `SET bytea_output = escape;
 			SELECT 1 FROM `+table[0]+` t WHERE t::text ILIKE '%`+text+`%' LIMIT 1`)) > 0 {
 			tables = append(tables, table[0])
 		}
@@ -45,7 +45,7 @@ func withZelda(t *testing.T) service {
 		Status: grouping.Open, Note: "It hit zelda twice", By: grouping.Actor{UserID: "bob"},
 	}))
 	s.equal("the title before", s.groupOf("kept").Title, `Error: No such list "Zelda at home"`)
-	s.equal("the tables before", s.tablesWith("zelda"), []string{
+	s.equal("the tables before", tablesWith(s.t, s.DatabaseURL, "zelda"), []string{
 		"assistant_client_error", "clienterrors_group", "clienterrors_group_block", "clienterrors_group_history", "clienterrors_group_hour",
 		"clienterrors_group_signature", "clienterrors_group_user", "clienterrors_label", "clienterrors_release",
 	})
@@ -55,7 +55,7 @@ func withZelda(t *testing.T) service {
 // wantZeldaGone looks at once: it does not give the worker time to tidy up.
 func (s service) wantZeldaGone() {
 	s.t.Helper()
-	s.equal("the tables after", s.tablesWith("zelda"), []string(nil))
+	s.equal("the tables after", tablesWith(s.t, s.DatabaseURL, "zelda"), []string(nil))
 }
 
 func (s service) wantOnlyBob() {
@@ -93,7 +93,7 @@ func TestEraseWaitsForAPassThatHasReadTheReports(t *testing.T) {
 	hold, err := s.DB.Begin(t.Context())
 	apptest.Must(t, err)
 	defer func() { _ = hold.Rollback(t.Context()) }()
-	_, err = hold.Exec(t.Context(), `LOCK clienterrors_group_hour`)
+	_, err = hold.Exec(t.Context(), `LOCK clienterrors_group_user`)
 	apptest.Must(t, err)
 	waitingFor := func(kind string) func() bool {
 		return func() bool {
@@ -129,7 +129,7 @@ func TestSweepLeavesNothingInAnyTable(t *testing.T) {
 
 	s.Stop()
 	sweep(`true`)
-	for _, table := range s.tablesWith("") {
+	for _, table := range tablesWith(s.t, s.DatabaseURL, "") {
 		if strings.HasPrefix(table, "clienterrors_group") || table == "clienterrors_label" || table == "clienterrors_release" {
 			t.Errorf("%s still has rows", table)
 		}

@@ -1,0 +1,99 @@
+package grouping_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/problem"
+)
+
+func (r *rig) merge(id int64, others ...int64) {
+	r.Helper()
+	r.must(r.Merge(r.Context(), id, others, grouping.Actor{UserID: "ada"}))
+}
+
+func (r *rig) unmerge(id int64) {
+	r.Helper()
+	r.must(r.Unmerge(r.Context(), id, grouping.Actor{UserID: "ada"}))
+}
+
+func TestMergeHoldsForLaterReportsAndCanBeUndone(t *testing.T) {
+	r := newRig(t)
+	apple := r.grouped(row{user: "ann", version: "1", message: "apple"})
+	berry := r.grouped(row{user: "ann", version: "1", message: "berry"})
+	cherry := r.grouped(row{user: "bob", version: "1", message: "cherry"})
+	r.setStatus(berry.ID, grouping.Ignored)
+
+	r.merge(berry.ID, cherry.ID)
+	for range 2 {
+		r.merge(apple.ID, berry.ID, apple.ID)
+	}
+	g := r.group(cherry.ID)
+	r.shows("at once", "true apple open 3 2 [merged]", g.ID == apple.ID, g.Title, g.Status, g.Count, g.Users, r.history(apple.ID))
+	r.equal("a later release", r.grouped(row{user: "cy", version: "2", message: "cherry"}).ID, apple.ID)
+	r.equal("found by a merged title", r.list(grouping.GroupQuery{Words: []string{"cherry"}}).Total, 1)
+	detail, err := r.Group(t.Context(), apple.ID, grouping.Filter{}, grouping.Window{})
+	r.must(err)
+	r.equal("what is merged", detail.Merged, []grouping.MergedGroup{{ID: berry.ID, Title: "berry"}})
+	r.audit()
+
+	for range 2 {
+		r.unmerge(apple.ID)
+	}
+	g = r.group(cherry.ID)
+	r.shows("after one undo", "true ignored 3 1", g.ID == berry.ID, g.Status, g.Count, r.group(apple.ID).Count)
+	r.unmerge(berry.ID)
+	g = r.group(cherry.ID)
+	r.shows("after both", "true cherry open 2 3 new, 0 regressed", g.ID == cherry.ID, g.Title, g.Status, g.Count, r.events())
+	r.audit()
+}
+
+func TestMergeHoldsThroughUploads(t *testing.T) {
+	r := newRig(t)
+	target := r.grouped(row{version: "1", script: "main.js"})
+	r.grouped(row{version: "2", script: "main.js"})
+	other := r.grouped(row{version: "2", script: "cart.js", message: "No price is known"})
+	r.merge(target.ID, other.ID)
+	r.upload("1", "main.js", "charge")
+	r.upload("2", "main.js", "refund")
+	r.upload("2", "cart.js", "total")
+	r.catchUp()
+	r.shows("with maps", "1 3 true", len(r.groups()), r.group(target.ID).Count, r.group(other.ID).ID == target.ID)
+	r.audit()
+
+	r.unmerge(target.ID)
+	r.shows("undone", "3 total (src/total.js)", len(r.groups()), r.group(other.ID).Culprit)
+	r.audit()
+}
+
+func TestMergeIsNoRegressionAndOutlivesTheTargetsReports(t *testing.T) {
+	r := newRig(t)
+	target := r.grouped(row{user: "zelda", version: "1", message: "Zelda has no cart"})
+	r.setStatus(target.ID, grouping.Resolved)
+	r.merge(target.ID, r.grouped(row{user: "bob", version: "2", message: "berry"}).ID)
+	_, err := r.Erase(t.Context(), "zelda")
+	r.must(err)
+	g := r.group(target.ID)
+	r.shows("the group", "berry resolved 1 []", g.Title, g.Status, g.Count, tablesWith(t, r.url, "zelda"))
+	r.equal("after a later release", r.grouped(row{version: "3", message: "berry"}).Regressed, true)
+}
+
+func TestMergesThatAreRefused(t *testing.T) {
+	r := newRig(t)
+	shop, desk := r.grouped(row{app: "shop"}), r.grouped(row{app: "desk"})
+	overflow := r.number(`INSERT INTO clienterrors_group (overflow, app) VALUES (true, 'shop') RETURNING id`)
+	for name, c := range map[string]struct {
+		others []int64
+		want   problem.Code
+	}{
+		"none": {nil, problem.Validation}, "itself": {[]int64{shop.ID}, problem.Validation}, "too many": {make([]int64, 101), problem.Validation},
+		"another app": {[]int64{desk.ID}, problem.Validation}, "the overflow": {[]int64{overflow}, problem.Validation},
+		"an unknown id": {[]int64{1 << 40}, problem.NotFound},
+	} {
+		err := r.Merge(t.Context(), shop.ID, c.others, grouping.Actor{})
+		if p, ok := errors.AsType[*problem.Error](err); !ok || p.Code != c.want {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
