@@ -53,6 +53,7 @@ func (o operator) withBuiltIn(use func(*apptest.Service)) {
 }
 
 func TestBackUpRestoreAndMove(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.Program(t, "pg_restore")
 	o := operator{t, t.TempDir(), filepath.Join(t.TempDir(), strings.Repeat("too long for a socket ", 5))}

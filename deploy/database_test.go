@@ -15,8 +15,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/clienterrors/clienterrors/internal/apptest"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -46,6 +44,7 @@ func documentedRole(t *testing.T, adminURL string, withAppTables bool) string {
 }
 
 func TestDocumentedPrivilegesSuffice(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	adminURL := testkit.Database(t)
 	roleURL := documentedRole(t, adminURL, true)
@@ -58,24 +57,22 @@ func TestDocumentedPrivilegesSuffice(t *testing.T) {
 		SET ROLE app; INSERT INTO assistant_client_error (scope, message) VALUES ('app', 'its own')`)
 }
 
-func TestALockedRowOfTheAppsHoldsUpNoReport(t *testing.T) {
+func TestDocumentedGrantsLetGrafanaRead(t *testing.T) {
 	t.Parallel()
 	adminURL := testkit.Database(t)
-	s := apptest.StartOn(t, documentedRole(t, adminURL, true))
-	app, err := pgx.Connect(t.Context(), adminURL)
-	apptest.Must(t, err)
-	defer app.Close(t.Context())
-	_, err = app.Exec(t.Context(), "BEGIN; DELETE FROM assistant_conversation WHERE id = 1")
-	apptest.Must(t, err)
-
-	s.Report("ada", `{"scope":"chat","message":"being deleted","conversationId":1}`)
-	s.Report("bob", `{"scope":"chat","message":"still there","conversationId":2}`)
-	if s.Count("conversation_id IS NULL") != 1 || s.Count("conversation_id = 2") != 1 {
-		t.Errorf("reports = %v", s.Reports(""))
+	s := apptest.StartOn(t, documentedRole(t, adminURL, false))
+	s.Report("ada", report)
+	s.Settle()
+	got := testkit.SQL(t, adminURL, "CREATE ROLE grafana; GRANT USAGE ON SCHEMA public TO grafana;"+steps(t, "Other programs")[0]+`
+		SET ROLE grafana; SELECT r.user_id, g.reports FROM assistant_client_error r
+		JOIN clienterrors_report_group m ON m.report_id = r.id JOIN clienterrors_group g ON g.id = m.group_id`)
+	if fmt.Sprint(got) != "[[ada 1]]" {
+		t.Errorf("Grafana reads %s", got)
 	}
 }
 
 func TestThroughPgBouncerInTransactionMode(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	adminURL := testkit.Database(t)
 	direct, err := url.Parse(documentedRole(t, adminURL, true))

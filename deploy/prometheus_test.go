@@ -3,6 +3,7 @@ package deploy_test
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"os/exec"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/localpg"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -29,14 +31,25 @@ func TestEveryAlertIsTestedAndExplained(t *testing.T) {
 	}
 }
 
+// withEveryMetric starts a service with the parts that have metrics of their own: Redis and the built-in database.
+func withEveryMetric(t *testing.T, flags ...string) *apptest.Service {
+	dataDir := t.TempDir()
+	server, err := localpg.OpenScratch(t.Context(), dataDir, slog.New(slog.DiscardHandler)) // the service joins it
+	apptest.Must(t, err)
+	t.Cleanup(func() { apptest.Must(t, server.Close()) })
+	return apptest.StartOn(t, "", append(flags, "--data-dir", dataDir, "--redis-url", testkit.Redis(t).URL)...)
+}
+
 func TestEveryMetricIsExplained(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
-	s := apptest.Start(t, "--redis-url", testkit.Redis(t).URL)
+	s := withEveryMetric(t)
 	s.Report("ada", report)
 	served := captures(t, `# TYPE clienterrors_(\w+)`, s.Get(s.Ops+"/metrics", "").Body)
 	_, metrics, _ := strings.Cut(read(t, "../docs/operations.md"), "# Metrics\n")
 	metrics, _, _ = strings.Cut(metrics, "\n#")
-	explained := captures(t, "\n\\| `(\\w+)` \\|", metrics)
+	firstColumn := strings.Join(captures(t, "\n\\| (`[^|]+)", metrics), " ")
+	explained := captures(t, "`(\\w+)", firstColumn)
 	for _, name := range slices.Concat(served, explained, captures(t, `clienterrors_(\w+)`, read(t, "prometheus/alerts.yml"))) {
 		if !slices.Contains(served, name) || !slices.Contains(explained, name) {
 			t.Errorf("%s: in /metrics %t, in docs/operations.md %t", name, slices.Contains(served, name), slices.Contains(explained, name))
@@ -45,8 +58,9 @@ func TestEveryMetricIsExplained(t *testing.T) {
 }
 
 func TestRealScrape(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
-	s := apptest.Start(t, "--redis-url", testkit.Redis(t).URL, "--sweep-every", "1h", "--per-user-per-minute", "10000")
+	s := withEveryMetric(t, "--sweep-every", "1h", "--per-user-per-minute", "10000")
 	dir, listen := t.TempDir(), testkit.FreeAddr(t)
 	write(t, dir, "alerts.yml", read(t, "prometheus/alerts.yml"))
 	config := write(t, dir, "prometheus.yml", read(t, "prometheus/prometheus.yml", "clienterrors:8081", hostOf(s.Ops), "15s", "1s"))

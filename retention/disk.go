@@ -2,6 +2,7 @@ package retention
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -16,8 +17,10 @@ import (
 const (
 	megabyte = 1 << 20
 	// maxMargin bounds the space that is kept free beyond the write-ahead log's own.
-	maxMargin    = 1024 * megabyte
-	reclaimEvery = time.Second
+	maxMargin = 1024 * megabyte
+
+	reclaimEvery      = time.Second
+	reclaimRetryAfter = 5 * time.Second
 )
 
 // Disk is the file system that holds the built-in database. It prints as a path.
@@ -43,8 +46,8 @@ type DiskGuard struct {
 	mu sync.Mutex
 	// low is set while less than the reserve is free, and refusing while reports are refused.
 	low, refusing bool
-	// vacuumedSize is the table's size after the last vacuum, or 0 once it has grown past that.
-	vacuumedSize int64
+	// sizeLimit is the table's size at the last vacuum, or 0 once it has grown past that.
+	sizeLimit int64
 }
 
 // NewDiskGuard returns a guard for the disk that db is on, and adds its metrics to reg.
@@ -110,21 +113,32 @@ func (g *DiskGuard) Check(ctx context.Context) error {
 }
 
 func (g *DiskGuard) tableHasRoom(ctx context.Context) (bool, error) {
-	if g.vacuumedSize == 0 {
+	if g.sizeLimit == 0 {
 		return false, nil
 	}
-	size, err := g.tableSize(ctx)
-	if size > g.vacuumedSize {
-		g.vacuumedSize = 0
+	table, err := g.measureTable(ctx)
+	if table.size > g.sizeLimit {
+		g.sizeLimit = 0
 	}
-	return g.vacuumedSize > 0, err
+	return g.sizeLimit > 0, err
 }
 
-func (g *DiskGuard) tableSize(ctx context.Context) (size int64, err error) {
-	if err = g.db.Pool.QueryRow(ctx, `SELECT pg_table_size('assistant_client_error')`).Scan(&size); err != nil {
-		return 0, fmt.Errorf("measuring the reports table: %w", err)
+// tableStats are figures of the reports table.
+type tableStats struct {
+	// size includes the long values that are kept apart, but no index.
+	size int64
+	// deleted counts all rows that ever were, and dead those that no vacuum has removed yet.
+	deleted, dead int64
+}
+
+func (g *DiskGuard) measureTable(ctx context.Context) (t tableStats, err error) {
+	err = g.db.Pool.QueryRow(ctx, `
+		SELECT pg_relation_size(oid) + coalesce(pg_relation_size(reltoastrelid), 0), pg_stat_get_tuples_deleted(oid), pg_stat_get_dead_tuples(oid)
+		FROM pg_class WHERE oid = 'assistant_client_error'::regclass`).Scan(&t.size, &t.deleted, &t.dead)
+	if err != nil {
+		return t, fmt.Errorf("measuring the reports table: %w", err)
 	}
-	return size, nil
+	return t, nil
 }
 
 // Run makes the space of deleted reports usable while reports are refused, until ctx ends.
@@ -137,31 +151,36 @@ func (g *DiskGuard) Run(ctx context.Context) {
 		if !refusing {
 			return reclaimEvery
 		}
-		var deleted int64
-		err := g.db.Pool.QueryRow(ctx, `SELECT pg_stat_get_tuples_deleted('assistant_client_error'::regclass)`).Scan(&deleted)
-		if err == nil && deleted != reclaimed {
-			if err = g.reclaim(ctx); err == nil {
-				reclaimed = deleted
+		table, err := g.measureTable(ctx)
+		if err == nil && table.deleted != reclaimed {
+			err = g.reclaim(ctx, table.size)
+		}
+		if err != nil {
+			if ctx.Err() == nil {
+				g.log.Warn("the space of deleted reports cannot be used yet", "cause", err)
 			}
+			return reclaimRetryAfter
 		}
-		if err != nil && ctx.Err() == nil {
-			g.log.Error("the space of deleted reports could not be reclaimed", "cause", err)
-			return 10 * reclaimEvery
-		}
+		reclaimed = table.deleted
 		return reclaimEvery
 	})
 }
 
-func (g *DiskGuard) reclaim(ctx context.Context) error {
+// reclaim vacuums, and then lets the table fill up to the size that it had.
+func (g *DiskGuard) reclaim(ctx context.Context, size int64) error {
 	// The checkpoint removes the WAL that deleting and vacuuming have added.
 	for _, statement := range []string{"VACUUM", "CHECKPOINT"} {
 		if _, err := g.db.Pool.Exec(ctx, statement); err != nil {
 			return fmt.Errorf("%s: %w", statement, err)
 		}
 	}
-	size, err := g.tableSize(ctx)
+	if table, err := g.measureTable(ctx); err != nil {
+		return err
+	} else if table.dead > 0 {
+		return errors.New("a transaction that is still open may need them")
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.vacuumedSize = size
-	return err
+	g.sizeLimit = size
+	return nil
 }

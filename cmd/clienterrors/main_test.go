@@ -60,6 +60,7 @@ func (s shell) serve() (end func(syscall.Signal) (output string, err error)) {
 	command, out := s.command("serve"), &apptest.Buffer{}
 	command.Stdout, command.Stderr = out, out
 	apptest.Must(s.t, command.Start())
+	testkit.KillIfAbandoned(s.t, command.Process.Pid)
 	end = func(signal syscall.Signal) (string, error) {
 		_ = command.Process.Signal(signal)
 		err := command.Wait()
@@ -95,6 +96,7 @@ func wantIn(t *testing.T, text, want string) {
 }
 
 func TestTheMainJobWithNoSetUp(t *testing.T) {
+	testkit.Slow(t)
 	address, dataDir := testkit.FreeAddr(t), filepath.Join(t.TempDir(), "data")
 	sh := shell{t, []string{
 		"CLIENTERRORS_DATA_DIR=" + dataDir, "CLIENTERRORS_LISTEN=" + address, "CLIENTERRORS_OPS_LISTEN=" + testkit.FreeAddr(t),

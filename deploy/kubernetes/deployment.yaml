@@ -48,8 +48,10 @@ spec:
           livenessProbe:
             httpGet: { path: /livez, port: ops }
             timeoutSeconds: 5
+          # Google's load balancer copies this probe, and only from the serving port.
+          # The path begins with CLIENTERRORS_PATH.
           readinessProbe:
-            httpGet: { path: /readyz, port: ops }
+            httpGet: { path: /qqq/v1/assistant/client-errors/readyz, port: http }
             periodSeconds: 5
             timeoutSeconds: 3
           lifecycle:

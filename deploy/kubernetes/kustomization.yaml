@@ -10,5 +10,7 @@ configMapGenerator:
   # Settings that are not secret. The service and the sweep read the same ones.
   - name: clienterrors
     literals:
+      # deployment.yaml and service.yaml name this path in their readiness probes.
+      - CLIENTERRORS_PATH=/qqq/v1/assistant/client-errors
       - CLIENTERRORS_RETENTION_DAYS=30
       - CLIENTERRORS_SWEEP_EVERY=0

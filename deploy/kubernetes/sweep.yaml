@@ -30,7 +30,8 @@ spec:
                 - secretRef: { name: clienterrors }
               resources:
                 requests: { cpu: 50m, memory: 64Mi }
-                limits: { cpu: "1", memory: 256Mi }
+                # Before it thins, a sweep groups new reports, which loads source maps.
+                limits: { cpu: "1", memory: 1Gi }
               securityContext:
                 allowPrivilegeEscalation: false
                 readOnlyRootFilesystem: true

@@ -27,6 +27,13 @@ groups:
         annotations:
           summary: "{{ $value | humanizePercentage }} of reports are answered with a server error."
 
+      - alert: ClientErrorsOverloaded
+        expr: sum by (job, namespace, instance) (rate(clienterrors_overload_refusals_total[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} is refusing requests to bound its memory."
+
       - alert: ClientErrorsAbsent
         expr: absent(clienterrors_build_info)
         for: 2m
@@ -44,6 +51,32 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} does not answer Prometheus, while other replicas do."
+
+      - alert: ClientErrorsDiskLow
+        # Only the built-in database has these metrics.
+        expr: |
+          clienterrors_disk_free_bytes < 2 * clienterrors_disk_reserve_bytes
+          or
+          predict_linear(clienterrors_disk_free_bytes[30m], 4 * 3600) < clienterrors_disk_reserve_bytes
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "The built-in database of {{ $labels.instance }} is running out of disk space."
+
+      - alert: ClientErrorsDatabaseGrowing
+        # A replica shows 0 until it has measured the size.
+        expr: |
+          max by (job, namespace) (clienterrors_database_size_bytes)
+            - max by (job, namespace) (clienterrors_database_size_bytes offset 1h > 0) > 2e9
+        labels: { severity: warning }
+        annotations:
+          summary: "The service's tables have grown by {{ $value | humanize }}B in an hour."
+
+      - alert: ClientErrorsThinning
+        expr: sum by (job, namespace) (increase(clienterrors_thinned_reports_total[1h])) > 0
+        labels: { severity: info }
+        annotations:
+          summary: CLIENTERRORS_MAX_REPORTS is reached, so the oldest reports of the largest groups are being deleted.
 
       - alert: ClientErrorsSweepStale
         # 26 hours allow for a daily cron job, and the wait for a new
@@ -81,6 +114,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Webhook events are waiting, and none is being delivered.
+
+      - alert: ClientErrorsWebhookGone
+        expr: max by (job, namespace) (clienterrors_webhook_gone) == 1
+        labels: { severity: warning }
+        annotations:
+          summary: The webhook's receiver answered 410, so no events are sent.
 
       - alert: ClientErrorsGroupingFailing
         expr: sum by (job, namespace) (increase(clienterrors_grouping_failures_total[5m])) > 0

@@ -111,3 +111,59 @@ tests:
     promql_expr_test:
       - { <<: *none, eval_time: 17m }
       - { <<: *none, eval_time: 50m, exp_samples: [{ labels: '{alertname="ClientErrorsGroupingFailing"}', value: 1 }] }
+
+  - name: a burst of refusals passes, lasting ones fire
+    interval: 1m
+    input_series:
+      - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x200 }
+      - { series: 'clienterrors_overload_refusals_total{job="j", instance="a"}', values: 0 50x29 60+10x30 }
+    promql_expr_test:
+      - { <<: *none, eval_time: 12m }
+      - { <<: *none, eval_time: 45m, exp_samples: [{ labels: '{alertname="ClientErrorsOverloaded", instance="a"}', value: 1 }] }
+
+  - name: a steady disk passes, one that is filling fast fires
+    interval: 1m
+    input_series:
+      - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x200 }
+      - { series: 'clienterrors_disk_free_bytes{job="j", instance="a"}', values: 50000x59 50000-500x40 }
+      - { series: 'clienterrors_disk_reserve_bytes{job="j", instance="a"}', values: 1000x100 }
+    promql_expr_test:
+      - { <<: *none, eval_time: 59m }
+      - { <<: *none, eval_time: 90m, exp_samples: [{ labels: '{alertname="ClientErrorsDiskLow", instance="a"}', value: 1 }] }
+
+  - name: a steady disk near its reserve fires
+    interval: 1m
+    input_series:
+      - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x200 }
+      - { series: 'clienterrors_disk_free_bytes{job="j", instance="a"}', values: 1500x20 }
+      - { series: 'clienterrors_disk_reserve_bytes{job="j", instance="a"}', values: 1000x20 }
+    promql_expr_test:
+      - { <<: *none, eval_time: 15m, exp_samples: [{ labels: '{alertname="ClientErrorsDiskLow", instance="a"}', value: 1 }] }
+
+  - name: a large database passes, also just after a start, and one that grows fast fires
+    interval: 1m
+    input_series:
+      - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x200 }
+      - { series: 'clienterrors_database_size_bytes{job="j", instance="a"}', values: 0 9000000000x89 9000000000+100000000x60 }
+    promql_expr_test:
+      - { <<: *none, eval_time: 60m }
+      - { <<: *none, eval_time: 120m, exp_samples: [{ labels: '{alertname="ClientErrorsDatabaseGrowing"}', value: 1 }] }
+
+  - name: thinning fires for an hour
+    interval: 1m
+    input_series:
+      - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x200 }
+      - { series: 'clienterrors_thinned_reports_total{job="j", instance="a"}', values: 0x9 500x100 }
+    promql_expr_test:
+      - { <<: *none, eval_time: 5m }
+      - { <<: *none, eval_time: 15m, exp_samples: [{ labels: '{alertname="ClientErrorsThinning"}', value: 1 }] }
+      - { <<: *none, eval_time: 80m }
+
+  - name: the webhook's receiver is gone
+    interval: 1m
+    input_series:
+      - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x200 }
+      - { series: 'clienterrors_webhook_gone{job="j", instance="a"}', values: 0x4 1x10 }
+    promql_expr_test:
+      - { <<: *none, eval_time: 3m }
+      - { <<: *none, eval_time: 6m, exp_samples: [{ labels: '{alertname="ClientErrorsWebhookGone"}', value: 1 }] }

@@ -29,6 +29,7 @@ type table struct {
 	// Sequence is the one that gives the ids, if any.
 	Sequence                      *string
 	SequenceUsable, SequenceSpent bool
+	HasView                       bool
 
 	columns map[string]column
 }
@@ -47,7 +48,8 @@ const tableSQL = `
 	       seqrelid::regclass::text,
 	       id.attidentity <> '' OR has_sequence_privilege(seqrelid, 'USAGE, UPDATE') IS NOT FALSE,
 	       CASE WHEN has_sequence_privilege(seqrelid, 'USAGE, SELECT') THEN
-	           pg_sequence_last_value(seqrelid) >= least(seqmax, CASE WHEN id.attlen = 4 THEN 2147483647 END) END IS TRUE
+	           pg_sequence_last_value(seqrelid) >= least(seqmax, CASE WHEN id.attlen = 4 THEN 2147483647 END) END IS TRUE,
+	       to_regclass('clienterrors_report_group') IS NOT NULL
 	FROM pg_class c
 	LEFT JOIN pg_attribute id ON id.attrelid = c.oid AND id.attname = 'id'
 	LEFT JOIN pg_sequence ON seqrelid IN (
@@ -121,12 +123,25 @@ func (t *table) idFaults() (faults []error) {
 		faults = append(faults, fault("the sequence of the column id may not be used", "GRANT USAGE ON SEQUENCE "+*t.Sequence+" TO "+t.Role))
 	case t.SequenceSpent:
 		faults = append(faults, fault("the sequence of the column id has run out of numbers",
-			alterTable+"ALTER id TYPE bigint; ALTER SEQUENCE "+*t.Sequence+" AS bigint NO MAXVALUE"))
+			t.widenID()+"; ALTER SEQUENCE "+*t.Sequence+" AS bigint NO MAXVALUE"))
 	}
 	if !t.UniqueID {
 		faults = append(faults, fault("the column id is not unique", alterTable+"ADD UNIQUE (id)"))
 	}
 	return faults
+}
+
+// widenID returns the statement that makes the column id a bigint. No view may use a
+// column while its type changes, so ours is emptied meanwhile, which keeps its grants.
+func (t *table) widenID() string {
+	const widen = alterTable + "ALTER id TYPE bigint"
+	const view = "clienterrors_report_group"
+	if !t.HasView {
+		return widen
+	}
+	return "DO $$ DECLARE query text := pg_get_viewdef('" + view + "'); BEGIN " +
+		"CREATE OR REPLACE VIEW " + view + " AS SELECT 0::bigint AS report_id, 0 AS group_id; " + widen + "; " +
+		"EXECUTE 'CREATE OR REPLACE VIEW " + view + " AS ' || query; END $$"
 }
 
 // typeFault checks the type of a field's column. Rows are sent in binary, so a
