@@ -3,6 +3,7 @@ package retention
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -18,12 +19,15 @@ type Thinning struct {
 	Last time.Time
 }
 
-// Thinned returns what has been thinned from a group, or from all if groupID is 0.
+// Thinned returns what has been thinned from a group and those merged into it, or
+// from all groups if groupID is 0.
 func Thinned(ctx context.Context, pool *pgxpool.Pool, groupID int64) (t Thinning, err error) {
 	var last *time.Time
 	err = pool.QueryRow(ctx, `
+		WITH RECURSIVE merged (id) AS (
+			SELECT $1::bigint UNION SELECT g.id FROM clienterrors_group g JOIN merged ON g.merged_into = merged.id)
 		SELECT coalesce(sum(reports), 0)::bigint, max(thinned_at) FROM clienterrors_thinned_day
-		WHERE $1::bigint = 0 OR group_id = $1`, groupID).Scan(&t.Reports, &last)
+		WHERE $1 = 0 OR group_id IN (SELECT id FROM merged)`, groupID).Scan(&t.Reports, &last)
 	if err != nil {
 		return t, fmt.Errorf("reading what was thinned: %w", err)
 	}
@@ -43,4 +47,35 @@ func expireThinnedCounts(ctx context.Context, db *store.Store, cutoff time.Time)
 		return fmt.Errorf("deleting old counts of thinned reports: %w", err)
 	}
 	return nil
+}
+
+// The reports are deleted and counted in one statement, so the health check's sum never changes.
+const deleteAndCountSQL = `
+	WITH gone AS (
+		DELETE FROM assistant_client_error r WHERE id = ANY ($1::bigint[])
+		RETURNING create_date::timestamptz, coalesce(environment, '') AS environment,
+		          (SELECT group_ids[(r.id & 255) + 1] FROM clienterrors_group_block WHERE block = r.id >> 8) AS group_id
+	), seconds AS (
+		INSERT INTO clienterrors_thinned_second AS t
+		SELECT date_trunc('second', create_date), environment, count(*) FROM gone
+		WHERE create_date BETWEEN now() - interval '1 hour' AND now() GROUP BY 1, 2
+		ON CONFLICT (second, environment) DO UPDATE SET reports = t.reports + excluded.reports
+	), old_seconds AS (
+		DELETE FROM clienterrors_thinned_second WHERE second < now() - interval '61 minutes'
+	), days AS (
+		INSERT INTO clienterrors_thinned_day AS t
+		SELECT coalesce(group_id, 0), date_trunc('day', least(create_date, now())), count(*) FROM gone GROUP BY 1, 2
+		ON CONFLICT (group_id, day) DO UPDATE SET reports = t.reports + excluded.reports, thinned_at = now())
+	SELECT count(*) FROM gone`
+
+// deleteAndCount deletes the reports with those ids, and adds them to the counts of thinned reports.
+func deleteAndCount(ctx context.Context, db *store.Store, ids []int64) (total int64, err error) {
+	for batch := range slices.Chunk(ids, deleteBatch) {
+		var deleted int64
+		if err := db.Pool.QueryRow(ctx, deleteAndCountSQL, batch).Scan(&deleted); err != nil {
+			return total, fmt.Errorf("deleting reports past the cap: %w", err)
+		}
+		total += deleted
+	}
+	return total, nil
 }

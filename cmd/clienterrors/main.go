@@ -26,7 +26,7 @@ type commands struct {
 	Token      app.Token      `cmd:"" help:"Print a signed token for a user."`
 	Console    app.Console    `cmd:"" help:"Print a short-lived link that signs an admin in to the console."`
 	Scrub      app.Scrub      `cmd:"" help:"Print standard input as it would be stored."`
-	Sweep      app.Sweep      `cmd:"" help:"Delete old reports once, for cron."`
+	Sweep      app.Sweep      `cmd:"" help:"Delete old and surplus reports once, for cron."`
 	Migrate    app.Migrate    `cmd:"" help:"Apply migrations and exit."`
 	Erase      app.Erase      `cmd:"" help:"Delete all that is stored about a user."`
 	Rescrub    app.Rescrub    `cmd:"" help:"Apply today's scrubbing rules to all that is stored."`

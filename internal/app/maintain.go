@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"time"
 
 	"github.com/clienterrors/clienterrors/internal/grouping"
-	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
-	"github.com/clienterrors/clienterrors/retention"
 )
 
 // MaintenanceSettings are those of the commands that change stored reports. The
@@ -38,37 +35,6 @@ func (c *Migrate) Run(ctx context.Context, p *Process) error {
 	})
 }
 
-// Sweep is the command that makes one retention pass.
-type Sweep struct {
-	DryRun bool `help:"Count what would be deleted, and delete nothing."`
-	RetentionSetting
-	MaintenanceSettings
-}
-
-// Run sweeps and prints what it deleted.
-func (c *Sweep) Run(ctx context.Context, p *Process) error {
-	return c.withExistingStore(ctx, p.Log, func(db *store.Store) error {
-		sweeper := c.sweeper(db, c.groups(db, p.Log))
-		sweep, verb := sweeper.Sweep, "Deleted"
-		if c.DryRun {
-			sweep, verb = sweeper.DryRun, "Would delete"
-		}
-		result, err := sweep(ctx)
-		switch {
-		case err != nil && c.DryRun:
-			return fmt.Errorf("could not count; nothing was deleted: %w", err)
-		case err != nil:
-			return fmt.Errorf("stopped after deleting %s from %s; the next sweep carries on: %w", counted(result.Reports, "report"), c.name(db), err)
-		case result.Busy:
-			_, err = fmt.Fprintf(p.Stdout, "Another sweep is running on %s, so this one did nothing.\n", c.name(db))
-		default:
-			_, err = fmt.Fprintf(p.Stdout, "%s %s created before %s, and %s, from %s.\n", verb, counted(result.Reports, "report"),
-				result.Cutoff.Format(time.RFC3339), counted(result.SourceMaps, "unused source map"), c.name(db))
-		}
-		return err
-	})
-}
-
 // Erase is the command that deletes all that is stored about a user.
 type Erase struct {
 	User string `arg:"" help:"The user id."`
@@ -89,10 +55,6 @@ func (c *Erase) Run(ctx context.Context, p *Process) error {
 		}
 		return err
 	})
-}
-
-func (s RetentionSetting) sweeper(db *store.Store, derived retention.Derived) retention.Sweeper {
-	return retention.Sweeper{Store: db, Derived: derived, Maps: sourcemap.NewStore(db), Days: s.RetentionDays}
 }
 
 func counted(n int64, noun string) string {

@@ -65,13 +65,18 @@ type Settings struct {
 	AnonymousPerMinute int    `group:"Rate limit" env:"CLIENTERRORS_ANONYMOUS_PER_MINUTE" default:"300" help:"Reports a minute from all signed-out callers together." validate:"min=1" want:"1 or more"`
 	RedisURL           string `group:"Rate limit" name:"redis-url" env:"CLIENTERRORS_REDIS_URL" placeholder:"URL" help:"Redis or Valkey, so that replicas share each bucket."`
 
-	WarnPerHour       int      `group:"Alerts" env:"CLIENTERRORS_WARN_PER_HOUR" default:"20" help:"Health is DEGRADED from this many reports in the last hour." validate:"min=1,max=1000000000" want:"a number from 1 to 1000000000"`
-	AlertEnvironments []string `group:"Alerts" env:"CLIENTERRORS_ALERT_ENVIRONMENTS" placeholder:"NAME" help:"The environments that count for health and webhooks. A report with none always counts. Default: all."`
-	WebhookSettings   `group:"Alerts"`
+	WarnPerHour              int `group:"Alerts" env:"CLIENTERRORS_WARN_PER_HOUR" default:"20" help:"Health is DEGRADED from this many reports in the last hour." validate:"min=1,max=1000000000" want:"a number from 1 to 1000000000"`
+	AlertEnvironmentsSetting `group:"Alerts"`
+	WebhookSettings          `group:"Alerts"`
+}
+
+// AlertEnvironmentsSetting says whose reports are worth an alert.
+type AlertEnvironmentsSetting struct {
+	AlertEnvironments []string `env:"CLIENTERRORS_ALERT_ENVIRONMENTS" placeholder:"NAME" help:"The environments that count for health and webhooks. A report with none always counts. Default: all."`
 }
 
 // alertEnvironments returns the environments that count for alerts, or nil for all.
-func (s *Settings) alertEnvironments() []string {
+func (s AlertEnvironmentsSetting) alertEnvironments() []string {
 	return parseList(s.AlertEnvironments, strings.TrimSpace)
 }
 
