@@ -43,8 +43,8 @@ func TestAStormIsThinnedAndWhatMattersSurvives(t *testing.T) {
 
 	for name, want := range map[string]int64{"": 6404, "StormError": 6404, "RareError": 0} {
 		var group int64
-		testkit.Must(t, s.DB.QueryRow(t.Context(), `SELECT coalesce(max(group_id), 0) FROM clienterrors_report_group
-			JOIN assistant_client_error ON id = report_id WHERE error_name = $1`, name).Scan(&group))
+		testkit.Must(t, s.DB.QueryRow(t.Context(), `SELECT coalesce(max(group_id), 0) FROM clienterrors_report_group g
+			JOIN assistant_client_error ON id = g.report_id WHERE error_name = $1`, name).Scan(&group))
 		thinned, err := retention.Thinned(t.Context(), s.DB, group)
 		if err != nil || thinned.Reports != want || thinned.Last.IsZero() != (want == 0) {
 			t.Errorf("thinned of %q: %+v, %v", name, thinned, err)

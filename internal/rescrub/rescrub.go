@@ -123,8 +123,7 @@ func changedOnes(reports []cleaned) []cleaned {
 // scrubbedColumns are those that hold reported text. The signature is not among
 // them: it stays as it is, and with it the report stays in its group.
 var scrubbedColumns = slices.DeleteFunc(slices.Clone(ingest.Columns), func(column *ingest.Field) bool {
-	reported := slices.ContainsFunc(ingest.Fields, func(field *ingest.Field) bool { return field.Column == column.Column })
-	return !reported || column.Type != "text" && !isJSON(column)
+	return column.Column == "user_id" || column.Type != "text" && !isJSON(column)
 })
 
 func isJSON(column *ingest.Field) bool { return strings.HasPrefix(column.Type, "json") }
@@ -156,7 +155,7 @@ func (j Job) scanAndClean(row pgx.CollectableRow) (cleaned, error) {
 		return cleaned{}, err
 	}
 	report := cleaned{Report: stored}
-	j.Cleaner.Clean(&report.Values.Report)
+	j.Cleaner.CleanValues(&report.Values)
 	for i, column := range scrubbedColumns {
 		value := column.Value(&report.Values)
 		if isJSON(column) && !sameJSON(storedJSON[i], value) || !isJSON(column) && value != column.Value(&stored.Values) {

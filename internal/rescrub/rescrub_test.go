@@ -45,9 +45,9 @@ func TestEveryFieldIsRescrubbedAndNothingElseChanges(t *testing.T) {
 	}
 	s.Report("ada", report)
 	s.Report("ada", `{"scope":"s","message":"harmless","tags":{"b":"1","a":"<é>"},"breadcrumbs":[{"type":"click","text":"button"}]}`)
-	s.Exec(`INSERT INTO assistant_client_error (scope, message, occurred_at, tags, breadcrumbs) VALUES
-		('app', 'no account for ada@example.com', 'infinity', NULL, NULL),
-		('app', 'm', NULL, '{"user": {"email": "ada@example.com"}}', '[{"type": "click", "text": "t", "data": "ada@example.com"}]')`)
+	s.Exec(`INSERT INTO assistant_client_error (scope, message, occurred_at, tags, breadcrumbs, os) VALUES
+		('app', 'no account for ada@example.com', 'infinity', NULL, NULL, 'ada@example.com'),
+		('app', 'm', NULL, '{"user": {"email": "ada@example.com"}}', '[{"type": "click", "text": "t", "data": "ada@example.com"}]', NULL)`)
 	const untouched = "id, user_id, create_date, occurred_at, report_id, signature, browser"
 	whole, kept := table(t, s, "r"), table(t, s, untouched)
 
