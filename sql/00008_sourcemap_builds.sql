@@ -21,6 +21,7 @@ ALTER TABLE clienterrors_sourcemaps
 UPDATE clienterrors_sourcemaps m
 SET revision = nextval('clienterrors_sourcemap_revision'), changed_at = v.changed_at, used_at = v.used_at
 FROM clienterrors_sourcemap_versions v WHERE v.app_version = m.app_version;
+DROP TABLE clienterrors_sourcemap_versions;
 
 ALTER TABLE clienterrors_sourcemaps
     ALTER revision SET DEFAULT nextval('clienterrors_sourcemap_revision'),

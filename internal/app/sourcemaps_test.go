@@ -14,6 +14,7 @@ import (
 	"github.com/clienterrors/clienterrors/internal/apptest"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -170,6 +171,30 @@ func TestUploadWithNoVersion(t *testing.T) {
 
 	_, err = upload(t, s, "", buildFolder(t, "sw.js.map", mapTo("sw.ts", "")))
 	wantText(t, fmt.Sprint(err), "give --app-version")
+}
+
+func TestTwoAppsShareAVersion(t *testing.T) {
+	s := apptest.Start(t, noLimit...)
+	for _, name := range []string{"shop", "admin"} {
+		_, err := upload(t, s, "1", buildFolder(t, "main.js.map", mapTo(name+".ts", "")), "--app", name)
+		apptest.Must(t, err)
+	}
+	for _, name := range []string{"shop", "admin", "blog"} {
+		s.Report("ada", object{"scope": "test", "message": "m", "app": name, "appVersion": "1",
+			"stack": "Error: m\n    at a (https://app.test/main.js:1:9)\n    at b (https://app.test/" + name + "-only.js:1:9)"})
+	}
+	ids := reportIDs(t, s)
+	wantText(t, framesOf(t, s, ids[0], s.AdminToken())[0].Original.File, "shop.ts")
+	wantText(t, framesOf(t, s, ids[1], s.AdminToken())[0].Original.File, "admin.ts")
+
+	s.Settle()
+	db, err := store.Open(t.Context(), s.DatabaseURL)
+	apptest.Must(t, err)
+	defer db.Close()
+	coverage, err := sourcemap.NewResolver(db).Coverage(t.Context(), []sourcemap.Build{{App: "shop", AppVersion: "1"}, {App: "blog", AppVersion: "1"}, {}})
+	apptest.Must(t, err)
+	wantText(t, fmt.Sprint(coverage), "[{1 1 [{shop-only.js 1 shop  }] clienterrors sourcemaps upload --app shop --app-version 1 dist} "+
+		"{0 0 [{blog-only.js 1 blog  } {main.js 1 blog  }] clienterrors sourcemaps upload --app blog --app-version 1 dist} {0 0 [] }]")
 }
 
 func TestUploadRefusals(t *testing.T) {

@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	// samplesPerBuild is how many of a release's kinds of report are searched for its scripts.
-	samplesPerBuild = 50
-	maxMissing      = 20
+	// Up to signaturesPerBuild of a release are looked at, and up to samplesPerBuild of their reports are read.
+	signaturesPerBuild = 2000
+	samplesPerBuild    = 100
+	maxMissing         = 20
 )
 
 // Build names a release. Either field is empty where its reports give none.
@@ -52,13 +53,17 @@ func (r *Resolver) Coverage(ctx context.Context, builds []Build) ([]Coverage, er
 		return nil, fmt.Errorf("counting source maps: %w", err)
 	}
 
-	// Grouping keeps one sample of each kind of report. Those that the app inserted
-	// itself have no signature, and are left out because they have not been scrubbed.
+	// Grouping keeps a sample report for each signature, and one sample for each set of scripts is enough.
+	// Reports that the app inserted itself have no signature, and are left out because they are not scrubbed.
 	scripts := framesByScript{}
 	err = r.store.eachTrace(ctx, func(t stack.Trace) error { scripts.add(t); return nil }, `
 		SELECT r.id FROM unnest($1::text[], $2::text[]) b (app, version), LATERAL (
-			SELECT sample_id FROM clienterrors_group_signature s WHERE s.app_version = b.version ORDER BY sample_id DESC LIMIT $3
-		) s JOIN assistant_client_error r ON r.id = s.sample_id WHERE r.signature IS NOT NULL`, apps, versions, samplesPerBuild)
+			SELECT max(sample_id) AS sample_id FROM (
+				SELECT sample_id, map_keys, reports FROM clienterrors_group_signature s
+				WHERE s.app = b.app AND s.app_version = b.version LIMIT $3
+			) s GROUP BY map_keys ORDER BY sum(reports) DESC LIMIT $4
+		) s JOIN assistant_client_error r ON r.id = s.sample_id WHERE r.signature IS NOT NULL`,
+		apps, versions, signaturesPerBuild, samplesPerBuild)
 	if err != nil {
 		return nil, fmt.Errorf("reading the scripts of releases: %w", err)
 	}

@@ -64,7 +64,6 @@ func (s *Store) put(ctx context.Context, m *storedMap, gzipped []byte) (changed 
 		steps.Queue(`
 			INSERT INTO clienterrors_sourcemaps (app, app_version, project, file, debug_id, digest, gzipped, changed_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, clock_timestamp())`, append(key, gzipped)...)
-		steps.Queue(noteVersionSQL, m.AppVersion)
 		return tx.SendBatch(ctx, &steps).Close()
 	})
 	if err != nil {
@@ -118,7 +117,7 @@ func (s *Store) gzipped(ctx context.Context, revision int64) (gzipped []byte, er
 func (s *Store) eachTrace(ctx context.Context, visit func(stack.Trace) error, idsSQL string, args ...any) error {
 	rows, _ := s.db.Pool.Query(ctx, `
 		SELECT coalesce(app, ''), coalesce(app_version, ''), coalesce(stack, ''), coalesce(component_stack, ''), debug_ids
-		FROM assistant_client_error WHERE id IN (`+idsSQL+`)`, args...)
+		FROM assistant_client_error WHERE id = ANY (ARRAY(`+idsSQL+`))`, args...)
 	var t stack.Trace
 	var debugIDs []byte
 	_, err := pgx.ForEachRow(rows, []any{&t.App, &t.AppVersion, &t.Stack, &t.ComponentStack, &debugIDs}, func() error {
