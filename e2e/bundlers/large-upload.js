@@ -16,7 +16,8 @@ const dir = await mkdtemp(join(tmpdir(), 'build-'))
 
 /** Returns the real source map of a package, minified. */
 async function mapOf(entry) {
-  const { outputFiles } = await build({ entryPoints: [join(modules, entry)], bundle: true, minify: true, sourcemap: true, outdir: dir, write: false })
+  const options = { bundle: true, minify: true, sourcemap: true, outdir: dir, write: false, define: { 'process.env.NODE_ENV': '"development"' } }
+  const { outputFiles } = await build({ entryPoints: [join(modules, entry)], ...options })
   return outputFiles.find((file) => file.path.endsWith('.map')).text
 }
 
@@ -66,6 +67,14 @@ async function measure(name, upload) {
   await service.stop()
 }
 
+const large = Buffer.from(repeated(await mapOf('react-dom/cjs/react-dom-client.development.js'), 62e6))
+await measure(`six maps of ${(large.length / 1e6).toFixed(0)} MB at once`, async (service, token) => {
+  const put = (version) =>
+    fetch(`${service.url}/sourcemaps?file=main.js&appVersion=${version}`, { method: 'PUT', headers: { authorization: `Bearer ${token}` }, body: large })
+  const answers = await Promise.allSettled([1, 2, 3, 4, 5, 6].map(put))
+  return `Answers: ${answers.map(({ value }) => value?.status ?? 'cut')}.`
+})
+
 const small = await mapOf('react/cjs/react.development.js')
 const chunks = 2000
 let bytes = 0
@@ -84,13 +93,5 @@ await measure(`sourcemaps upload, ${size}`, async (service, token) => {
 await measure(`sentry-cli 3, ${size}`, async (service, token) => {
   const args = [join(modules, 'sentry-cli-3/bin/sentry-cli'), 'sourcemaps', 'upload', '--release', '1', '--no-rewrite', dir]
   await exec(process.execPath, args, { env: toolSettings(dir, service, token), maxBuffer: 2 ** 24 })
-})
-
-const large = Buffer.from(repeated(await mapOf('react-dom/cjs/react-dom-client.development.js'), 62e6))
-await measure(`six maps of ${(large.length / 1e6).toFixed(0)} MB at once`, async (service, token) => {
-  const put = (version) =>
-    fetch(`${service.url}/sourcemaps?file=main.js&appVersion=${version}`, { method: 'PUT', headers: { authorization: `Bearer ${token}` }, body: large })
-  const answers = await Promise.allSettled([1, 2, 3, 4, 5, 6].map(put))
-  return `Answers: ${answers.map(({ value }) => value?.status ?? 'cut')}.`
 })
 await rm(dir, { recursive: true })
