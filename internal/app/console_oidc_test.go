@@ -69,6 +69,11 @@ func TestTheTeamSignsInAtARealProvider(t *testing.T) {
 		wantPage(t, early.open(s.URL+"/console/reports").page, 200, "it broke")
 		arrive(t, public).signInAs("42").wantAt(public.URL + sharedPage)
 	})
+	t.Run("a group's history has the admin's name", func(t *testing.T) {
+		_, group := pagesOf(s, "")
+		early.arrive(early.client.PostForm(s.URL+group, url.Values{"status": {"resolved"}})) //nolint:bodyclose // arrive closes it
+		wantPage(t, s.Get(group, s.AdminToken()), 200, "Ada Lovelace")
+	})
 	t.Run("only a verified address in ADMINS gets in", func(t *testing.T) {
 		for login, advice := range map[string]string{
 			"bob": "add bob@example.com to", "unverified": "has not verified", "ada@example.com": "has not verified", "42": "add oidc:42 to",
