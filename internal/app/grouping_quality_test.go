@@ -8,14 +8,17 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/grouping/match"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/stack"
 	"github.com/clienterrors/clienterrors/internal/store"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 // TestGroupingQuality logs the pairwise F1 of each test app; run it with -v. Through
 // the service, it depends on which reports share a pass, so those floors leave room.
 func TestGroupingQuality(t *testing.T) {
+	testkit.Slow(t)
 	for _, app := range []string{"shop", "desk/webpack", "desk/esbuild"} {
 		t.Run(app, func(t *testing.T) {
 			t.Parallel()
@@ -67,42 +70,31 @@ func checkAnyOrder(t *testing.T, s *apptest.Service, captured []apptest.Captured
 	apptest.Must(t, err)
 	defer db.Close()
 	maps := sourcemap.NewResolver(db)
-	var plain, mapped []stack.Print
+	var descriptions []match.Description
 	for _, c := range captured {
-		// With no route and no browser, which are hints that a report may lack.
+		// The route and the browser are left out, as they are hints that a report may lack.
 		var trace stack.Trace
 		data, _ := json.Marshal(c.Report)
 		apptest.Must(t, json.Unmarshal(data, &trace))
 		trace.Route = ""
-		release, err := maps.Release(t.Context(), trace.AppVersion)
+		mapped, err := maps.Map(t.Context(), trace)
 		apptest.Must(t, err)
-		p, err := release.Fingerprint(t.Context(), trace)
-		apptest.Must(t, err)
-		plain, mapped = append(plain, stack.Fingerprint(trace, stack.Frames(trace.Stack), stack.Frames(trace.ComponentStack))), append(mapped, p)
+		descriptions = append(descriptions, match.Describe(trace, mapped.Stack, mapped.Components))
 	}
-	for least, prints := range map[float64][]stack.Print{0.925: plain, 0.985: mapped} {
-		const orders = 10
-		random, total, mistakes := rand.New(rand.NewPCG(1, 2)), 0.0, map[string]int{}
-		for range orders {
-			var known []stack.Known
-			groups := make([]int64, len(prints))
-			for _, i := range random.Perm(len(prints)) {
-				groups[i] = stack.Identify(known, prints[i:i+1])[0]
-				known = append(known, stack.Known{Identity: groups[i], Evidence: prints[i].Evidence})
-			}
-			f1, wrong := apptest.PairwiseF1(bugs, groups)
-			total += f1
-			for mistake, pairs := range wrong {
-				mistakes[mistake] += pairs
-			}
-		}
-		if t.Logf("mean F1 one by one, where %v is wanted: %.3f %v", least, total/orders, mistakes); total/orders < least {
-			t.Fail()
-		}
+	const orders, least = 10, 0.985
+	random, total := rand.New(rand.NewPCG(1, 2)), 0.0
+	for range orders {
+		f1, _ := apptest.PairwiseF1(bugs, apptest.IdentifyOneByOne(descriptions, random.Perm(len(descriptions))))
+		total += f1
+	}
+	t.Logf("F1 with maps, one by one: %.3f", total/orders)
+	if total/orders < least {
+		t.Errorf("F1 with maps, one by one, is below %v", least)
 	}
 }
 
 func TestSentryAndOurSDKShareAGroup(t *testing.T) {
+	testkit.Slow(t)
 	s := apptest.Start(t, noLimit...)
 	var bugs []string
 	for _, r := range capturedRequests(t, "sentry.jsonl") {

@@ -1,5 +1,7 @@
 package apptest
 
+import "github.com/clienterrors/clienterrors/internal/grouping/match"
+
 // PairwiseF1 scores groups against the true bugs over all pairs of reports, and
 // counts the pairs that are wrongly split or merged.
 func PairwiseF1(bugs []string, groups []int64) (f1 float64, mistakes map[string]int) {
@@ -19,5 +21,20 @@ func PairwiseF1(bugs []string, groups []int64) (f1 float64, mistakes map[string]
 			}
 		}
 	}
+	if wrong == 0 { // which may be because there is no pair at all
+		return 1, mistakes
+	}
 	return 2 * right / (2*right + wrong), mistakes
+}
+
+// IdentifyOneByOne returns the identity of each description when they come in the
+// given order, and each is identified before the next comes.
+func IdentifyOneByOne(descriptions []match.Description, order []int) []int64 {
+	var known []match.Known
+	identities := make([]int64, len(descriptions))
+	for _, i := range order {
+		identities[i] = match.Identify(known, descriptions[i:i+1])[0]
+		known = append(known, match.Known{Identity: identities[i], Evidence: descriptions[i].Evidence})
+	}
+	return identities
 }

@@ -29,6 +29,8 @@ func (m *Message) readWord(w *word, classes byte) (extra int) {
 		m.MentionsRequest = m.MentionsRequest || isRequestWord(w.text)
 	case classes == digit && strings.HasSuffix(w.before, "React error #"):
 		m.React, m.Code = true, xxhash.Sum64String(w.text)
+	case strings.HasPrefix(w.text, "HTTP_") && m.Status == 0:
+		m.Status, m.MentionsRequest = parseStatus(w.text[len("HTTP_"):]), true
 	case classes == digit && m.Status == 0 && w.isStatus(m.MentionsRequest || m.Address != ""):
 		m.Status, m.MentionsRequest = parseStatus(w.text), true
 		return w.reasonPhraseLen() // HTTP/2 has none, so it must not count
@@ -45,11 +47,13 @@ func (m *Message) noteCode(code string) {
 }
 
 // readAddress notes a word that has a slash in it: an address, or a code that looks like one.
-func (m *Message) readAddress(text string) {
-	address := strings.TrimRight(strings.TrimLeft(text, "(["), ".,:;)")
+// isFirst is set if the message starts with it.
+func (m *Message) readAddress(text string, isFirst bool) {
+	address := strings.TrimRight(strings.TrimLeft(text, "(["), ".,:;)]")
+	m.MentionsRequest = m.MentionsRequest || strings.HasPrefix(address, "HTTP/")
 	if _, arguments, found := strings.Cut(address, "args[]="); found && m.React {
 		m.Arguments = hashWithoutDigits(arguments)
-	} else if code := codeInAddress(address); code != "" {
+	} else if code := codeInAddress(address, isFirst || hasAnyPrefix(text, "(", "[")); code != "" {
 		m.noteCode(code)
 	} else if m.Address == "" && isAddress(address) {
 		m.Address = address
@@ -68,8 +72,8 @@ func (m *Message) readEnclosed(text, previous string) {
 			m.noteCode(code)
 		}
 		m.MentionsRequest = m.MentionsRequest || m.Status != 0
-	case isAddress(inner) || codeInAddress(inner) != "":
-		m.readAddress(inner)
+	case isAddress(inner) || codeInAddress(inner, false) != "":
+		m.readAddress(inner, false)
 	case previous == "code" && strings.Contains(inner, "_"):
 		m.noteCode(inner)
 	}
@@ -85,9 +89,10 @@ func jsonValue(text, key string) string {
 
 func isAddress(text string) bool { return hasAnyPrefix(text, "/", "http://", "https://", "api/") }
 
-// codeInAddress returns Firebase's "auth/wrong-password", or the code in the link
-// that is all that the production builds of Svelte and Apollo Client give.
-func codeInAddress(address string) string {
+// codeInAddress returns a code such as Firebase's "auth/wrong-password", or the code in
+// the link that is all that the production builds of Svelte and Apollo Client give.
+// isSetOff says that the text stands first or in brackets, as a code usually does.
+func codeInAddress(address string, isSetOff bool) string {
 	if _, rest, found := strings.Cut(address, "%22message%22%3A"); found && strings.HasPrefix(address, "https://go.apollo.dev/") {
 		number, _, _ := strings.Cut(rest, "%")
 		return number
@@ -102,6 +107,11 @@ func codeInAddress(address string) string {
 	}
 	switch service {
 	case "auth", "app", "appCheck", "analytics", "database", "firestore", "functions", "installations", "messaging", "remoteconfig", "storage":
+		return address
+	case "", "api", "application", "audio", "image", "multipart", "text", "video":
+		return ""
+	}
+	if isSetOff && strings.Contains(name, "-") && !strings.Contains(service, ".") && !isCollection(service) {
 		return address
 	}
 	return ""
@@ -135,18 +145,18 @@ func (w *word) isStatus(aboutRequest bool) bool {
 	switch {
 	case status == 0:
 		return false
-	case equalsAny(w.previous, "status", "statusCode", "status_code", "HTTP"), w.hasCodeLabel() && (aboutRequest || w.follows("status code")):
+	case equalsAny(w.previous, "status", "statusCode", "status_code", "HTTP"), w.follows("status code"):
 		return true
 	case status < http.StatusBadRequest || http.StatusText(status) == "":
 		return false
-	case w.reasonPhraseLen() > 0:
+	case w.reasonPhraseLen() > 0, w.hasCodeLabel():
 		return true
 	case !w.endsPhrase():
 		return false
 	}
 	isSetOff := strings.HasSuffix(w.before, "(") || strings.HasSuffix(w.before, "[") || strings.HasSuffix(w.before, ": ")
 	return w.previous == "" || equalsAny(w.previous, "failed", "error", "returned", "responded") || w.follows("failed with") ||
-		aboutRequest && (isSetOff || equalsAny(w.previous, Value, "with", "got", "received", "answered")) ||
+		aboutRequest && (isSetOff || equalsAny(w.previous, Value, "-", "API", "with", "got", "received", "answered")) ||
 		isSetOff && hasAnyPrefix(w.before, "Failed to ", "Could not ", "Unable to ")
 }
 
@@ -193,7 +203,9 @@ func (w *word) isErrorCode(classes byte) bool {
 	case "NG", "TS", "PGRST", "AADSTS", "ORA-", "ERR", "ERR-":
 		return true
 	case "E":
-		return len(w.text) > len("E12")
+		if len(w.text) > len("E123") || strings.HasSuffix(w.before, "(") {
+			return true
+		}
 	}
 	isHeading := w.previous == "" && classes&dash == 0 && !strings.ContainsAny(prefix, "0123456789") && hasAnyPrefix(w.after, ":", "]")
 	return isHeading || w.hasCodeLabel() || strings.HasPrefix(w.text, "ERR_") ||

@@ -52,7 +52,7 @@ func ReadMessage(buffer []byte, t *Trace) (template []byte, m Message) {
 	previous := ""
 	for i := 0; i < len(text) && len(buffer) < MaxTemplate; {
 		if end := addressEnd(text, i); end > i {
-			m.readAddress(text[i:end])
+			m.readAddress(text[i:end], i == 0)
 			buffer, i, previous = appendValue(buffer), end, Value
 			continue
 		}

@@ -27,11 +27,7 @@ func (t *Trace) Status(m *Message) int {
 func (t *Trace) Request(m *Message) (likeliest Request, found bool) {
 	status := t.Status(m)
 	mustHaveNoAnswer := status == 0 && (m.Network || t.ErrorName == "TypeError" && !t.HasFrames())
-	breadcrumbs := t.FailedRequests
-	if breadcrumbs == nil && t.FailedRequest != "" {
-		breadcrumbs = []string{t.FailedRequest}
-	}
-	for _, breadcrumb := range breadcrumbs {
+	for _, breadcrumb := range t.FailedRequests {
 		r := parseRequest(breadcrumb)
 		switch {
 		case status != 0 && r.Status != status, mustHaveNoAnswer && r.Status != 0, !m.mayName(r.Path):

@@ -23,8 +23,6 @@ type Trace struct {
 	// FailedRequests are the breadcrumbs "METHOD path status" of the requests that
 	// failed just before the error, the newest first.
 	FailedRequests []string
-	// FailedRequest is the first of them. It goes once ingest fills FailedRequests.
-	FailedRequest string
 	// DebugIDs maps a script's URL, as it stands in Stack, to its debug id.
 	DebugIDs map[string]string
 }

@@ -24,6 +24,8 @@ type fault struct {
 	// property that should have held it: "zip" and "address" for "e.address.zip".
 	property, object string
 	engine           engine
+	// quotesNetwork is set if the app's message ends in that of a failed fetch.
+	quotesNetwork bool
 }
 
 var (
@@ -52,6 +54,8 @@ func readFault(t *stack.Trace) fault {
 		f.findFamily(t)
 	case strings.HasPrefix(f.text, "Unable to preload CSS for "): // Vite
 		f.family = scriptNotLoaded
+	default:
+		f.readQuotedFault()
 	}
 	return f
 }
@@ -61,7 +65,7 @@ func (f *fault) cutHeading() {
 	if found[0] == "" || found[0] == f.text {
 		return
 	}
-	if strings.HasPrefix(f.text, "Uncaught (in promise): ") { // zone.js wraps the error in a plain Error
+	if f.name == "Error" { // zone.js and new Error(cause) wrap the true error in a plain one
 		f.name = cmp.Or(found[1], f.name)
 	}
 	f.name, f.text = cmp.Or(f.name, found[1]), f.text[len(found[0]):]
@@ -74,13 +78,9 @@ func (f *fault) isNative() bool {
 }
 
 func (f *fault) findFamily(t *stack.Trace) {
-	for _, w := range wordings {
-		if found := w.pattern.FindStringSubmatch(f.text); found != nil {
-			f.readWording(w, found)
-			return
-		}
-	}
+	f.findWording()
 	switch {
+	case f.family != "":
 	case f.name == "SyntaxError" && strings.HasPrefix(f.text, safariSyntaxError):
 		f.family = notJSON
 		if selectorCall.MatchString(t.Stack) {
@@ -88,6 +88,31 @@ func (f *fault) findFamily(t *stack.Trace) {
 		}
 	case f.name == "TypeError" && !t.HasFrames() && isSafariNetworkError(f.text, f.engine):
 		f.family = network
+	}
+}
+
+// readQuotedFault takes the wording out of an engine's message that the app has put
+// at the end of its own, as in "Could not save: Failed to fetch".
+func (f *fault) readQuotedFault() {
+	own, quoted, found := strings.Cut(f.text, ": ")
+	if !found {
+		return
+	}
+	inner := fault{name: "TypeError", text: quoted}
+	inner.cutHeading()
+	inner.findWording()
+	if inner.family == network || inner.family == notJSON || inner.family == cyclicJSON || inner.family == nullAccess && inner.property != "" {
+		f.template, _ = stack.ReadMessage(nil, &stack.Trace{Message: own + " " + inner.family + " " + inner.property})
+		f.quotesNetwork = inner.family == network
+	}
+}
+
+func (f *fault) findWording() {
+	for _, w := range wordings {
+		if found := w.pattern.FindStringSubmatch(f.text); found != nil {
+			f.readWording(w, found)
+			return
+		}
 	}
 }
 

@@ -29,19 +29,12 @@ func describe(t stack.Trace) Description {
 }
 
 // letters names the groups of traces, such as "aab".
-func letters(traces ...stack.Trace) (text string) {
+func letters(traces ...stack.Trace) string {
 	var descriptions []Description
 	for _, t := range traces {
 		descriptions = append(descriptions, describe(t))
 	}
-	seen := map[int64]rune{}
-	for _, identity := range Identify(nil, descriptions) {
-		if seen[identity] == 0 {
-			seen[identity] = 'a' + rune(len(seen))
-		}
-		text += string(seen[identity])
-	}
-	return text
+	return asLetters(Identify(nil, descriptions))
 }
 
 func TestWordingsOfOneFault(t *testing.T) {
@@ -82,17 +75,13 @@ func TestWordingsOfOneFault(t *testing.T) {
 
 func TestIdentify(t *testing.T) {
 	const zip, price = "TypeError: Cannot read properties of undefined (reading 'zip')", "Error: Bad price"
-	with := func(t stack.Trace, change func(*stack.Trace)) stack.Trace { change(&t); return t }
 	in := func(component string) stack.Trace {
 		return with(trace("1", "Chrome", "Error: Minified React error #31", "a@vendor.js:1:9"), func(t *stack.Trace) {
 			t.ComponentStack = "\n    at div (<anonymous>)\n    at e (https://a.test/m.js:1:" + component + ")"
 		})
 	}
 	scoped := func(scope, message string) stack.Trace { return stack.Trace{Scope: scope, Message: message} }
-	for name, c := range map[string]struct {
-		want   string
-		traces []stack.Trace
-	}{
+	for name, c := range map[string]grouping{
 		"Safari's columns": {"aab", []stack.Trace{
 			trace("1", "Chrome", price, "a@m.js:1:100", "b@m.js:1:500"), trace("1", "Safari", price, "a@m.js:1:109", "b@m.js:1:507"),
 			trace("1", "Safari", price, "a@m.js:1:109", "c@m.js:1:570")}},
@@ -125,8 +114,8 @@ func TestIdentify(t *testing.T) {
 			trace("", "Chrome", zip, "a@util-A0wPabcd.js:1:9", "b@index-B1xQabcd.js:1:100"),
 			trace("", "Chrome", zip, "a@util-A0wPabcd.js:1:9", "b@index-C2yRabcd.js:1:140")}},
 		"namesake chunks of two pages": {"ab", []stack.Trace{
-			with(trace("1", "Chrome", zip, "a@page-1a2b3c4d.js:1:100"), func(t *stack.Trace) { t.Route = "/shop/cart" }),
-			with(trace("1", "Chrome", zip, "b@page-5e6f7a8b.js:1:700"), func(t *stack.Trace) { t.Route = "/shop/orders" })}},
+			with(trace("1", "Chrome", zip, "a@page-1a2b3c4d.js:1:100"), on("/shop/cart")),
+			with(trace("1", "Chrome", zip, "b@page-5e6f7a8b.js:1:700"), on("/shop/orders"))}},
 		"chunks named like libraries": {"abacd", []stack.Trace{
 			trace("1", "Chrome", zip, "a@zone-editor-x.js:1:100"), trace("1", "Chrome", zip, "b@zone-editor-x.js:1:900"),
 			trace("1", "Firefox", `TypeError: can't access property "zip", e is undefined`, "a@zone-editor-x.js:1:96"),
@@ -213,23 +202,12 @@ func TestMapsWithoutSourceText(t *testing.T) {
 	}
 }
 
-func TestTitleAndCulprit(t *testing.T) {
-	for want, trace := range map[string]stack.Trace{
-		"Error: Bad price | total (m.js)": trace("1", "Chrome", "Error: Bad price\nof two lines", "a@vendor.js:1:1", "Cart.total@m.js:1:1"),
-		"TypeError: x | m.js":             trace("1", "Firefox", ": Uncaught TypeError: x", "a/<@m.js:1:1"),
-		"coupon expired | ":               {Message: "coupon expired"},
-	} {
-		if p := describe(trace); p.Title+" | "+p.Culprit != want {
-			t.Errorf("got %q and %q, want %q", p.Title, p.Culprit, want)
-		}
-	}
-}
-
 func FuzzDescribe(f *testing.F) {
 	f.Add(usual.ErrorName, usual.Message, usual.Stack)
 	f.Add("InternalError", "too much recursion", "a@b.js:1:2\na@b.js:1:2\nCaused by: x\nin Foo")
+	f.Add("Error", `GET "/a/7": 404 Not Found, code: X1 {"code":7} (auth/x-y) [email]`, "at a.wasm:wasm-function[4]:0x1")
 	f.Fuzz(func(t *testing.T, name, message, text string) {
-		trace := stack.Trace{ErrorName: name, Message: message, Stack: text, ComponentStack: text}
+		trace := stack.Trace{ErrorName: name, Message: message, Stack: text, ComponentStack: text, Route: name, FailedRequests: []string{message}}
 		p := describe(trace)
 		if stack.Signature(trace) == 0 || Identify([]Known{{7, p.Evidence}}, []Description{p})[0] != 7 {
 			t.Error("a report is not its own bug")

@@ -8,6 +8,8 @@ const (
 	callSlack = 32
 	// faultSlack is how many for a fault, such as a property that could not be read.
 	faultSlack = 64
+	// expressionSlack is so few columns that two faults would not fit in them.
+	expressionSlack = 16
 	// expressionLines is how many lines of source apart they may be for a fault.
 	expressionLines = 3
 )
@@ -60,11 +62,18 @@ func compareScripts(p, q place) builds {
 // scoreWithinRelease scores two errors of one release. It is 0 unless they can be one bug.
 func scoreWithinRelease(a, b *evidence) int {
 	like := likenessOf(a, b)
+	if like == unlike && a.Native && b.Native && !sameEngine(a, b) && sameExpression(a, b) {
+		like = reworded // even if the table of wordings takes them for two faults
+	}
 	if like == unlike {
 		return 0
 	}
 	score := positionScore(a, b)
 	return pointsIf(score > 0, int(like)*likenessPoints+score+circumstanceScore(a, b))
+}
+
+func sameExpression(a, b *evidence) bool {
+	return a.Reported[0].known() && a.Reported[0].distance(b.Reported[0]) <= expressionSlack
 }
 
 // positionScore scores how well two stacks of one release lie on each other, and is 0 if they do not.

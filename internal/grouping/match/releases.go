@@ -85,14 +85,18 @@ const (
 	namePoints       = 4
 	scriptNamePoints = 1
 	// unmovedPoints are for the same position in a script that has not changed.
-	unmovedPoints = 8
+	unmovedPoints  = 8
+	veryNearPoints = 2
+	nearPoints     = 1
 	// sameGapPoints and similarGapPoints are for the distance from a frame to its caller.
 	sameGapPoints    = 12
 	similarGapPoints = 6
 
 	otherScriptPoints = -14
+	otherNamePoints   = -14
 	// otherChunkPoints are for what may be two chunks of one build, and no rebuild at all.
 	otherChunkPoints = -16
+	ruledOut         = -1000
 )
 
 // scoreByShape weighs what outlives a build that has no map: the names that a minifier
@@ -102,29 +106,65 @@ func scoreByShape(a, b *evidence, like likeness) int {
 	if len(p) == 0 || len(q) == 0 || differ(a.Object, b.Object) || differ(a.Property, b.Property) {
 		return 0
 	}
+	frames := framesPoints(a, b, p, q)
+	if mayHaveConstructor(a, b) && len(p) > 1 {
+		frames = max(frames, framesPoints(a, b, p[1:], q))
+	}
+	if mayHaveConstructor(b, a) && len(q) > 1 {
+		frames = max(frames, framesPoints(a, b, p, q[1:]))
+	}
 	// One build may have many chunks with no name, and an "index" or "page" chunk for each route.
 	mayBeOtherChunk := a.Release == b.Release && (a.Route != b.Route || compareBuilds(a, b) == maybeRebuilt)
-	score := faultPoints(a, b, like) + circumstanceScore(a, b) +
+	return faultPoints(a, b, like) + frames + circumstanceScore(a, b) +
 		pointsIf(agree(a.Object, b.Object), namePoints) +
 		pointsIf(agree(a.Component.Function, b.Component.Function), namePoints) +
-		pointsIf(differ(p[0].Code, q[0].Code), otherScriptPoints) +
-		pointsIf(mayBeOtherChunk, otherChunkPoints) +
-		pointsIf(unchangedScript(p[0], q[0]) && p[0].distance(q[0]) == 0, unmovedPoints)
+		pointsIf(mayBeOtherChunk, otherChunkPoints)
+}
 
+// mayHaveConstructor reports whether e may have the constructor of an Error subclass
+// on top of its stack where other has not. Only Chromium leaves that frame out.
+func mayHaveConstructor(e, other *evidence) bool {
+	return !e.Native && e.Engine != v8 && other.Engine == v8 && e.Reported[0].Function == 0
+}
+
+// framesPoints compares frames of a with frames of b. Those that tell one bug from
+// another can speak against a match, and the next one can only add to it.
+func framesPoints(a, b *evidence, p, q []place) (points int) {
 	depth := depthOf(a, b)
 	for i := range min(len(p), len(q), depth+1) {
+		points += pointsIf(agree(p[i].Function, q[i].Function), namePoints) + pointsIf(agree(p[i].Code, q[i].Code), scriptNamePoints)
+		if i > 0 && !unchangedScript(p[i], q[i]) {
+			points += gapPoints(p[i-1], p[i], q[i-1], q[i])
+		}
+		if i == depth {
+			break
+		}
 		renamed := differ(p[i].Function, q[i].Function)
 		moved := unchangedScript(p[i], q[i]) && p[i].distance(q[i]) > 0
-		if renamed && i == 0 || sameEngine(a, b) && i < depth && (moved || renamed && i == 1) {
-			return 0
+		if renamed && i == 0 || sameEngine(a, b) && (moved || renamed && i == 1) {
+			return ruledOut
 		}
-		score += pointsIf(renamed, -namePoints) + pointsIf(agree(p[i].Function, q[i].Function), namePoints) +
-			pointsIf(agree(p[i].Code, q[i].Code), scriptNamePoints)
-		if i > 0 && !unchangedScript(p[i], q[i]) {
-			score += gapPoints(p[i-1], p[i], q[i-1], q[i])
+		points += pointsIf(renamed, otherNamePoints) + pointsIf(differ(p[i].Code, q[i].Code), otherScriptPoints)
+		if i == 0 || !unchangedScript(p[i], q[i]) {
+			points += nearnessPoints(p[i], q[i])
 		}
 	}
-	return score
+	return points
+}
+
+// nearnessPoints scores how little a frame has moved in its script. It is mostly a way
+// to choose between lookalikes, so it is too small to outweigh any other sign.
+func nearnessPoints(p, q place) int {
+	const fewColumns, someColumns = 16, 256
+	switch moved := abs(p.Column - q.Column); {
+	case p.Line != q.Line || moved > someColumns:
+		return 0
+	case moved == 0 && unchangedScript(p, q):
+		return unmovedPoints
+	case moved <= fewColumns:
+		return veryNearPoints
+	}
+	return nearPoints
 }
 
 func faultPoints(a, b *evidence, like likeness) int {

@@ -27,7 +27,7 @@ func readRequest(t *stack.Trace, f *fault, placed bool) request {
 	if f.inCode || f.family == scriptNotLoaded || t.FromBrowser() {
 		return r
 	}
-	r.isTheFault = r.status != 0 || f.family == network || f.isFromAxios() || f.family == notJSON && !placed
+	r.isTheFault = r.status != 0 || f.family == network || f.quotesNetwork || f.isFromAxios() || f.family == notJSON && !placed
 	if r.isTheFault || !placed && f.message.MentionsRequest {
 		r.endpoint = string(stack.AppendEndpoint(nil, f.message.Address))
 	}

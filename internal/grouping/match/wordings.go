@@ -37,6 +37,7 @@ const (
 	notCallable     = "not a function"
 	network         = "network"
 	notJSON         = "not JSON"
+	cyclicJSON      = "cyclic JSON"
 	badSelector     = "bad selector"
 	scriptNotLoaded = "script not loaded"
 	recursion       = "recursion"
@@ -88,7 +89,7 @@ var wordings = []wording{
 	newWording(notJSON, v8, `(?s:.*) is not valid JSON|.* JSON at position \d|.*Unexpected end of JSON input`),
 	newWording(notJSON, spiderMonkey, `JSON\.parse: `),
 	newWording(notJSON, javaScriptCore, `JSON Parse error: `),
-	newWording("cyclic JSON", anyEngine, `Converting circular structure to JSON|cyclic object value|JSON\.stringify cannot serialize cyclic`),
+	newWording(cyclicJSON, anyEngine, `Converting circular structure to JSON|cyclic object value|JSON\.stringify cannot serialize cyclic`),
 	newWording("bad URL", anyEngine, `Failed to construct 'URL'|URL constructor: |.* cannot be parsed as a URL`),
 	newWording("bad URI", anyEngine, `URI malformed|malformed URI sequence|URI error`),
 	newWording("bad date", anyEngine, `Invalid time value|[Ii]nvalid [Dd]ate$|.*date value is not finite`),

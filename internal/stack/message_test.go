@@ -1,0 +1,118 @@
+package stack
+
+import (
+	"strings"
+	"testing"
+)
+
+func read(message string) (string, Message) {
+	template, m := ReadMessage(nil, &Trace{ErrorName: "Error", Message: message})
+	return string(template), m
+}
+
+func TestStatusesInMessages(t *testing.T) {
+	for want, messages := range map[int][]string{
+		503: {
+			"Request failed with status code 503", "HTTP 503 /api/cart", "HTTP error! status: 503", "503 Service Unavailable", "503",
+			"Http failure response for https://a.test/api/cart: 503 OK", "GET /api/cart 503", "Could not load tickets (HTTP 503)",
+			"Failed to load the cart: 503", "API error 503", "Request failed (503)", "Request failed: 503", "Server responded with 503",
+			`[GET] "/api/cart": 503`, `Refused: {"status":503,"id":7}`, `{"status":503}`, "Response not successful: Received status code 503",
+			"GET /api/cart failed with 503", "GraphQL Error (Code: 503): x", "Error 503: try again", "HTTP/1.1 503", "HTTP_503", "API 503: down",
+			"Response code 503 (Service Unavailable)", "/api/cart -> 503", "Upload failed with 503 from the server",
+		},
+		0: {
+			"Order 404 not found", "Cart with 500 items", "Invalid quantity: 500", "Request took 503 ms", "timeout of 500ms exceeded",
+			"Request for 500 rows failed", "Price is 499.99", "Minified React error #418; visit it", "No row 422", "500 items left",
+			"Unexpected token in JSON at position 404", "Error: 500 rows are missing", "API quota is at 429.5", "Invariant Violation: 404",
+		},
+	} {
+		for _, message := range messages {
+			if _, m := read(message); m.Status != want {
+				t.Errorf("%q has status %d, want %d", message, m.Status, want)
+			}
+		}
+	}
+}
+
+func TestAReasonPhraseDoesNotCount(t *testing.T) {
+	with, _ := read("HTTP 500 Internal Server Error for /api/cart")
+	if without, _ := read("HTTP 500 for /api/cart"); with != without {
+		t.Errorf("%q is not %q", with, without)
+	}
+}
+
+// Each message is tried with two numbers in place of "§".
+func TestCodesAreNotValues(t *testing.T) {
+	for isCode, messages := range map[bool][]string{
+		true: {
+			"NG0§", "Uncaught (in promise): Error: NG0§", "NG0§: inject() must be called", "Invariant Violation: § (see the docs)",
+			"Minified React error #§; visit it", "Minified Redux error #§; visit it", "[Immer] minified error nr: §. Full error at",
+			"WebSocket closed with code 1§", "duplicate key (code: 23§)", `{"code":§}`, `Refused: {"code":"E§"}`, "PGRST§ no rows", "E11§ duplicate key",
+			"P2§: Unique constraint failed", "[AB§] No access", "Payment error §", "Invariant failed: §", "Error code: X§",
+			"see https://go.apollo.dev/c/err#%7B%22version%22%3A%223.8.1%22%2C%22message%22%3A§%2C%22args%22%3A%5B%5D%7D",
+		},
+		false: {
+			"Order § failed", "Order #§ failed", "SKU§ is out of stock", "No stock (SKU§)", "Order ORD-§ not found", "ORD-§: payment failed",
+			"Invalid zip code 94§", "Unknown promo code SAVE§", "Error: § items failed", "Seat E§ is taken", "Sync error 1700000§", "Error: SKU§ is gone",
+		},
+	} {
+		for _, message := range messages {
+			_, a := read(strings.ReplaceAll(message, "§", "203"))
+			_, b := read(strings.ReplaceAll(message, "§", "217"))
+			if differ := a.Code != b.Code; differ != isCode {
+				t.Errorf("%q: the number is a code: %v", message, differ)
+			}
+		}
+	}
+}
+
+func TestCodesThatLookLikeAddresses(t *testing.T) {
+	for message, isCode := range map[string]bool{
+		"Firebase: Error (auth/wrong-password).": true, "billing/card-declined": true, "Denied (order/not-owner)": true,
+		"https://svelte.dev/e/effect_orphan": true, "Unsupported type (image/png)": false, "No file users/alice": false, "Not found (users/li-wei)": false,
+		"Bad type (application/octet-stream)": false, "No branch feature/new-cart": false, "No page /auth/login": false,
+	} {
+		if _, m := read(message); (m.Code != 0) != isCode {
+			t.Errorf("%q: has a code: %v", message, !isCode)
+		}
+	}
+}
+
+func TestEndpoints(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://a.test/api/articles/hello/comments?page=2": "/api/articles/*/comments", "/api/v2/orders/81/": "/api/v2/orders/*",
+		"/api/profiles/james/follow": "/api/profiles/*/follow", "/api/user/jake": "/api/user/*", "/api/users/login": "/api/users/login",
+		"/api/articles/feed": "/api/articles/feed", "/files/[token]/x": "/files/*/x", "/api/settings/billing": "/api/settings/billing",
+		"//a.test/trpc/post.list": "/trpc/post.list", "/blog/how-to-train-it": "/blog/*", "https://a.test": "/", "": "",
+	} {
+		if got := string(AppendEndpoint(nil, address)); got != want {
+			t.Errorf("%s: got %s, want %s", address, got, want)
+		}
+	}
+}
+
+func TestSections(t *testing.T) {
+	for route, want := range map[string]string{
+		"/orders/7/edit": "/orders", "/en/shop/blue-mug": "/shop", "/#/cart": "/cart", "/index.html#!/cart/7": "/cart",
+		"/settings/billing": "/settings/billing", "/app/7/inbox": "/app/inbox", "/": "/", "/#/": "/", "": "",
+	} {
+		if got := string(AppendSection(nil, route)); got != want {
+			t.Errorf("%s: got %s, want %s", route, got, want)
+		}
+	}
+}
+
+func TestTheRequestThatFitsTheError(t *testing.T) {
+	failed := []string{"POST /collect 0", "GET /api/tags 404", "GET /api/cart/7 500"}
+	for heading, want := range map[string]string{
+		"Object: Refused": "/api/tags", "Error: Request failed with status code 500": "/api/cart/7", "TypeError: Load failed": "/collect",
+		"TypeError: annulé": "/collect", "Error: Request to /cart/8 failed": "/api/cart/7", "Error: HTTP 401": "", "Error: HTTP 404 /api/user": "",
+	} {
+		name, message, _ := strings.Cut(heading, ": ")
+		trace := Trace{ErrorName: name, Message: message, FailedRequests: failed}
+		_, m := ReadMessage(nil, &trace)
+		if got, _ := trace.Request(&m); got.Path != want {
+			t.Errorf("%s: got %q, want %q", heading, got.Path, want)
+		}
+	}
+}
