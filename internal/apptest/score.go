@@ -1,6 +1,10 @@
 package apptest
 
-import "github.com/clienterrors/clienterrors/internal/grouping/match"
+import (
+	"slices"
+
+	"github.com/clienterrors/clienterrors/internal/grouping/match"
+)
 
 // PairwiseF1 scores groups against the true bugs over all pairs of reports, and
 // counts the pairs that are wrongly split or merged.
@@ -30,11 +34,17 @@ func PairwiseF1(bugs []string, groups []int64) (f1 float64, mistakes map[string]
 // IdentifyOneByOne returns the identity of each description when they come in the
 // given order, and each is identified before the next comes.
 func IdentifyOneByOne(descriptions []match.Description, order []int) []int64 {
-	var known []match.Known
+	var earlier []int
 	identities := make([]int64, len(descriptions))
 	for _, i := range order {
-		identities[i] = match.Identify(known, descriptions[i:i+1])[0]
-		known = append(known, match.Known{Identity: identities[i], Evidence: descriptions[i].Evidence})
+		d := descriptions[i]
+		var peers []match.Known
+		for _, j := range earlier {
+			if slices.ContainsFunc(descriptions[j].Keys, func(key int64) bool { return slices.Contains(d.Keys, key) }) {
+				peers = append(peers, match.Known{Identity: identities[j], Evidence: descriptions[j].Evidence})
+			}
+		}
+		identities[i], earlier = match.Identify(peers, []match.Description{d})[0], append(earlier, i)
 	}
 	return identities
 }

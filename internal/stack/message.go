@@ -88,7 +88,7 @@ func quotesCode(t *Trace) bool {
 // mayBeNetworkError knows how the English messages of a failed fetch, and axios's, begin.
 func mayBeNetworkError(text string) bool {
 	return hasAnyPrefix(text, "Failed to fetch", "NetworkError", "Network Error", "Network request failed", "Load failed",
-		"The Internet connection", "The network connection", "fetch failed", "network error")
+		"The Internet connection", "The network connection", "fetch failed", "network error", "Request aborted")
 }
 
 // isOpaque knows how our SDK, Sentry's and String() describe a thrown object that has no message.

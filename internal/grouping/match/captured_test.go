@@ -21,7 +21,8 @@ import (
 func TestCapturedApps(t *testing.T) {
 	testkit.Slow(t)
 	for _, app := range []string{
-		"shop", "desk/webpack", "desk/esbuild", "conduit/vue3", "conduit/vue3-sentry", "conduit/angular", "conduit/angular-sentry",
+		"shop", "desk/webpack", "desk/esbuild",
+		"conduit/vue3", "conduit/vue3-sentry", "conduit/angular", "conduit/angular-sentry", "conduit/vue2", "conduit/vue2-sentry",
 	} {
 		t.Run(app, func(t *testing.T) {
 			var bugs []string

@@ -125,7 +125,8 @@ func traitsOf(t *stack.Trace, f *fault, r *request) traits {
 	if r.hasOwnEndpoint() {
 		all[endpointTrait] = hash(r.endpoint)
 	}
-	if t.ErrorCode != strconv.Itoa(r.status) {
+	// Axios's code for a lost connection depends on the browser.
+	if t.ErrorCode != strconv.Itoa(r.status) && (f.family != network || !f.isFromAxios()) {
 		all[errorCodeTrait] = hash(t.ErrorCode)
 	}
 	return all

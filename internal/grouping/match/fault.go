@@ -48,6 +48,8 @@ func readFault(t *stack.Trace) fault {
 	switch {
 	case selfExplainingError.MatchString(f.name):
 		f.family = f.name
+	case f.isFromAxios() && f.message.Network:
+		f.family = network
 	case reactError.MatchString(f.text):
 		f.family = reactError.FindString(f.text)
 	case f.name == "" || f.name == "ChunkLoadError" || f.isNative():

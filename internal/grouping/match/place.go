@@ -19,7 +19,8 @@ type place struct {
 	Code         uint32
 	Line, Column int32
 	// Hashed is set for a script whose name changes whenever its content does.
-	Hashed bool
+	// Masked is set if scrubbing has hidden the hash, so that equal names prove nothing.
+	Hashed, Masked bool
 }
 
 // places are the top frames of a stack. They end at the first zero place.
@@ -31,6 +32,8 @@ var inlineScript = hash("inline script")
 var (
 	// wasmIndex finds the number that stands for a WebAssembly function with no name.
 	wasmIndex = regexp.MustCompile(`(?:wasm-function\[|^\$func)(\d{1,9})`)
+	// bareHash tells Nuxt's "DlAUqK2U.js" from "UserList.js" and "12.js".
+	bareHash = regexp.MustCompile(`[A-Z].*\d|\d.*[A-Z]|(?:[A-Z].*){3}`)
 	// formatting is what a formatter or a comment may change in a line of source.
 	formatting = regexp.MustCompile(`\s//.*|[\s;,'"]`)
 )
@@ -48,9 +51,7 @@ func scriptPlace(f stack.Frame) place {
 		return p
 	}
 	p.File, p.Hashed = hash(stack.BuildName(file)), namesItsBuild(file)
-	if !strings.Contains(stack.BuildName(file), "[") { // scrubbing has hidden the hash, so equal names prove nothing
-		p.Code = hash(stack.ChunkName(file))
-	}
+	p.Code, p.Masked = hash(stack.ChunkName(file)), isMasked(file)
 	return p
 }
 
@@ -78,10 +79,13 @@ func isInline(url string) bool {
 
 // namesItsBuild reports whether a script's name or folder changes with each build, and has survived scrubbing.
 func namesItsBuild(file string) bool {
-	name := stack.BuildName(file)
 	isScript := stack.IsScript(file) || path.Ext(file) == ".wasm"
-	return isScript && !strings.Contains(name, "[") && (stack.IsHashed(file) || strings.Contains(name, "/"))
+	isBareHash := stack.ChunkName(file) == "" && bareHash.MatchString(path.Base(file))
+	inBuildFolder := strings.Contains(stack.BuildName(file), "/")
+	return isScript && !isMasked(file) && (stack.IsHashed(file) || isBareHash || inBuildFolder)
 }
+
+func isMasked(file string) bool { return strings.Contains(stack.BuildName(file), "[") }
 
 // lastingName returns a function's name as all engines write it, or "" if it is
 // anonymous or a minifier's.

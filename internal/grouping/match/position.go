@@ -30,7 +30,8 @@ type builds int
 const (
 	sameBuild builds = iota
 	// maybeRebuilt is for one version's scripts that have no names, such as "chunk-XBHRPELR.js".
-	// Two of them may be two chunks of one build, or one chunk of two builds.
+	// Two of them may be two chunks of one build, or one chunk of two builds. It is also
+	// for scripts whose hash has been scrubbed away.
 	maybeRebuilt
 	otherBuild
 )
@@ -53,7 +54,7 @@ func compareScripts(p, q place) builds {
 		return sameBuild
 	case p.Code != 0 && p.File != q.File:
 		return otherBuild
-	case p.Code == 0 && (p.File != q.File || !p.Hashed):
+	case p.File != q.File || p.Masked:
 		return maybeRebuilt
 	}
 	return sameBuild

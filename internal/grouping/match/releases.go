@@ -29,7 +29,8 @@ func scoreBySource(a, b *evidence, like likeness) int {
 	p, q := a.Mapped.list(), b.Mapped.list()
 	top := sameCode(p[0], q[0])
 	mayBeOtherFault := like == reworded && (!agree(a.Family, b.Family) || differ(a.Property, b.Property))
-	if top == otherCode || mayBeOtherFault && differ(p[0].Code, q[0].Code) {
+	needsSameText := mayBeOtherFault || compareBuilds(a, b) == maybeRebuilt
+	if top == otherCode || needsSameText && differ(p[0].Code, q[0].Code) {
 		return 0
 	}
 	score := sourceLikenessWeight*int(like) + topLineWeight*top + circumstanceScore(a, b)
@@ -118,7 +119,15 @@ func scoreByShape(a, b *evidence, like likeness) int {
 	return faultPoints(a, b, like) + frames + circumstanceScore(a, b) +
 		pointsIf(agree(a.Object, b.Object), namePoints) +
 		pointsIf(agree(a.Component.Function, b.Component.Function), namePoints) +
-		pointsIf(mayBeOtherChunk, otherChunkPoints)
+		pointsIf(mayBeOtherChunk && !isCopy(p[0], q[0]), otherChunkPoints)
+}
+
+// isCopy reports whether two frames are in one function that the bundler has put into two chunks.
+func isCopy(p, q place) bool { return agree(p.Function, q.Function) && nearnessPoints(p, q) > 0 }
+
+// otherScript reports whether two frames are in different chunks of the app, in any build.
+func otherScript(p, q place) bool {
+	return differ(p.Code, q.Code) || p.Hashed && q.Hashed && p.Code != q.Code
 }
 
 // mayHaveConstructor reports whether e may have the constructor of an Error subclass
@@ -144,7 +153,7 @@ func framesPoints(a, b *evidence, p, q []place) (points int) {
 		if renamed && i == 0 || sameEngine(a, b) && (moved || renamed && i == 1) {
 			return ruledOut
 		}
-		points += pointsIf(renamed, otherNamePoints) + pointsIf(differ(p[i].Code, q[i].Code), otherScriptPoints)
+		points += pointsIf(renamed, otherNamePoints) + pointsIf(otherScript(p[i], q[i]), otherScriptPoints)
 		if i == 0 || !unchangedScript(p[i], q[i]) {
 			points += nearnessPoints(p[i], q[i])
 		}

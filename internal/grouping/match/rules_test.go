@@ -162,6 +162,8 @@ func TestOneFaultInOtherWords(t *testing.T) {
 		"Safari's translations": {strings.Repeat("a", len(translated)), translated},
 		"an app's own TypeErrors": {"abcd", []stack.Trace{
 			bare("TypeError: cancelled"), bare("TypeError: Bad price"), thrown("TypeError: Prix erroné"), trace("1", "Firefox", "TypeError: Quantité erronée")}},
+		"axios's lost connections": {"aa", []stack.Trace{
+			bare("AxiosError: Network Error", coded("ERR_NETWORK")), bare("AxiosError: Request aborted", coded("ECONNABORTED"))}},
 		"response.json()": {"aaa", []stack.Trace{
 			bare(`SyntaxError: Unexpected token '<', "<html>" is not valid JSON`, on("/cart")),
 			bare("SyntaxError: JSON.parse: unexpected character at line 1 column 1 of the JSON data", on("/cart")),
@@ -193,8 +195,10 @@ func TestOnePlaceUnderOtherAddresses(t *testing.T) {
 		"a hash in the folder":  {"aab", []stack.Trace{at("a@3c9ddd76/m.js:1:100"), at("b@dacc4b92/m.js:1:140"), at("c@dacc4b92/m.js:1:900")}},
 		"a scrubbed folder": {"aab", []stack.Trace{
 			at("total@[token]/m.js:1:100", "b@[token]/m.js:1:300"), at("total@[token]/m.js:1:140", "b@[token]/m.js:1:340"), at("c@[token]/m.js:1:900")}},
-		"two chunks with no name": {"ab", []stack.Trace{with(at("a@chunk-XBHRPELR.js:1:100"), on("/cart")), with(at("a@chunk-TDZFEMQK.js:1:700"), on("/cart"))}},
-		"a new debug id":          {"aab", []stack.Trace{with(at("a@m.js:1:100"), debugID("1")), with(at("a@m.js:1:140"), debugID("2")), with(at("b@m.js:1:900"), debugID("2"))}},
+		"two chunks with no name":    {"ab", []stack.Trace{with(at("a@chunk-XBHRPELR.js:1:100"), on("/cart")), with(at("a@chunk-TDZFEMQK.js:1:700"), on("/cart"))}},
+		"a module in two chunks":     {"aa", []stack.Trace{at("byline@526.46ae9f86.js:1:100"), at("byline@662.b4cd7dee.js:1:100")}},
+		"a script named by its hash": {"ab", []stack.Trace{at("render@DlAUqK2U.js:1:100"), at("render@DlAUqK2U.js:1:200")}},
+		"a new debug id":             {"aab", []stack.Trace{with(at("a@m.js:1:100"), debugID("1")), with(at("a@m.js:1:140"), debugID("2")), with(at("b@m.js:1:900"), debugID("2"))}},
 	})
 }
 
@@ -246,6 +250,7 @@ func TestRebuilt(t *testing.T) {
 		"the caller's new hash": {at("a@u.1a2b3c4d.js:1:9", "b@7.1a2b3c4d.js:1:9"), at("a@u.1a2b3c4d.js:1:9", "b@7.5e6f7a8b.js:1:9"), true},
 		"a new folder":          {at("a@3c9ddd76/m.js:1:9"), at("a@dacc4b92/m.js:1:9"), true},
 		"a new debug id":        {with(at("a@m.js:1:9"), debugID("1")), with(at("a@m.js:1:9"), debugID("2")), true},
+		"a new bare hash":       {at("a@DlAUqK2U.js:1:9"), at("a@BGjaYtjk.js:1:9"), true},
 		"one more frame":        {at("a@chunk-XBHRPELR.js:1:9"), at("a@chunk-XBHRPELR.js:1:9", "b@chunk-TDZFEMQK.js:1:9"), false},
 		"another script":        {at("a@cart-B1xQabcd.js:1:9"), at("a@user-C2yRabcd.js:1:9"), false},
 		"another CDN path":      {at("a@v1.2/index-B1xQabcd.js:1:9"), at("a@v1.3/index-B1xQabcd.js:1:9"), false},
