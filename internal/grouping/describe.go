@@ -186,7 +186,11 @@ func (e *Engine) describeRelease(ctx context.Context, release releaseKey) (_ []*
 		return nil, err
 	}
 
+	// The maps' own revision can be the lower one once a sweep has deleted the latest map.
 	revision, err := e.maps.Revision(ctx)
+	if err == nil {
+		err = e.pool.QueryRow(ctx, `SELECT greatest($1::bigint, `+mapsFollowed+`)`, revision).Scan(&revision)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -133,14 +133,19 @@ func shared(origins map[block.Origin]*block.Origin, origin block.Origin) *block.
 // for all others: it scrubs their facts, and works out their signatures.
 func (b *batch) cleanOwnRows(ctx context.Context) error {
 	unsigned, origins := map[int64]*block.Fact{}, map[block.Origin]*block.Origin{}
-	// No client sends a browser or an OS, so those are scrubbed as a scope is.
-	name, label, route := b.engine.cachedCleaner("appVersion"), b.engine.cachedCleaner("scope"), b.engine.cachedCleaner("route")
+	name := cached(func(text string) string { return b.engine.cleanText("appVersion", text) })
+	route := cached(func(text string) string { return b.engine.cleanText("route", text) })
+	platform := cached(func(text string) string {
+		values := ingest.Values{Browser: text}
+		b.engine.cleaner.CleanValues(&values)
+		return values.Browser
+	})
 	for before, f := range block.Pairs(b.counted, b.current) {
 		if f == nil || f.Signature != 0 {
 			continue
 		}
 		f.Origin = shared(origins, block.Origin{App: name(f.Origin.App), Environment: name(f.Origin.Environment), Version: name(f.Origin.Version)})
-		f.Details = block.Details{Browser: label(f.Browser), OS: label(f.OS), Route: route(f.Route)}
+		f.Details = block.Details{Browser: platform(f.Browser), OS: platform(f.OS), Route: route(f.Route)}
 		b.bloomFilters[block.Of(f.ID)].AddValues([]byte(f.Origin.App), []byte(f.Origin.Environment), []byte(f.Origin.Version))
 
 		// An update of its text leaves a report in its group.
@@ -166,13 +171,13 @@ func (e *Engine) cleanText(name, text string) string {
 	return *field
 }
 
-// cachedCleaner returns cleanText for one field, which cleans each text once.
-func (e *Engine) cachedCleaner(name string) func(string) string {
+// cached returns a function that calls clean once for each text.
+func cached(clean func(string) string) func(string) string {
 	cleaned := map[string]string{}
 	return func(text string) string {
 		result, ok := cleaned[text]
 		if !ok {
-			result = e.cleanText(name, text)
+			result = clean(text)
 			cleaned[text] = result
 		}
 		return result
@@ -198,7 +203,7 @@ func (e *Engine) readTraces(ctx context.Context, q querier, ids []int64, visit f
 			return err
 		}
 		if report.Signature == 0 {
-			e.cleaner.Clean(&report.Report)
+			e.cleaner.CleanValues(&report.Values)
 		}
 		visit(report.ID, report.Trace())
 	}

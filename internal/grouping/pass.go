@@ -80,16 +80,17 @@ func (e *Engine) pass(ctx context.Context, maxWait time.Duration) (more bool, er
 
 	// 3. Describe the new and the marked signatures. Source maps can make this
 	// slow, so it holds no lock, and each release goes at its own pace.
-	described, err := e.describeDue(ctx)
-	if err != nil {
-		return false, fmt.Errorf("describing errors: %w", err)
-	}
+	described, describeErr := e.describeDue(ctx)
 
 	// 4. Give the described signatures their groups, and have their reports follow.
 	if len(described) > 0 {
 		if err := e.write(ctx, func(t *transaction) error { return t.identify(ctx, described) }); err != nil {
 			return false, fmt.Errorf("finding the groups of errors: %w", err)
 		}
+	}
+	// A release that has failed is tried again, and has not held up the others.
+	if describeErr != nil {
+		return false, fmt.Errorf("describing errors: %w", describeErr)
 	}
 	return moreBlocks || len(described) > 0 || len(e.describing.running) > 0, nil
 }

@@ -46,3 +46,11 @@ func TestReleaseWhoseMapsHangHoldsUpNoOther(t *testing.T) {
 	apptest.Eventually(t, "the held report", hasGroup(held))
 	r.equal("its culprit", r.groupOf(held).Culprit, "charge (src/charge.js)")
 }
+
+func TestGroupingComesToRestAfterTheLatestMapIsDeleted(t *testing.T) {
+	r := newRig(t)
+	r.upload("1", "main.js", "charge")
+	r.catchUp()
+	r.sql(`DELETE FROM clienterrors_sourcemaps`)
+	r.equal("culprit", r.grouped(row{version: "1", script: "main.js"}).Culprit, "main.js")
+}
