@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/clienterrors/clienterrors/internal/testkit"
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
@@ -245,8 +246,25 @@ func TestJumbledSyntaxHoldsTheInvariants(t *testing.T) {
 	}
 }
 
+func TestKnownValuesAndTagsAreScrubbedOnceForAll(t *testing.T) {
+	d := newDice()
+	jumble := func(most int) (text string) {
+		for range 1 + d.IntN(most) {
+			text += d.pick(atoms...)
+		}
+		return text
+	}
+	for range 20_000 {
+		known, key, text := scrub.NewKnown(jumble(3), "Marta Li", "+1 555 1234567"), jumble(2), jumble(10)
+		once := scrubber.CleanTag(key, text, 40, known)
+		if twice := scrubber.CleanTag(key, once, 40, known); twice != once {
+			t.Fatalf("%q of %q\n once: %q\ntwice: %q", text, key, once, twice)
+		}
+	}
+}
+
 func FuzzClean(f *testing.F) {
-	for _, c := range allCases(f) {
+	for _, c := range testkit.ReadLines[labelledCase](f, "testdata/cases-personal.jsonl") {
 		f.Add(unbreak(c.Text), uint8(fields[c.Field]), uint8(0))
 	}
 	for _, unit := range worstCases {

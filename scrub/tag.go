@@ -4,15 +4,21 @@ package scrub
 // personal data, the whole value becomes a placeholder. Any other value is cleaned as
 // a Message is. Pass the key as it was sent, and clean it separately as a Label.
 func (s *Scrubber) CleanTag(key, value string, maxChars int, known *Known) string {
-	var kind Kind
-	var found bool
-	if !only(key, lower) || s.keys.mayEnd(key) || personalKeys.mayEnd(key) {
-		scan := newScanner(Message, s.keys, nil)
-		kind, found = scan.tagKind(key, value)
-		scan.release()
-	}
-	if !found {
+	if only(key, lower) && !s.keys.mayEnd(key) && !personalKeys.mayEnd(key) {
 		return s.CleanKnown(Message, value, maxChars, known)
+	}
+	scan := newScanner(Message, s.keys, nil)
+	defer scan.release()
+	kind, found := scan.tagKind(key, value)
+	if !found {
+		// What is left of a changed value is judged too, so that cleaning it again changes nothing.
+		cleaned := s.CleanKnown(Message, value, maxChars, known)
+		if cleaned == value {
+			return value
+		}
+		if kind, found = scan.tagKind(key, cleaned); !found {
+			return cleaned
+		}
 	}
 	if s.onRemove != nil {
 		s.onRemove(kind)
