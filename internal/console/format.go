@@ -3,6 +3,8 @@ package console
 import (
 	"fmt"
 	"html/template"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,6 +28,7 @@ var formats = template.FuncMap{
 	"exact":         exact,
 	"recent":        func(t time.Time) bool { return time.Since(t) < day },
 	"heading":       splitHeading,
+	"briefCallers":  briefCallers,
 	"shorten":       shorten,
 	"wasCut":        wasCut,
 	"text":          query.OrEmpty,
@@ -101,6 +104,17 @@ func splitHeading(title string) heading {
 		return heading{name, message}
 	}
 	return heading{Message: title}
+}
+
+const callerSeparator = " ← "
+
+var folders = regexp.MustCompile(`[^\s(]*/`)
+
+// briefCallers shortens a group's chain of callers for a list. It leaves out
+// the folders, and a function that only repeats the one before it.
+func briefCallers(culprit, callers string) string {
+	chain := slices.Compact(strings.Split(culprit+callerSeparator+callers, callerSeparator))
+	return folders.ReplaceAllString(strings.Join(chain[1:], callerSeparator), "")
 }
 
 // shorten cuts text to maxChars characters, of which the last is then an ellipsis.

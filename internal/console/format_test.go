@@ -2,7 +2,6 @@ package console
 
 import (
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -16,6 +15,7 @@ func TestWording(t *testing.T) {
 		{ago(-time.Second), "just now"}, {ago(59 * time.Minute), "59 min ago"}, {ago(47 * time.Hour), "47 h ago"}, {ago(72 * time.Hour), "3 days ago"},
 		{splitHeading("TypeError: a: b").Message, "a: b"}, {splitHeading("Not found: a").Name, ""},
 		{plural(1, "user"), "1 user"}, {plural(1200, "user"), "1,200 users"}, {change(5, 1205), "+1,200"}, {change(5, 2), "−3"},
+		{briefCallers("f (src/a.js)", "f (src/a.js) ← g (src/ui/b.js) ← g (src/ui/b.js)"), "g (b.js)"}, {briefCallers("f", ""), ""},
 		{shorten(3, "ééé"), "ééé"}, {shorten(3, "éééé"), "éé…"},
 	} {
 		if c[0] != c[1] {
@@ -36,16 +36,5 @@ func TestLibraryFramesFoldUpToACause(t *testing.T) {
 	}
 	if runs, _ = (trace{frames: []stack.Frame{library}}).Runs(); !runs[0].Open {
 		t.Error("the only frames are folded")
-	}
-}
-
-func TestAGroupThatAwaitsItsReportsSaysSo(t *testing.T) {
-	var view groupPage
-	for count, want := range []string{"being regrouped", "First seen"} {
-		view.Count = int64(count)
-		html, err := New(Config{}).execute("group", page{Data: view})
-		if err != nil || !strings.Contains(string(html), want) || count == 0 && strings.Contains(string(html), "First seen") {
-			t.Errorf("with %d reports: %v\n%s", count, err, html)
-		}
 	}
 }

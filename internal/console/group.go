@@ -110,7 +110,7 @@ func (con *Console) readGroup(c echo.Context, who auth.Identity) (group grouping
 	if time.Since(group.LastSeen) >= day {
 		period = allTime
 	}
-	s, err = con.readScope(c, who, period)
+	s, err = con.readScopeOfApp(c, who, period, query.OrEmpty(group.App))
 	s.narrowTo(group)
 	return group, s, err
 }

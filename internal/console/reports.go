@@ -36,6 +36,12 @@ func reportViews(reports []store.Report) []reportView {
 	return views
 }
 
+type reportsPage struct {
+	query.ReportPage
+	Reports []reportView
+	Scope   scope
+}
+
 // Reports lists the reports that who may see.
 func (con *Console) Reports(c echo.Context, who auth.Identity) error {
 	s, err := con.readScope(c, who, allTime)
@@ -59,11 +65,7 @@ func (con *Console) Reports(c echo.Context, who auth.Identity) error {
 			return err
 		}
 	}
-	return con.render(c, http.StatusOK, "reports", "Reports", struct {
-		query.ReportPage
-		Reports []reportView
-		Scope   scope
-	}{found, reportViews(found.Items), s})
+	return con.render(c, http.StatusOK, "reports", "Reports", reportsPage{found, reportViews(found.Items), s})
 }
 
 // Report shows all that is stored of one report.

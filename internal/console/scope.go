@@ -44,6 +44,11 @@ type selectControl struct {
 // readScope reads the scope from the page's address. Only admins get values to choose
 // from, as those come from the reports of all users.
 func (con *Console) readScope(c echo.Context, who auth.Identity, defaultPeriod string) (scope, error) {
+	return con.readScopeOfApp(c, who, defaultPeriod, con.links(c).Get("app"))
+}
+
+// readScopeOfApp is readScope for a page that offers the versions of one app, or of all if that is "".
+func (con *Console) readScopeOfApp(c echo.Context, who auth.Identity, defaultPeriod, app string) (scope, error) {
 	l := con.links(c)
 	period := cmp.Or(l.Get("period"), defaultPeriod)
 	params := query.Params{Values: l.With("period", period).values}
@@ -58,13 +63,13 @@ func (con *Console) readScope(c echo.Context, who auth.Identity, defaultPeriod s
 		return s, params.Err
 	}
 	s.Link = l.Scope().With("period", period)
-	return s, s.addSelects(c.Request().Context(), con.config.Query, who)
+	return s, s.addSelects(c.Request().Context(), con.config.Query, who, app)
 }
 
-func (s *scope) addSelects(ctx context.Context, q *query.Service, who auth.Identity) (err error) {
+func (s *scope) addSelects(ctx context.Context, q *query.Service, who auth.Identity, app string) (err error) {
 	var choices grouping.Choices
 	if who.Admin {
-		if choices, err = q.Choices(ctx, s.App); err != nil {
+		if choices, err = q.Choices(ctx, app); err != nil {
 			return err
 		}
 	}

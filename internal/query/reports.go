@@ -150,11 +150,7 @@ func (s *Service) clean(reports []store.Report) {
 		case r.Fault != nil:
 			r.Values = ingest.Values{UserID: r.UserID, Report: ingest.Report{Scope: "unknown", Message: Unreadable}}
 		case r.Signature == 0:
-			s.cleaner.Clean(&r.Report)
-			// The service writes these two itself, so they have no rules but those of any label.
-			labels := ingest.Report{PartType: r.Browser, RenderType: r.OS}
-			s.cleaner.Clean(&labels)
-			r.Browser, r.OS = labels.PartType, labels.RenderType
+			s.cleaner.CleanValues(&r.Values)
 		}
 	}
 }
