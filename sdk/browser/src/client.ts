@@ -66,8 +66,7 @@ export const start = (settings: Settings, watchesPage: boolean, earlyCalls: Earl
 
   const onCrash = (scope: string, crash: Crash | undefined) => {
     if (!crash) return
-    const known = circumstances({ scope })
-    defer(crash.thrown, () => sendInBackground(crash.thrown, known, crash.place))
+    defer(crash.thrown, () => sendInBackground.bind(null, crash.thrown, circumstances({ scope }), crash.place))
     // A page that is leaving has no next task.
     if (isLeaving) reportPending()
   }

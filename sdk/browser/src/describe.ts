@@ -17,7 +17,7 @@ const safeProperties = ['code', 'status', 'type', 'reason', 'error', 'message', 
 export const frameLine = /^( {4}at |[^:\n@]*@).*((:\/\/|[ (]\/|<anonymous>).*:\d+:\d+|:0x\w+)\)?$/
 
 /** The lines of an error's stack, without the name and message that V8 puts first, and without the SDK's own hooks. */
-export const stackLines = (error: unknown): string[] => {
+const stackLines = (error: unknown): string[] => {
   // Once the message is out, the name stands alone on the first line.
   return cut(`${readText(error, 'stack')}\n`.replace(`: ${readText(error, 'message')}\n`, '\n').replace(/^[\w ]+\n/, ''))
     .split('\n')

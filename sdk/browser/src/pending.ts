@@ -1,9 +1,9 @@
 // A crash that the page notices by itself waits until the next task before it is reported. One crash
 // often shows several times within a task: a framework logs it, React 18's development build throws
 // it to the window twice, and then a boundary reports it with its own details. That report wins.
-import { codeOf, messageOf, stackLines } from './describe.js'
+import { codeOf, messageOf } from './describe.js'
 import { outsideZone } from './page.js'
-import { read } from './util.js'
+import { read, readText } from './util.js'
 
 /** Bounds what a loop that throws without end can pile up in one task. */
 const maxPending = 100
@@ -12,7 +12,7 @@ const maxPending = 100
 const pending = new Map<string, (() => void) | null>()
 
 /** A render that is tried again throws a new error, which differs from the first in its outer frames alone. */
-const keyOf = (thrown: unknown): string => [messageOf(thrown), codeOf(thrown), stackLines(thrown).slice(0, 4)].join()
+const keyOf = (thrown: unknown): string => [messageOf(thrown), codeOf(thrown), readText(thrown, 'stack').split('\n', 4)].join()
 
 export const reportPending = (): void => {
   for (const report of pending.values()) report?.()
@@ -24,11 +24,11 @@ const set = (key: string, report: (() => void) | null) => {
   pending.set(key, report)
 }
 
-/** Reports a crash in the next task, unless it is known by then. */
-export const defer = (thrown: unknown, report: () => void): void => {
+/** Reports a crash in the next task, unless it is known by then. `snapshot` is called now, and gives the function that does it. */
+export const defer = (thrown: unknown, snapshot: () => () => void): void => {
   if (pending.size >= maxPending) return
   const key = keyOf(thrown)
-  if (!pending.has(key)) set(key, report)
+  if (!pending.has(key)) set(key, snapshot())
 }
 
 /** Notes that the app has reported a crash itself, perhaps through a stand-in that withholds its message. */

@@ -29,6 +29,6 @@ const maxLength = 8000
  * The word at the cut goes too: no scrubber would know half an address or half a key.
  */
 export const cut = (text: string): string => {
-  const short = text.slice(0, 70_000).replace(/[\w+/-]{1000,}/g, (blob) => blob.slice(0, 1000))
+  const short = text.slice(0, 70_000).replace(/\b([\w+/]{1000})[\w+/]+/g, '$1')
   return short.length > maxLength ? short.slice(0, maxLength).replace(/[^\s"]{0,64}$/, '') : short
 }
