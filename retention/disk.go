@@ -17,7 +17,9 @@ import (
 const (
 	megabyte = 1 << 20
 	// maxMargin bounds the space that is kept free beyond the write-ahead log's own.
-	maxMargin = 1024 * megabyte
+	maxMargin = 768 * megabyte
+	// PostgreSQL may keep one segment of WAL more than max_wal_size.
+	walSegment = 16 * megabyte
 
 	reclaimEvery      = time.Second
 	reclaimRetryAfter = 5 * time.Second
@@ -56,7 +58,8 @@ func NewDiskGuard(ctx context.Context, db *store.Store, disk Disk, log *slog.Log
 	if err := db.Pool.QueryRow(ctx, `SELECT pg_size_bytes(current_setting('max_wal_size'))`).Scan(&g.maxWAL); err != nil {
 		return nil, fmt.Errorf("reading max_wal_size: %w", err)
 	}
-	g.margin = min(g.maxWAL, maxMargin)
+	g.margin = min(g.maxWAL*3/4, maxMargin)
+	g.maxWAL += walSegment
 
 	promauto.With(reg).NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "clienterrors_disk_free_bytes", Help: "Free space on the built-in database's disk.",
