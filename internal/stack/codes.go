@@ -243,8 +243,12 @@ func (w *word) endsPhrase() bool {
 }
 
 func isRequestWord(text string) bool {
-	return equalsAny(text, "request", "response", "fetch", "fetching", "HTTP", "API", "server", "network", "timeout", "XHR", "JSON") ||
-		text == "GET" || text == "POST" || text == "PUT" || text == "PATCH" || text == "DELETE"
+	switch text {
+	case "request", "Request", "response", "Response", "fetch", "Fetch", "fetching", "Fetching", "server", "Server", "network", "Network",
+		"timeout", "Timeout", "HTTP", "Http", "http", "API", "Api", "api", "XHR", "JSON", "json", "GET", "POST", "PUT", "PATCH", "DELETE":
+		return true
+	}
+	return false
 }
 
 func namesRequestError(name string) bool {

@@ -5,7 +5,12 @@
 // surely one bug. Package match then decides which of those sets are one bug too.
 package stack
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/clienterrors/clienterrors/scrub/frame"
+)
 
 // Trace is the scrubbed text of a report that grouping depends on.
 type Trace struct {
@@ -32,16 +37,21 @@ type Trace struct {
 func (t *Trace) FromBrowser() bool { return t.Scope == "csp-violation" || t.Scope == "crash" }
 
 // HasFrames reports whether the error's own stack has any frame.
-func (t *Trace) HasFrames() bool { return ownFrames(t.Stack) != "" }
+func (t *Trace) HasFrames() bool {
+	for line := range strings.Lines(t.Stack) {
+		if strings.HasPrefix(line, causePrefix) {
+			break
+		}
+		if _, ok := frame.Parse(line); ok {
+			return true
+		}
+	}
+	return false
+}
 
 // FingerprintAlone reports whether the fingerprint takes the place of all other rules.
 func (t *Trace) FingerprintAlone() bool {
-	for _, element := range t.Fingerprint {
-		if IsDefaultFingerprint(element) {
-			return false
-		}
-	}
-	return len(t.Fingerprint) > 0
+	return len(t.Fingerprint) > 0 && !slices.ContainsFunc(t.Fingerprint, IsDefaultFingerprint)
 }
 
 // IsDefaultFingerprint reports whether an element of a fingerprint is "{{ default }}",

@@ -83,8 +83,8 @@ func (b *bug) addWitness(e *evidence) {
 	if b.witnesses == nil {
 		b.witnesses = map[uint32][]*evidence{}
 	}
-	all := append(b.witnesses[e.Release], e)
-	b.witnesses[e.Release] = all[max(0, len(all)-maxWitnesses):]
+	earlier := b.witnesses[e.Release]
+	b.witnesses[e.Release] = append(earlier[max(0, len(earlier)+1-maxWitnesses):], e)
 }
 
 // join makes b part of other, unless they are known to be two bugs.

@@ -150,7 +150,7 @@ func TestSourceOutlivesEdits(t *testing.T) {
 		for i, frame := range frames {
 			part, line := strings.Split(frame, "|"), 10*len(version)+i
 			list = append(list, stack.Frame{File: "https://a.test/m.js", Line: 1, Column: line, InApp: true,
-				Original: &stack.Original{File: part[0], Function: part[1], Line: line, Context: []stack.SourceLine{{line, part[2]}}}})
+				Original: &stack.Original{File: part[0], Function: part[1], Line: line, Context: []stack.SourceLine{{Line: line, Text: part[2]}}}})
 		}
 		return Describe(stack.Trace{AppVersion: version, ErrorName: "Error", Message: "Bad price"}, list, nil)
 	}
