@@ -155,9 +155,9 @@ func (e *Engine) matchingGroups(ctx context.Context, q GroupQuery) (listed []*li
 // addUp gives the groups their trends and, if the query has a Filter, their figures.
 // It returns those of all reports together.
 func (e *Engine) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup) (overall Figures, trend []int64, err error) {
-	byID := make(map[int32]*listedGroup, len(listed))
+	var byID numberTable[listedGroup]
 	for _, g := range listed {
-		byID[g.id] = g
+		byID.put(g.id, g)
 	}
 	filtered, scanned := !q.isZero(), q.Filter
 	if !filtered {
@@ -168,7 +168,7 @@ func (e *Engine) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup)
 	bucketOf := q.Window.bucketOf()
 	if filtered || q.Window.Buckets > 0 {
 		err = e.scan(ctx, scanned, 0, 0, func(f *block.Fact) {
-			g, bucket := byID[f.Group], bucketOf(f)
+			g, bucket := byID.get(f.Group), bucketOf(f)
 			if filtered {
 				if all.add(f); g != nil {
 					g.add(f)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/bits"
-	"slices"
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
@@ -161,42 +159,6 @@ func (s *sum) figures() Figures {
 		return Figures{}
 	}
 	return Figures{s.reports, s.users.size(), s.anonymous, new(time.UnixMicro(s.first).UTC()), new(time.UnixMicro(s.last).UTC())}
-}
-
-// A numberSet holds positive numbers. It starts as a list, which may repeat them,
-// and becomes a bitmap as soon as that is the smaller.
-type numberSet struct {
-	list    []int32
-	highest int32
-	bitmap  []uint64
-}
-
-func (s *numberSet) add(n int32) {
-	if s.bitmap != nil {
-		if word := int(n / 64); word >= len(s.bitmap) {
-			s.bitmap = append(s.bitmap, make([]uint64, word+1-len(s.bitmap))...)
-		}
-		s.bitmap[n/64] |= 1 << (n % 64)
-		return
-	}
-	s.list, s.highest = append(s.list, n), max(s.highest, n)
-	if len(s.list) > 16 && len(s.list) > int(s.highest/32) {
-		list := s.list
-		s.list, s.bitmap = nil, make([]uint64, s.highest/64+1)
-		for _, n := range list {
-			s.add(n)
-		}
-	}
-}
-
-func (s *numberSet) size() int64 {
-	slices.Sort(s.list)
-	s.list = slices.Compact(s.list)
-	size := len(s.list)
-	for _, word := range s.bitmap {
-		size += bits.OnesCount64(word)
-	}
-	return int64(size)
 }
 
 // Window is a run of equal buckets of time. The zero Window has none.

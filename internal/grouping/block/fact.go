@@ -3,8 +3,8 @@
 //
 // The facts of a block are packed into one row. Distinct users under any filter
 // cannot be added up from totals, so they need a record of each report. As plain
-// rows those records cost more to write than the whole of grouping may, and more
-// to read than a page may; docs/performance.md has the measurements.
+// indexed rows, those records were measured to take 8 µs and 150 bytes each to
+// write, which nearly doubles the cost of grouping.
 package block
 
 import (
