@@ -52,5 +52,5 @@ func TestGroupingComesToRestAfterTheLatestMapIsDeleted(t *testing.T) {
 	r.upload("1", "main.js", "charge")
 	r.catchUp()
 	r.sql(`DELETE FROM clienterrors_sourcemaps`)
-	r.equal("culprit", r.grouped(row{version: "1", script: "main.js"}).Culprit, "main.js")
+	r.equal("culprit", r.grouped(row{version: "1", script: "main.js"}).Culprit, "charge (main.js)")
 }
