@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
+	"golang.org/x/time/rate"
 
 	"github.com/clienterrors/clienterrors/internal/problem"
 )
@@ -62,7 +63,7 @@ func (s *Server) Explain(c echo.Context, err error) (*problem.Error, int) {
 	status := statuses[p.Code]
 	switch {
 	case errors.Is(err, context.Canceled): // the caller has gone
-	case status >= http.StatusInternalServerError && s.failureLog.Allow():
+	case status >= http.StatusInternalServerError && s.logLimiter(p.Code).Allow():
 		s.config.Log.Error("request failed", "requestId", header.Get(echo.HeaderXRequestID), "route", c.Path(), "code", p.Code, "cause", p)
 	case p.Code == problem.Unauthenticated && p.Cause != nil && s.refusalLog.Allow():
 		s.config.Log.Info("sign-in refused", "requestId", header.Get(echo.HeaderXRequestID), "cause", p.Cause)
@@ -75,6 +76,15 @@ func (s *Server) Explain(c echo.Context, err error) (*problem.Error, int) {
 	default:
 	}
 	return p, status
+}
+
+// logLimiter lets few lines through during an outage, in which every request fails
+// for one cause, and which may be a full disk.
+func (s *Server) logLimiter(code problem.Code) *rate.Limiter {
+	if code == problem.Unavailable {
+		return s.outageLog
+	}
+	return s.failureLog
 }
 
 // Classify returns the problem that a caller is told of err.

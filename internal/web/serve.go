@@ -57,7 +57,9 @@ func run(ctx context.Context, server *http.Server, listener net.Listener, drain 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), DrainTimeout)
 	defer cancel()
 	_ = listener.Close()
-	<-failed
+	if err := <-failed; !errors.Is(err, net.ErrClosed) {
+		return fmt.Errorf("closing %s: %w", listener.Addr(), err)
+	}
 	drain()
 	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		return err

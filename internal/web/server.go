@@ -36,8 +36,8 @@ type Server struct {
 	origins  *http.CrossOriginProtection
 	limits   *limits
 	requests *prometheus.HistogramVec
-	// These keep a flood of either kind from flooding the log.
-	failureLog, refusalLog *rate.Limiter
+	// These keep a flood of failed requests from flooding the log.
+	failureLog, outageLog, refusalLog *rate.Limiter
 }
 
 // New returns a Server with no routes.
@@ -49,6 +49,7 @@ func New(config Config) (*Server, error) {
 		limits:     newLimits(config.Metrics),
 		requests:   newRequestHistogram(config.Metrics),
 		failureLog: rate.NewLimiter(5, 100),
+		outageLog:  rate.NewLimiter(0.1, 20),
 		refusalLog: rate.NewLimiter(1, 20),
 	}
 	s.Echo.IPExtractor = config.ClientAddress
