@@ -104,6 +104,7 @@ test('from DEGRADED to the line of code, and on to resolved and regressed', asyn
   await page.getByText('library frames').first().press('Enter')
   await libraryFrame.waitFor()
 
+  await page.evaluate(() => scrollTo(0, 0))
   for (const [action, shown] of [['Ignore', '.badge.ignored'], ['Reopen', '.badge.new'], ['Resolve', '.badge.resolved']]) {
     // The second click of a slow double click lands on the page that the first one brought.
     const { x, y, width, height } = await page.getByRole('button', { name: action, exact: true }).boundingBox()

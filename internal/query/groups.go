@@ -71,22 +71,35 @@ func (s *Service) Groups(ctx context.Context, r GroupRequest) (GroupPage, error)
 		r.Words = []string{search.text}
 	}
 	reports := grouping.ReportQuery{Filter: r.Filter, Budget: groupSearchBudget}
-	page, err := s.groupsAlsoOf(ctx, r.GroupQuery, search.byID(reports))
-	if err != nil || r.Search == "" || page.AllStatuses() > 0 || len(page.Matches) > 0 {
+	matches, err := s.newestMatches(ctx, search.byID(reports))
+	if err != nil {
+		return GroupPage{}, err
+	}
+	page, err := s.groupsAlsoOf(ctx, r.GroupQuery, matches)
+	if err != nil || r.Search == "" || page.AllStatuses() > 0 || len(matches) > 0 {
 		return page, err
 	}
-	return s.groupsAlsoOf(ctx, r.GroupQuery, search.byContent(reports))
+	if matches, err = s.newestMatches(ctx, search.byContent(reports)); err != nil || len(matches) == 0 {
+		return page, err
+	}
+	return s.groupsAlsoOf(ctx, r.GroupQuery, matches)
 }
 
-// groupsAlsoOf lists the groups that hold q's words, and those of the reports that the queries find.
-func (s *Service) groupsAlsoOf(ctx context.Context, q grouping.GroupQuery, queries []grouping.ReportQuery) (page GroupPage, err error) {
+// newestMatches returns the newest of the reports that any of the queries finds.
+func (s *Service) newestMatches(ctx context.Context, queries []grouping.ReportQuery) ([]store.Report, error) {
 	found := union{limit: reportsPerSearch}
 	if err := found.add(ctx, s.groups, queries); err != nil {
-		return page, err
+		return nil, err
 	}
-	page.Matches = found.page().Items
-	s.clean(page.Matches)
-	for _, report := range page.Matches {
+	matches := found.page().Items
+	s.clean(matches)
+	return matches, nil
+}
+
+// groupsAlsoOf lists the groups that hold q's words, and the groups of the matching reports.
+func (s *Service) groupsAlsoOf(ctx context.Context, q grouping.GroupQuery, matches []store.Report) (page GroupPage, err error) {
+	page.Matches = matches
+	for _, report := range matches {
 		q.IDs = append(q.IDs, report.GroupID)
 	}
 	if page.GroupPage, err = s.groups.Groups(ctx, q); err != nil {
