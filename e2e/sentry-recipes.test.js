@@ -29,9 +29,7 @@ async function open(t, name, user) {
     const dsn = 'http://key@127.0.0.1/1', tunnel = '${service.path}/sentry', getToken = async () => window.token
     ${recipe}</script>`)
   const page = await chromium.page(t, user)
-  const sessionAnswered = page.waitForResponse(/\/sentry$/)
   await page.goto(url)
-  await sessionAnswered
   return { site, page }
 }
 

@@ -67,8 +67,8 @@ async function measure(name, upload) {
   await service.stop()
 }
 
-const large = Buffer.from(repeated(await mapOf('react-dom/cjs/react-dom-client.development.js'), 62e6))
-await measure(`six maps of ${(large.length / 1e6).toFixed(0)} MB at once`, async (service, token) => {
+const large = new Blob([repeated(await mapOf('react-dom/cjs/react-dom-client.development.js'), 62e6)])
+await measure(`six maps of ${(large.size / 1e6).toFixed(0)} MB at once`, async (service, token) => {
   const put = (version) =>
     fetch(`${service.url}/sourcemaps?file=main.js&appVersion=${version}`, { method: 'PUT', headers: { authorization: `Bearer ${token}` }, body: large })
   const answers = await Promise.allSettled([1, 2, 3, 4, 5, 6].map(put))

@@ -12,8 +12,8 @@ import (
 
 const (
 	// budgetBytes bounds the uploads that are arriving, or waiting to be stored. They are
-	// held compressed, so this is room for about six maps of the largest size.
-	budgetBytes = 96 << 20
+	// held compressed, so this is room for about eight maps of the largest size.
+	budgetBytes = 128 << 20
 	// An upload takes from the budget one block at a time.
 	blockBytes = 1 << 20
 )
