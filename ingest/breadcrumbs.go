@@ -86,9 +86,21 @@ func (c *Cleaner) cleanBreadcrumbs(sent Breadcrumbs) Breadcrumbs {
 	}
 	trail = trail[max(0, len(trail)-MaxBreadcrumbs):]
 	for i := range trail {
-		trail[i].Text = c.clean(scrub.Message, trail[i].Text, maxBreadcrumbChars)
+		trail[i].Text = c.cleanCrumbText(trail[i])
 	}
 	return trail
+}
+
+// cleanCrumbText cuts a long request in its path, so that it keeps its status.
+func (c *Cleaner) cleanCrumbText(crumb Breadcrumb) string {
+	const maxStatus = len(" 200")
+	space := strings.LastIndexByte(crumb.Text, ' ')
+	if crumb.Type == RequestCrumb && len(crumb.Text) > maxBreadcrumbChars && len(crumb.Text)-space <= maxStatus {
+		if status := crumb.Text[space:]; strings.Trim(status, " 0123456789") == "" {
+			return c.clean(scrub.Message, crumb.Text[:space], maxBreadcrumbChars-len(status)) + status
+		}
+	}
+	return c.clean(scrub.Message, crumb.Text, maxBreadcrumbChars)
 }
 
 // failedRequests returns the texts of the requests that failed just before an error,

@@ -58,7 +58,16 @@ func (c *Cleaner) clean(rules scrub.Field, text string, maxChars int) string {
 	if c.trim && rules != scrub.Stack { // a stack's indentation is part of its grammar
 		text = strings.TrimSpace(text)
 	}
-	return c.scrubber.CleanKnown(rules, text, maxChars, c.reporter)
+	reporter := c.reporter
+	if rules == scrub.AppVersion && isSlug(text) {
+		reporter = nil // a user named Acme must not turn the app acme-web into another
+	}
+	return c.scrubber.CleanKnown(rules, text, maxChars, reporter)
+}
+
+// isSlug reports whether text is a name as programs write one, with no space or capital.
+func isSlug(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsUpper(r) })
 }
 
 // IsBlank reports whether text would show as nothing.

@@ -118,3 +118,18 @@ func TestDebugIDsFollowTheirScrubbedScripts(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestALongRequestKeepsItsStatus(t *testing.T) {
+	got := cleaned(Report{Breadcrumbs: Breadcrumbs{{Type: RequestCrumb, Text: "GET /trpc/" + strings.Repeat("cart.list,", 40) + " 200"}}}).Breadcrumbs[0]
+	if len(got.Text) != 200 || !strings.HasSuffix(got.Text, " 200") || got.Failed() {
+		t.Errorf("got %q", got.Text)
+	}
+}
+
+func TestTheReportersNameLeavesTheAppsNameAlone(t *testing.T) {
+	r := Report{Message: "No seat for Larkspur", App: "larkspur-web", Environment: "Marta Larkspur"}
+	(&Cleaner{scrubber: scrub.New(scrub.Options{}), reporter: scrub.NewKnown("Marta Larkspur")}).Clean(&r)
+	if r.Message != "No seat for [personal]" || r.App != "larkspur-web" || r.Environment != "[personal]" {
+		t.Errorf("got %q, %q and %q", r.Message, r.App, r.Environment)
+	}
+}

@@ -1,4 +1,7 @@
 -- +goose Up
+-- Reports queue behind a statement that waits for its lock, so it gives up, and is tried again.
+SET LOCAL lock_timeout = '1500ms';
+
 -- All of these are nullable and have no default, so no row is rewritten, and an
 -- app can still insert with the older columns alone.
 ALTER TABLE assistant_client_error

@@ -6,6 +6,7 @@ CREATE TABLE clienterrors_console_session (
     expires_at timestamptz NOT NULL,
     ended      boolean NOT NULL DEFAULT false
 );
+CREATE INDEX clienterrors_console_session_by_expiry ON clienterrors_console_session (expires_at);
 
 -- A session has the id of the link that started it, so a used link stays used.
 WITH used AS (DELETE FROM clienterrors_state WHERE name LIKE 'ticket:%' RETURNING name)

@@ -187,6 +187,9 @@ SELECT r.id::bigint AS report_id, b.group_ids[(r.id & 255)::integer + 1] AS grou
 FROM assistant_client_error r JOIN clienterrors_group_block b ON b.block = r.id::bigint >> 8
 WHERE b.group_ids[(r.id & 255)::integer + 1] <> 0;
 
+-- Reports queue behind a statement that waits for its lock, so it gives up, and is tried again.
+SET LOCAL lock_timeout = '1500ms';
+
 -- Inserts of reports wait from here to the commit, so this comes last. A rewrite
 -- is an update or a delete; the other causes are insert, regroup and upgrade.
 ALTER TABLE clienterrors_group_change ADD COLUMN cause text NOT NULL DEFAULT 'rewrite';

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
@@ -56,4 +57,16 @@ func TestAFailedWriteGivesItsTokenBack(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTextThatTheAppUpdatesIsShownScrubbed(t *testing.T) {
+	s := apptest.Start(t)
+	s.Report("ada", object{"scope": "s", "message": "m"})
+	s.Exec(`UPDATE assistant_client_error SET message = 'failed for ada@example.com'`)
+	if got := s.Reports("")[0]["message"]; got != "failed for [email]" {
+		t.Errorf("the message is %q", got)
+	}
+	apptest.Eventually(t, "a scrubbed title", func() bool {
+		return strings.Contains(s.Get("/groups", s.AdminToken()).Body, `"failed for [email]"`)
+	})
 }

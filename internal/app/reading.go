@@ -23,7 +23,7 @@ func (s *service) wireReading(context.Context) error {
 		Version: s.Version, RetentionDays: s.settings.RetentionDays,
 		Snippet: strings.TrimSpace(strings.ReplaceAll(clienterrors.BrowserSnippet, snippetPath, path)),
 	})
-	addRoutes(s.web, path, s.intake, &api.Handlers{Query: queries, GroupURL: pages.GroupURL})
+	s.addRoutes(&api.Handlers{Query: queries, GroupURL: pages.GroupURL})
 	addConsole(s.web, path, pages)
 	return nil
 }

@@ -6,13 +6,15 @@ import (
 	"github.com/clienterrors/clienterrors"
 	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/console"
-	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/sentryapi"
+	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
-// addRoutes lists every public route, with who may call it.
-func addRoutes(s *web.Server, p string, in *intake.Handlers, h *api.Handlers) {
-	e, deadline := s.Echo, web.Within(web.Deadline)
+// addRoutes lists every public route but the console's, with who may call it.
+func (s *service) addRoutes(h *api.Handlers) {
+	e, p, guard, in := s.web.Echo, s.settings.path(), s.web, s.intake
+	deadline, getOrHead := web.Within(web.Deadline), []string{http.MethodGet, http.MethodHead}
 
 	sentry := in.Reporter(in.Sentry())
 	e.POST(p, in.Reporter(in.Native))
@@ -21,20 +23,26 @@ func addRoutes(s *web.Server, p string, in *intake.Handlers, h *api.Handlers) {
 	e.POST(p+"/reporting", in.Reporter(in.Reporting()))
 	e.GET(p+"/sentry", web.PostOnly)
 	e.GET(p+"/reporting", web.PostOnly)
-	e.Match([]string{http.MethodGet, http.MethodHead}, p+"/sdk.js", web.Script(clienterrors.BrowserSDK))
+	e.Match(getOrHead, p+"/sdk.js", web.Script(clienterrors.BrowserSDK))
+	e.Match(getOrHead, p+"/readyz", web.Ready(s.monitor.Ready))
 
-	e.GET(p, s.SignedIn(h.ListReports), deadline)
-	e.GET(p+"/:id", s.SignedIn(h.GetReport), deadline)
-	e.GET(p+"/groups", s.Admin(h.ListGroups), deadline)
-	e.GET(p+"/groups/:id", s.Admin(h.GetGroup), deadline)
-	e.PATCH(p+"/groups/:id", s.Admin(h.PatchGroup), deadline)
-	e.GET(p+"/groups/:id/users", s.Admin(h.ListGroupUsers), deadline)
-	e.GET(p+"/groups/:id/history", s.Admin(h.GetGroupHistory), deadline)
-	e.GET(p+"/groups/:id/markdown", s.Admin(h.GetGroupMarkdown), deadline)
-	e.POST(p+"/groups/:id/merge", s.Admin(h.Merge), deadline)
-	e.DELETE(p+"/groups/:id/merge", s.Admin(h.Unmerge), deadline)
-	e.GET(p+"/releases", s.Admin(h.ListReleases), deadline)
-	e.DELETE(p+"/users/:userId", s.SignedIn(h.EraseUser), deadline)
+	uploadDeadline, sentryTools := web.Within(sourcemap.UploadTimeout), guard.Uploader(sentryapi.New(s.uploads, s.settings.URL).Handle)
+	e.PUT(p+sourcemap.Route, guard.Uploader(s.uploads.Handle), uploadDeadline)
+	e.Any(sentryapi.Root, sentryTools, uploadDeadline, sentryapi.WithDetail(s.web))
+	e.Any(sentryapi.Root+"/*", sentryTools, uploadDeadline, sentryapi.WithDetail(s.web))
+
+	e.GET(p, guard.SignedIn(h.ListReports), deadline)
+	e.GET(p+"/:id", guard.SignedIn(h.GetReport), deadline)
+	e.GET(p+"/groups", guard.Admin(h.ListGroups), deadline)
+	e.GET(p+"/groups/:id", guard.Admin(h.GetGroup), deadline)
+	e.PATCH(p+"/groups/:id", guard.Admin(h.PatchGroup), deadline)
+	e.GET(p+"/groups/:id/users", guard.Admin(h.ListGroupUsers), deadline)
+	e.GET(p+"/groups/:id/history", guard.Admin(h.GetGroupHistory), deadline)
+	e.GET(p+"/groups/:id/markdown", guard.Admin(h.GetGroupMarkdown), deadline)
+	e.POST(p+"/groups/:id/merge", guard.Admin(h.Merge), deadline)
+	e.DELETE(p+"/groups/:id/merge", guard.Admin(h.Unmerge), deadline)
+	e.GET(p+"/releases", guard.Admin(h.ListReleases), deadline)
+	e.DELETE(p+"/users/:userId", guard.SignedIn(h.EraseUser), deadline)
 }
 
 // addConsole lists the console's routes, with who may call them.

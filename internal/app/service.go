@@ -33,6 +33,7 @@ type service struct {
 	web     *web.Server
 	intake  *intake.Handlers
 	maps    *sourcemap.Resolver
+	uploads *sourcemap.Receiver
 	groups  *grouping.Engine
 	ops     http.Handler
 
@@ -59,7 +60,6 @@ func newService(ctx context.Context, p *Process, settings *Settings, signIn auth
 			return nil, err
 		}
 	}
-	s.web.Echo.Match([]string{http.MethodGet, http.MethodHead}, settings.path()+"/readyz", web.Ready(s.monitor.Ready))
 	s.ops = opsRoutes(s.monitor, s.metrics)
 	return s, nil
 }

@@ -2,11 +2,13 @@ package app
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/console"
 	"github.com/clienterrors/clienterrors/internal/signin"
+	"github.com/clienterrors/clienterrors/ratelimit"
 )
 
 // authConfig checks the settings, and generates a secret in dir if no sign-in
@@ -15,7 +17,7 @@ func (s SignInSettings) authConfig(dir DataDirSetting) (auth.Config, error) {
 	config := auth.Config{
 		Secret: []byte(s.JWTSecret), JWKSURL: s.JWKSURL, Issuer: s.JWTIssuer, Audience: s.JWTAudience, UserClaim: s.JWTUserClaim,
 		Cookie: s.Cookie, SessionURL: s.SessionURL, SessionUserField: s.SessionUserField,
-		Admins: s.admins(), AdminClaim: s.JWTAdminClaim, AdminValue: s.JWTAdminValue,
+		Admins: slices.DeleteFunc(s.admins(), signin.NamesAProviderAccount), AdminClaim: s.JWTAdminClaim, AdminValue: s.JWTAdminValue,
 	}
 	err := auth.Check(config)
 	if err == nil && !config.HasMethod() {
@@ -66,12 +68,19 @@ func (s *service) wireSignIn(ctx context.Context, signIn auth.Config) (err error
 	return err
 }
 
+// exchangesPerMinute is how many console sessions one user may start with a token.
+const exchangesPerMinute = 10
+
 // consoleSignIn sets up the ways to get a session of the console.
 func (s *service) consoleSignIn() console.SignInConfig {
 	config := console.SignInConfig{
-		Sessions: &signin.Sessions{Tickets: s.tickets, DB: s.db.Pool, Admins: s.settings.admins()},
-		URL:      s.settings.consoleURL(),
+		Sessions: &signin.Sessions{
+			Tickets: s.tickets, DB: s.db.Pool, Admins: s.settings.admins(),
+			Exchanges: ratelimit.NewMemory(exchangesPerMinute, s.Now),
+		},
+		URL: s.settings.consoleURL(),
 	}
+	s.addWorkers(config.Sessions.Exchanges.Run)
 	if s.settings.ConsoleOIDCIssuer == "" {
 		return config
 	}

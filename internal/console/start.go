@@ -31,7 +31,7 @@ func (con *Console) startIfEmpty(c echo.Context, who auth.Identity) (shown bool,
 
 // TestReport takes a report as POST P does, under the console's sign-in.
 func (con *Console) TestReport(c echo.Context, who auth.Identity) error {
-	return con.config.Intake.NativeFrom(c.Request().Context(), c, ingest.Caller{UserID: who.UserID})
+	return con.config.Intake.NativeFrom(c.Request().Context(), c, ingest.Caller{UserID: who.UserID, Known: who.Known})
 }
 
 // Help explains the console.

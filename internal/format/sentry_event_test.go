@@ -62,7 +62,7 @@ var sentryEvents = map[string]struct {
 		ingest.Report{
 			Scope: "window.error", ErrorName: "Error", Message: "no card", Route: "https://shop.test/cart", AppVersion: "shop@1.2.3",
 			ReportID: uuid.MustParse(eventID), OccurredAt: noon,
-			Stack: "Error: no card\n    at pay (b.js:3:4)\n    at https://shop.test/a.js:1:2\nCaused by: SyntaxError: bad card\n    at JSON.parse (<anonymous>)",
+			Stack: "Error: no card\n    at pay (b.js:3:4)\n    at https://shop.test/a.js:1:2\nCaused by: SyntaxError: bad\n    at JSON.parse (<anonymous>)",
 		}},
 	"debug ids, one of them of a blob": {`{"debug_meta":{"images":[7,{"code_file":"b.js","debug_id":"none"},
 			{"type":"sourcemap","code_file":"a.js","debug_id":"AAAAAAAA-0000-4000-8000-000000000001"},

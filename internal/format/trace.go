@@ -10,8 +10,8 @@ import (
 
 // How much of a stack and of a message is stored.
 var (
-	stackRoom   = ingest.FieldNamed("stack").Max
-	messageRoom = ingest.FieldNamed("message").Max
+	maxStackChars   = ingest.FieldNamed("stack").Max
+	maxMessageChars = ingest.FieldNamed("message").Max
 )
 
 // callSite is one frame of a stack that came as data.
@@ -75,8 +75,8 @@ func stackText(traces ...trace) string {
 	for i := range traces {
 		later += traces[i].size()
 	}
-	text := make([]byte, 0, min(later, stackRoom)+64)
-	room := stackRoom
+	text := make([]byte, 0, min(later, maxStackChars)+64)
+	room := maxStackChars
 	for i := 0; i < len(traces) && room > 0; i++ {
 		t := &traces[i]
 		later -= t.size()
@@ -107,12 +107,14 @@ func heading(name, message string) string {
 }
 
 // oneLine keeps a long message from crowding out the frames, and one of several
-// lines from passing for frames. The text is not scrubbed yet, so it is cut only
-// where no part of an address, a token or a spaced number is left behind.
+// lines from passing for frames. The text is not scrubbed yet. So lines are not joined,
+// since some rules go by the line, and it is cut only where no part of an address, a
+// token or a spaced number is left behind.
 func oneLine(text string) string {
-	if len(text) > messageRoom {
-		words := text[:max(0, strings.LastIndexAny(text[:messageRoom], " \n"))]
+	text, _, _ = strings.Cut(strings.TrimLeft(text, "\r\n"), "\n")
+	if len(text) > maxMessageChars {
+		words := text[:max(0, strings.LastIndexByte(text[:maxMessageChars], ' '))]
 		text = strings.TrimRight(words, "0123456789 ()+-.") + "…"
 	}
-	return strings.ReplaceAll(text, "\n", " ")
+	return text
 }

@@ -129,9 +129,9 @@ func shared(origins map[block.Origin]*block.Origin, origin block.Origin) *block.
 	return pointer
 }
 
-// cleanOwnRows does for the rows that the app inserted itself what ingestion does
+// scrubAppInsertedRows does for the rows that the app inserted itself what ingestion does
 // for all others: it scrubs their facts, and works out their signatures.
-func (b *batch) cleanOwnRows(ctx context.Context) error {
+func (b *batch) scrubAppInsertedRows(ctx context.Context) error {
 	unsigned, origins := map[int64]*block.Fact{}, map[block.Origin]*block.Origin{}
 	name := cached(func(text string) string { return b.engine.cleanText("appVersion", text) })
 	route := cached(func(text string) string { return b.engine.cleanText("route", text) })
@@ -202,9 +202,7 @@ func (e *Engine) readTraces(ctx context.Context, q querier, ids []int64, visit f
 		if err != nil {
 			return err
 		}
-		if report.Signature == 0 {
-			e.cleaner.CleanValues(&report.Values)
-		}
+		e.cleaner.CleanValues(&report.Values) // the app may have inserted or updated it
 		visit(report.ID, report.Trace())
 	}
 	return rows.Err()

@@ -142,14 +142,13 @@ func (s *Service) Report(ctx context.Context, who auth.Identity, id int64) (stor
 	return page.Items[0], nil
 }
 
-// clean makes reports fit to be shown. A row that the app inserted itself has no
-// signature, and has never passed the scrubber.
+// clean makes reports fit to be shown. The app may have inserted or updated any row
+// itself, with text that has never passed the scrubber.
 func (s *Service) clean(reports []store.Report) {
 	for i := range reports {
-		switch r := &reports[i]; {
-		case r.Fault != nil:
+		if r := &reports[i]; r.Fault != nil {
 			r.Values = ingest.Values{UserID: r.UserID, Report: ingest.Report{Scope: "unknown", Message: Unreadable}}
-		case r.Signature == 0:
+		} else {
 			s.cleaner.CleanValues(&r.Values)
 		}
 	}

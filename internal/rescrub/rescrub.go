@@ -105,7 +105,7 @@ func (j Job) rewrite(ctx context.Context, reports []cleaned) (changed []cleaned,
 				updates[i][column.Column] = column.Value(&report.Values)
 			}
 		}
-		return store.ExecQuietly(ctx, tx, updateSQL, updates)
+		return store.ExecWithoutLoggingRows(ctx, tx, updateSQL, updates)
 	})
 	return changed, err
 }
@@ -139,7 +139,7 @@ var selectSQL, updateSQL = func() (string, string) {
 		}
 	}
 	return `SELECT ` + strings.Join(selected, ", ") + ` FROM assistant_client_error r`,
-		`UPDATE assistant_client_error r SET ` + strings.Join(assigned, ", ") + ` FROM ` + store.GivenRows + ` AS given WHERE r.id = given.id`
+		`UPDATE assistant_client_error r SET ` + strings.Join(assigned, ", ") + ` FROM ` + store.InputRowsSQL + ` AS given WHERE r.id = given.id`
 }()
 
 func (j Job) scanAndClean(row pgx.CollectableRow) (cleaned, error) {

@@ -68,3 +68,7 @@ func (a Account) refusal() error {
 	}
 	return problem.New(problem.Forbidden, message, fmt.Sprintf("To let you in, an operator can add %s to CLIENTERRORS_ADMINS.", a.userID()))
 }
+
+// NamesAProviderAccount reports whether an entry of ADMINS is for the console's
+// provider alone, and so must match no user of the app.
+func NamesAProviderAccount(entry string) bool { return strings.HasPrefix(entry, subjectPrefix) }

@@ -161,7 +161,9 @@ func (o *OIDC) redeem(ctx context.Context, flow flowClaims, code string) (Accoun
 
 	// Many providers keep the e-mail address and the name out of the ID token.
 	info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(token))
-	if err != nil {
+	if err != nil && account.Verified {
+		return account, nil // only the name is missing
+	} else if err != nil {
 		return Account{}, fmt.Errorf("asking the UserInfo endpoint: %w", err)
 	}
 	if info.Subject != idToken.Subject {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/ratelimit"
 )
 
 const (
@@ -30,12 +31,16 @@ const (
 // ErrBadLink refuses a link that is forged, expired or used.
 var ErrBadLink = problem.New(problem.Unauthenticated, "That link did not sign you in.", "It has expired or been used, so print a new one.")
 
+var errTooManySessions = problem.New(problem.RateLimited, "You have started too many sessions.", "Wait a minute, and try again.")
+
 // Sessions starts, finds and ends sessions.
 type Sessions struct {
 	Tickets Tickets
 	DB      *pgxpool.Pool
 	// Admins are the entries of the setting ADMINS.
 	Admins []string
+	// Exchanges limits the sessions that each user starts with a token, since any user may.
+	Exchanges *ratelimit.Memory
 }
 
 // A Session is a new session's ticket, and how long it lasts.
@@ -81,6 +86,9 @@ func (s *Sessions) StartByLink(ctx context.Context, ticket string) (Session, err
 // StartByToken starts a session for the holder of a token, with the token's
 // rights. It lasts as long as the token, within minSessionLife and sessionLife.
 func (s *Sessions) StartByToken(ctx context.Context, who auth.Identity) (Session, error) {
+	if ok, _ := s.Exchanges.Allow(who.UserID); !ok {
+		return Session{}, errTooManySessions
+	}
 	holder := person{UserID: who.UserID, Name: who.Name, Admin: who.Admin}
 	if slices.Contains(s.Admins, who.UserID) {
 		holder.ListedAs = who.UserID

@@ -47,7 +47,7 @@ func (s *Store) Insert(ctx context.Context, rows []*ingest.Row) error {
 func (s *Store) insert(ctx context.Context, conn *pgx.Conn, values []ingest.Values) (err error) {
 	lockWait, conflicted := firstLockWait, false
 	for range insertAttempts {
-		if err := s.links.keepOwn(ctx, conn, values); err != nil {
+		if err := s.links.dropUnownedLinks(ctx, conn, values); err != nil {
 			return fmt.Errorf("checking ids of the app's tables: %w", err)
 		}
 		if err := s.links.dropLocked(ctx, conn, values); err != nil {
@@ -63,7 +63,7 @@ func (s *Store) insert(ctx context.Context, conn *pgx.Conn, values []ingest.Valu
 			return err
 		}
 		if rules.mayLogRows || conflicted {
-			err = insertQuietly(ctx, conn, prelude, rules.repeatIndex, values)
+			err = insertWithoutLoggingRows(ctx, conn, prelude, rules.repeatIndex, values)
 		} else {
 			err = s.copyRows(ctx, conn.PgConn(), prelude, values)
 		}

@@ -117,7 +117,7 @@ func tryInserts(ctx context.Context, conn *pgx.Conn, rows []map[string]any) (loc
 			LOCK TABLE assistant_client_error IN ROW EXCLUSIVE MODE;
 			SET CONSTRAINTS ALL IMMEDIATE;
 			SET LOCAL lock_timeout = 1;
-			FOR trial IN SELECT * FROM ` + GivenRows + ` LOOP
+			FOR trial IN SELECT * FROM ` + InputRowsSQL + ` LOOP
 				BEGIN
 					INSERT INTO assistant_client_error (` + insertedColumns + `) SELECT ` + insertedColumns + ` FROM (SELECT trial.*) AS given;
 					RAISE 'take it back';

@@ -19,8 +19,8 @@ type claim struct {
 	owners map[int64]string
 }
 
-// keepOwn zeroes every id in rows that cannot be proved to be its reporter's.
-func (l *links) keepOwn(ctx context.Context, conn *pgx.Conn, rows []ingest.Values) error {
+// dropUnownedLinks zeroes every id in rows that cannot be proved to be its reporter's.
+func (l *links) dropUnownedLinks(ctx context.Context, conn *pgx.Conn, rows []ingest.Values) error {
 	var claims []*claim
 	for i, t := range linkTargets {
 		var ids []byte

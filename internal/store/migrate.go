@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"time"
 
 	"github.com/jackc/pgx/v5/stdlib"
@@ -24,14 +25,21 @@ func (s *Store) Migrate(ctx context.Context) error {
 		if state := SQLState(err); state == insufficientPrivilege || state == invalidSchemaName {
 			return fmt.Errorf("%w; the role needs USAGE and CREATE on its schema, and must own the service's tables: see Privileges in docs/database.md", err)
 		}
-		if ran || err != nil {
+		wait := 100 * time.Millisecond
+		if SQLState(err) == lockNotAvailable {
+			slog.Warn("the upgrade is waiting for a long transaction on the reports table, such as a backup")
+			wait = lockRetryPause
+		} else if ran || err != nil {
 			return err
 		}
-		if err := pause(ctx, 100*time.Millisecond); err != nil {
+		if err := pause(ctx, wait); err != nil {
 			return err
 		}
 	}
 }
+
+// lockRetryPause lets the writes that queued behind a change of the schema go ahead.
+const lockRetryPause = 2 * time.Second
 
 func (s *Store) migrate(ctx context.Context) error {
 	if err := s.applyMigrations(ctx); err != nil {

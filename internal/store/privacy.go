@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -72,7 +71,7 @@ func (s *Store) keepPrivate(ctx context.Context) error {
 		if _, err = s.Pool.Exec(ctx, schemaLockWait+statements[0]); err == nil {
 			statements = statements[1:]
 		} else if SQLState(err) == lockNotAvailable {
-			err = pause(ctx, 2*time.Second) // the writes that queued behind the lock go ahead
+			err = pause(ctx, lockRetryPause)
 		}
 	}
 	if err != nil {

@@ -17,18 +17,18 @@ import (
 // inside one: it is "quiet". A block takes no parameters, so its rows reach it in a
 // setting that lasts for the transaction.
 
-// GivenRows is the table of the rows that were given to ExecQuietly. It has the
+// InputRowsSQL is the table of the rows that were given to ExecWithoutLoggingRows. It has the
 // columns of the reports table.
-const GivenRows = `json_populate_recordset(null::assistant_client_error, current_setting('clienterrors.rows')::json)`
+const InputRowsSQL = `json_populate_recordset(null::assistant_client_error, current_setting('clienterrors.rows')::json)`
 
 // Batcher is a pool, a connection or a transaction.
 type Batcher interface {
 	SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
 }
 
-// ExecQuietly runs statements that read GivenRows, each of which maps column names
+// ExecWithoutLoggingRows runs statements that read InputRowsSQL, each of which maps column names
 // to values. If they fail, the error has only the SQLSTATE and the constraint's name.
-func ExecQuietly(ctx context.Context, db Batcher, statements string, rows []map[string]any) error {
+func ExecWithoutLoggingRows(ctx context.Context, db Batcher, statements string, rows []map[string]any) error {
 	batch, err := batchWithRows(rows)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func ExecQuietly(ctx context.Context, db Batcher, statements string, rows []map[
 	return db.SendBatch(ctx, batch).Close()
 }
 
-// batchWithRows returns a batch whose later statements can read rows as GivenRows.
+// batchWithRows returns a batch whose later statements can read rows as InputRowsSQL.
 func batchWithRows(rows []map[string]any) (*pgx.Batch, error) {
 	encoded, err := json.Marshal(rows)
 	if err != nil {
@@ -56,14 +56,14 @@ func batchWithRows(rows []map[string]any) (*pgx.Batch, error) {
 	return batch, nil
 }
 
-// insertQuietly does what copyRows does, more slowly, and skips repeats.
-func insertQuietly(ctx context.Context, conn *pgx.Conn, prelude string, repeats Index, values []ingest.Values) error {
+// insertWithoutLoggingRows does what copyRows does, more slowly, and skips repeats.
+func insertWithoutLoggingRows(ctx context.Context, conn *pgx.Conn, prelude string, repeats Index, values []ingest.Values) error {
 	rows := make([]map[string]any, len(values))
 	for i := range values {
 		rows[i] = byColumn(&values[i])
 	}
-	return ExecQuietly(ctx, conn, prelude+`SET LOCAL synchronous_commit = on;
-		INSERT INTO assistant_client_error (`+insertedColumns+`) SELECT `+insertedColumns+` FROM `+GivenRows+`
+	return ExecWithoutLoggingRows(ctx, conn, prelude+`SET LOCAL synchronous_commit = on;
+		INSERT INTO assistant_client_error (`+insertedColumns+`) SELECT `+insertedColumns+` FROM `+InputRowsSQL+`
 		ON CONFLICT `+repeats.key()+` DO NOTHING`, rows)
 }
 
