@@ -92,12 +92,17 @@ func newDescribing() describing {
 }
 
 // markOutdatedRules has the signatures that older rules described, described again.
+// If the sample of one no longer exists, its block is noted as rewritten, so that the
+// signature gets another sample or is deleted.
 func (e *Engine) markOutdatedRules(ctx context.Context) error {
 	if e.rulesChecked {
 		return nil
 	}
 	err := e.write(ctx, func(t *transaction) error {
-		return t.exec(ctx, `UPDATE clienterrors_group_signature SET due = 'text' WHERE rules < $1 AND due IS NULL`, match.Version)
+		return t.exec(ctx, `
+			WITH marked AS (UPDATE clienterrors_group_signature SET due = 'text' WHERE rules < $1 AND due IS NULL)
+			INSERT INTO clienterrors_group_change SELECT DISTINCT sample_id >> 8, 'rewrite' FROM clienterrors_group_signature
+			WHERE rules < $1 AND sample_id IS NOT NULL AND NOT `+sampleExists, match.Version)
 	})
 	e.rulesChecked = err == nil
 	return err
@@ -127,10 +132,14 @@ func (e *Engine) markUploads(ctx context.Context) error {
 	})
 }
 
+// sampleExists is true of a signature whose sample is still stored.
+const sampleExists = `EXISTS (SELECT FROM assistant_client_error WHERE id = clienterrors_group_signature.sample_id)`
+
 // describable is true of a signature that is due and has a sample. A new one waits
-// until all others are described by today's rules ($1), or it would not find its group.
-const describable = `due IS NOT NULL AND EXISTS (SELECT FROM assistant_client_error WHERE id = sample_id) AND (due <> 'new' OR NOT EXISTS (
-	SELECT FROM clienterrors_group_signature WHERE due IN ('maps', 'text') AND rules < $1 AND sample_id IS NOT NULL))`
+// until all others that have one are described by today's rules ($1), or it would
+// not find its group.
+const describable = `due IS NOT NULL AND ` + sampleExists + ` AND (due <> 'new' OR NOT EXISTS (
+	SELECT FROM clienterrors_group_signature WHERE due IN ('maps', 'text') AND rules < $1 AND ` + sampleExists + `))`
 
 // describeDue starts on the releases that have signatures to describe, and returns
 // the signatures of those that finish soon. Releases with new signatures come first,

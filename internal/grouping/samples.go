@@ -52,9 +52,10 @@ func (b *batch) checkSamples(ctx context.Context) error {
 }
 
 // deriveTexts gives signatures their samples, and the texts of those. It uses no
-// source maps, and keeps a place that came from one. If edited is set, the samples
-// are the old ones: it skips those that are unchanged, and has the worker describe
-// the others in full.
+// source maps. It keeps a culprit that came from one, but no caller, as that holds
+// reported text, and it has the worker describe such a signature in full. If edited
+// is set, the samples are the old ones: it skips those that are unchanged, and has
+// all the others described in full.
 func (t *transaction) deriveTexts(ctx context.Context, samples []sample, edited bool) error {
 	traces := map[int64]stack.Trace{}
 	ids := pluck(samples, func(s sample) int64 { return s.ReportID })
@@ -77,8 +78,7 @@ func (t *transaction) deriveTexts(ctx context.Context, samples []sample, edited 
 				UPDATE clienterrors_group_signature SET
 					sample_id = $2, sample_digest = $3, sample_revision = sample_revision + 1, title = $4,
 					culprit = CASE WHEN detail >= $9 THEN culprit ELSE $5 END,
-					caller = CASE WHEN detail >= $9 AND NOT $7 THEN caller ELSE $6 END,
-					due = coalesce(due, CASE WHEN $7 THEN 'text' END),
+					caller = $6, due = coalesce(due, CASE WHEN $7 OR detail >= $9 THEN 'text' END),
 					app = CASE WHEN $8 THEN $10 ELSE app END, app_version = CASE WHEN $8 THEN $11 ELSE app_version END
 				WHERE signature = $1 RETURNING group_id, app, app_version, first_seen
 			), releases AS (`+recordReleases+`)
