@@ -32,9 +32,14 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 				shown = time.Now()
 			}
 		}}.Run(ctx)
+		groups := c.groups(db, p.Log)
+		var historyTexts int64
+		if err == nil {
+			historyTexts, err = groups.RescrubHistory(ctx, c.DryRun)
+		}
 		// This is done even if no report has changed, as an earlier run may have been interrupted.
 		if err == nil && !c.DryRun {
-			err = c.groups(db, p.Log).ForgetDeleted(ctx)
+			err = groups.ForgetDeleted(ctx)
 		}
 		switch {
 		case err != nil && c.DryRun:
@@ -50,6 +55,9 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 		summary := fmt.Sprintf("%s %d of %s in %s.\n", verb, progress.Changed, counted(progress.Read, "report"), c.name(db))
 		for _, column := range slices.Sorted(maps.Keys(progress.ByField)) {
 			summary += fmt.Sprintf("  %s: %d\n", column, progress.ByField[column])
+		}
+		if historyTexts > 0 {
+			summary += fmt.Sprintf("%s %s in the groups' notes and versions.\n", verb, counted(historyTexts, "value"))
 		}
 		_, err = fmt.Fprint(p.Stdout, summary)
 		return err
