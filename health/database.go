@@ -33,7 +33,8 @@ const (
 	vitalsSQL = `
 		SELECT (SELECT count(*) FROM (%s) AS stored)
 		     + (SELECT coalesce(sum(reports), 0)::bigint FROM clienterrors_thinned_second
-		        WHERE second ` + lastHour + ` AND ($2::text[] IS NULL OR environment = ANY ($2))),
+		        WHERE second ` + lastHour + `
+		          AND ($2::text[] IS NULL OR environment_hash IN (SELECT hashtextextended(wanted, 0) FROM unnest($2) AS wanted))),
 		       (SELECT to_timestamp(value::float8) FROM clienterrors_state WHERE name = 'last_sweep')`
 )
 

@@ -53,13 +53,13 @@ func expireThinnedCounts(ctx context.Context, db *store.Store, cutoff time.Time)
 const deleteAndCountSQL = `
 	WITH gone AS (
 		DELETE FROM assistant_client_error r WHERE id = ANY ($1::bigint[])
-		RETURNING create_date::timestamptz, coalesce(environment, '') AS environment,
+		RETURNING create_date::timestamptz, hashtextextended(coalesce(environment, ''), 0) AS environment_hash,
 		          (SELECT group_ids[(r.id & 255) + 1] FROM clienterrors_group_block WHERE block = r.id >> 8) AS group_id
 	), seconds AS (
 		INSERT INTO clienterrors_thinned_second AS t
-		SELECT date_trunc('second', create_date), environment, count(*) FROM gone
+		SELECT date_trunc('second', create_date), environment_hash, count(*) FROM gone
 		WHERE create_date BETWEEN now() - interval '1 hour' AND now() GROUP BY 1, 2
-		ON CONFLICT (second, environment) DO UPDATE SET reports = t.reports + excluded.reports
+		ON CONFLICT (second, environment_hash) DO UPDATE SET reports = t.reports + excluded.reports
 	), old_seconds AS (
 		DELETE FROM clienterrors_thinned_second WHERE second < now() - interval '61 minutes'
 	), days AS (

@@ -1,15 +1,15 @@
 -- +goose Up
 -- These tables count the reports that MAX_REPORTS has deleted. They hold no
--- user and no message.
+-- reported text, because they outlive erasure.
 
 -- The health check adds these counts to the reports that are still stored. A
 -- row covers one second of create_date, and is deleted once that is an hour old.
 CREATE TABLE clienterrors_thinned_second (
-    second      timestamptz,
-    -- Empty for reports that named none.
-    environment text,
-    reports     bigint NOT NULL,
-    PRIMARY KEY (second, environment)
+    second           timestamptz,
+    -- hashtextextended(environment, 0), with '' for reports that named none.
+    environment_hash bigint,
+    reports          bigint NOT NULL,
+    PRIMARY KEY (second, environment_hash)
 );
 
 -- The console shows these counts. A row covers one day of create_date, and is

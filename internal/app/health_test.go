@@ -113,7 +113,7 @@ func TestHealthCountsOnlyTheAlertEnvironmentsAndNoFutureRows(t *testing.T) {
 		SELECT 's', 'm', environment, now() + offset_by FROM unnest('{production, eu, staging, "", NULL}'::text[]) environment,
 			unnest('{-1 minute, -2 hours, 1 hour, 10 years}'::interval[]) offset_by;
 		INSERT INTO clienterrors_thinned_second
-		SELECT now() + offset_by, environment, 100 FROM unnest('{production, staging, ""}'::text[]) environment,
+		SELECT now() + offset_by, hashtextextended(environment, 0), 100 FROM unnest('{production, staging, ""}'::text[]) environment,
 			unnest('{-1 minute, -2 hours}'::interval[]) offset_by`)
 	for environments, want := range map[string]float64{"": 305, "production, eu,production": 204, "other": 102} {
 		s := apptest.StartOn(t, first.DatabaseURL, "--alert-environments", environments)
