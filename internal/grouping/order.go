@@ -2,6 +2,8 @@ package grouping
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"regexp"
 	"slices"
 	"strconv"
@@ -40,14 +42,42 @@ func parseVersion(version string) (n versionNumber) {
 	return n
 }
 
-// digits writes the number without the words of its prerelease, which are reported text.
+// hashedPrefix starts a prerelease whose words have been replaced by their hash.
+const hashedPrefix = "--"
+
+// splitPrerelease returns a hash of a prerelease's words, and the number that ends it or else 0.
+func splitPrerelease(prerelease string) (hashedWords string, number int64) {
+	words := strings.TrimRight(prerelease, "0123456789")
+	number, _ = strconv.ParseInt(prerelease[len(words):], 10, 64)
+	if strings.HasPrefix(words, hashedPrefix) {
+		return words, number
+	}
+	return fmt.Sprintf("%s%d.", hashedPrefix, crc32.ChecksumIEEE([]byte(words))), number
+}
+
+// comparePrereleases orders two prereleases of one version. Hashed words have no order,
+// so it returns 0 if one has them and the other has different words.
+func comparePrereleases(a, b string) int {
+	if a == "" || b == "" || !strings.HasPrefix(a, hashedPrefix) && !strings.HasPrefix(b, hashedPrefix) {
+		return semver.Compare("v0.0.0"+a, "v0.0.0"+b)
+	}
+	wordsA, numberA := splitPrerelease(a)
+	wordsB, numberB := splitPrerelease(b)
+	if wordsA != wordsB {
+		return 0
+	}
+	return cmp.Compare(numberA, numberB)
+}
+
+// digits writes the number with a hash in place of the words of its prerelease, which are reported text.
 func (n versionNumber) digits() string {
 	if n.parts == nil {
 		return ""
 	}
 	text := strings.Join(pluck(n.parts, func(part int64) string { return strconv.FormatInt(part, 10) }), ".") + ".0"
 	if n.prerelease != "" {
-		text += "-0"
+		hashedWords, number := splitPrerelease(n.prerelease)
+		text += hashedWords + strconv.FormatInt(number, 10)
 	}
 	return text
 }
@@ -63,7 +93,7 @@ type releaseRank struct {
 func (r releaseRank) compare(other releaseRank) int {
 	byNumber := 0
 	if a, b := r.number, other.number; a.parts != nil && b.parts != nil {
-		byNumber = cmp.Or(slices.Compare(a.parts, b.parts), semver.Compare("v0.0.0"+a.prerelease, "v0.0.0"+b.prerelease))
+		byNumber = cmp.Or(slices.Compare(a.parts, b.parts), comparePrereleases(a.prerelease, b.prerelease))
 	}
 	return cmp.Or(byNumber, r.firstSeen.Compare(other.firstSeen))
 }

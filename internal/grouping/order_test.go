@@ -30,7 +30,7 @@ func TestOrderOfReleases(t *testing.T) {
 }
 
 func TestDigitsOfAVersionKeepItsPlaceButNoWords(t *testing.T) {
-	for version, want := range map[string]string{"zelda@1.2.3+zelda": "1.2.3.0", "1.2.0-zelda": "1.2.0-0", "zelda": ""} {
+	for version, want := range map[string]string{"zelda@1.2.3+zelda": "1.2.3.0", "1.2.0-zelda.3": "1.2.0--1450388950.3", "zelda": ""} {
 		if got := parseVersion(version).digits(); got != want {
 			t.Errorf("%s: got %q, want %q", version, got, want)
 		}

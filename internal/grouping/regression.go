@@ -85,6 +85,7 @@ func (t *transaction) reviewResolved(ctx context.Context, g *reviewedGroup, sigh
 	if g.Overflow && g.LastSeen.After(*g.StatusDate) {
 		back = []sighting{{}}
 	}
+	restoreReleaseDates(sightings)
 	for _, s := range sightings {
 		regresses, err := t.regresses(ctx, g, s, sightings)
 		if err != nil {
@@ -112,6 +113,20 @@ func (t *transaction) reviewResolved(ctx context.Context, g *reviewedGroup, sigh
 			WHERE id = $1`, g.ID, g.StatusDate, eventRegressed)
 	}
 	return back, err
+}
+
+// restoreReleaseDates gives all sightings of a release the earliest date that any has
+// for it. A release whose reports were all deleted looks new when an old tab reports again.
+func restoreReleaseDates(sightings []sighting) {
+	earliest := map[int64]time.Time{}
+	for _, s := range sightings {
+		if date, known := earliest[s.VersionHash]; !known || s.ReleaseFirstSeen.Before(date) {
+			earliest[s.VersionHash] = s.ReleaseFirstSeen
+		}
+	}
+	for i, s := range sightings {
+		sightings[i].ReleaseFirstSeen = earliest[s.VersionHash]
+	}
 }
 
 // regresses reports whether s shows that a resolved bug is back, and does not come
