@@ -49,8 +49,9 @@ func findGroup(ctx context.Context, q querier, id int64) (int32, error) {
 	return group, err
 }
 
-// Merge merges other groups into one, which keeps its status. The merge holds for
-// later reports and uploads. To merge groups that are merged already does nothing.
+// Merge merges other groups into one, which keeps its status unless one of them has
+// regressed. The merge holds for later reports and uploads. To merge groups that are
+// merged already does nothing.
 func (e *Engine) Merge(ctx context.Context, id int64, others []int64, by Actor) error {
 	if len(others) > maxMerged || !slices.ContainsFunc(others, func(other int64) bool { return other != id }) {
 		return errMergeCount
@@ -85,12 +86,29 @@ func (e *Engine) Merge(ctx context.Context, id int64, others []int64, by Actor) 
 		case apps > 1:
 			return nil, errMergeApps
 		}
+		if err := t.keepRegression(ctx, target, sources); err != nil {
+			return nil, fmt.Errorf("keeping a regression: %w", err)
+		}
 		// The status now covers the merged reports too, so they are no regression.
 		if err := t.exec(ctx, `UPDATE clienterrors_group SET status_date = clock_timestamp() WHERE id = $1 AND status <> 'open'`, target); err != nil {
 			return nil, err
 		}
 		return sources, t.attach(ctx, target, sources, by)
 	})
+}
+
+// keepRegression marks the target of a merge as regressed if one of the sources is, as
+// the person who merges may not have seen that yet. A resolved target keeps its
+// status_date, by which it is resolved again if the merge is undone.
+func (t *transaction) keepRegression(ctx context.Context, target int32, sources []int32) error {
+	return t.exec(ctx, `
+		WITH reopened AS (
+			UPDATE clienterrors_group g SET status = 'open', regressed = true, regressed_in = source.regressed_in,
+				status_date = CASE WHEN g.status = 'resolved' THEN g.status_date END,
+				unannounced = CASE WHEN source.unannounced = $3 THEN $3 ELSE g.unannounced END
+			FROM (SELECT regressed_in, unannounced FROM clienterrors_group WHERE id = ANY ($2) AND regressed ORDER BY id LIMIT 1) source
+			WHERE g.id = $1 AND NOT g.regressed RETURNING g.id)
+		INSERT INTO clienterrors_group_history (group_id, action) SELECT id, 'regressed' FROM reopened`, target, sources, eventRegressed)
 }
 
 // attach points groups to the one into which they are merged. A bug of which one
@@ -128,6 +146,14 @@ func (e *Engine) Unmerge(ctx context.Context, id int64, by Actor) error {
 			return nil, err
 		}
 		if err := t.exec(ctx, `UPDATE clienterrors_group SET revision = revision + 1 WHERE id = $1`, target); err != nil {
+			return nil, err
+		}
+		// A group that was never resolved has its regression from a merged one, which takes it back.
+		err = t.exec(ctx, `
+			UPDATE clienterrors_group SET regressed = false, regressed_in = NULL, unannounced = nullif(unannounced, $3)
+			WHERE id = $1 AND status_date IS NULL AND EXISTS (SELECT FROM clienterrors_group WHERE id = ANY ($2) AND regressed)`,
+			target, restored, eventRegressed)
+		if err != nil {
 			return nil, err
 		}
 		t.renamed[target], t.regrouped[target] = true, true

@@ -97,3 +97,23 @@ func TestMergesThatAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestMergeKeepsARegression(t *testing.T) {
+	r := newRig(t)
+	for status, undone := range map[grouping.Status]string{grouping.Resolved: "resolved", grouping.Ignored: "open", grouping.Open: "open"} {
+		app := string(status)
+		target := r.grouped(row{app: app, version: "1", message: "apple"})
+		source := r.grouped(row{app: app, version: "1", message: "berry"})
+		r.setStatus(target.ID, status)
+		r.setStatus(source.ID, grouping.Resolved)
+		r.grouped(row{app: app, version: "2", message: "berry"})
+
+		r.merge(target.ID, source.ID)
+		g := r.group(target.ID)
+		r.shows(app+", merged", "open true 2", g.Status, g.Regressed, text(g.RegressedIn))
+		r.unmerge(target.ID)
+		g = r.group(target.ID)
+		r.shows(app+", undone", undone+" false true", g.Status, g.Regressed, r.group(source.ID).Regressed)
+	}
+	r.equal("the events", r.events(), "6 new, 3 regressed")
+}
