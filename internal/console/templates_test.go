@@ -21,6 +21,9 @@ func TestAPageSaysWhatItCannotShowYet(t *testing.T) {
 		"regrouping": {"group", groupPage{}, "being regrouped", "First seen"},
 		"thinned":    {"group", groupPage{Gaps: thinned}, "12,345 older reports were thinned", "upgrade"},
 		"upgrading":  {"overview", overviewPage{Gaps: query.Gaps{Rebuilding: true}}, "figures may be too low", "thinned"},
+		"a search of groups that stopped": {
+			"overview", overviewPage{GroupPage: query.GroupPage{SearchedTo: &noon}}, "only gone back to 20 May 2026, 12:20:30 UTC", "thinned",
+		},
 		"a search that goes on": {
 			"reports", reportsPage{ReportPage: stopped},
 			`back to 20 May 2026, 12:20:30 UTC. <a rel="next" href="?cursor=5_5&amp;q=x" data-continue>`, "No report matches",

@@ -44,7 +44,8 @@ type GroupQuery struct {
 	// order. A group in IDs is listed whatever its texts.
 	Words []string
 	IDs   []int64
-	// These select the groups that a version brought, or brought back.
+	// These select the groups that a version brought, or brought back. With an
+	// Environment, NewIn goes by a group's earliest release there.
 	NewIn, RegressedIn string
 
 	Sort Sort
@@ -130,7 +131,16 @@ func (e *Engine) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err 
 func (e *Engine) matchingGroups(ctx context.Context, q GroupQuery) (listed []*listedGroup, err error) {
 	var where store.Conditions
 	where.Add(true, "merged_into IS NULL AND reports > 0")
-	where.Add(q.NewIn != "", "introduced_in = $%d", q.NewIn)
+	if q.NewIn != "" && q.Environment != "" {
+		brought, err := e.newInEnvironment(ctx, q.Filter, q.NewIn)
+		if err != nil {
+			return nil, err
+		}
+		// With no introduced_in, the bug is older than the reports that are left.
+		where.Add(true, "introduced_in IS NOT NULL AND id = ANY ($%d::int[])", brought)
+	} else {
+		where.Add(q.NewIn != "", "introduced_in = $%d", q.NewIn)
+	}
 	where.Add(q.RegressedIn != "", "id IN (SELECT id FROM ("+regressions+") r WHERE app_version = $%d)", q.RegressedIn)
 	patterns := pluck(q.Words, store.AnyCase)
 	where.Add(len(q.Words)+len(q.IDs) > 0, `(id = ANY ($%d::bigint[]) OR $%d AND (overflow AND $%d::text ~ ALL ($%d::text[]) OR id IN (
@@ -150,6 +160,16 @@ func (e *Engine) matchingGroups(ctx context.Context, q GroupQuery) (listed []*li
 		return nil
 	})
 	return listed, err
+}
+
+// GroupsOfReports returns the groups of all reports that meet a query, which should
+// name a user or a request so that an index finds them.
+func (e *Engine) GroupsOfReports(ctx context.Context, q ReportQuery) ([]int64, error) {
+	where, _ := q.conditions()
+	return column[int64](ctx, e.pool, `
+		SELECT DISTINCT group_ids[slot]::bigint FROM (
+			SELECT r.id::bigint >> 8 AS block, array_agg((r.id & 255)::int + 1) AS slots FROM assistant_client_error r WHERE `+where.SQL()+` GROUP BY 1
+		) found JOIN clienterrors_group_block USING (block), unnest(slots) slot WHERE group_ids[slot] <> 0`, where.Args...)
 }
 
 // addUp gives the groups their trends and, if the query has a Filter, their figures.

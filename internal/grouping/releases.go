@@ -109,7 +109,16 @@ func (e *Engine) addUpReleases(ctx context.Context, f Filter, releases []release
 	if err != nil {
 		return nil, fmt.Errorf("reading the groups that releases brought: %w", err)
 	}
+	var earliest map[int32]releaseKey
+	if f.Environment != "" {
+		if earliest, err = e.earliestReleases(ctx, f, releases); err != nil {
+			return nil, err
+		}
+	}
 	for _, a := range arrivals {
+		if f.Environment != "" && !a.Back {
+			a.releaseKey = earliest[a.Group]
+		}
 		if s := sums[a.releaseKey]; s != nil && a.Back {
 			s.broughtBack[a.Group] = false
 		} else if s != nil {
@@ -134,6 +143,43 @@ func (e *Engine) addUpReleases(ctx context.Context, f Filter, releases []release
 		}
 	})
 	return sums, err
+}
+
+// earliestReleases returns each group's earliest release in the filter's environment,
+// at any time. It is given the releases, the latest first. It reads the blocks, as the
+// hourly counts do not name every environment.
+func (e *Engine) earliestReleases(ctx context.Context, f Filter, releases []releaseKey) (map[int32]releaseKey, error) {
+	// Places start at 1, which leaves 0 for a report with no release.
+	places := make(map[releaseKey]int, len(releases))
+	for i, key := range releases {
+		places[key] = i + 1
+	}
+	var origin *block.Origin
+	var place int
+	highest := map[int32]int{}
+	err := e.scan(ctx, Filter{App: f.App, Environment: f.Environment}, 0, 0, func(fact *block.Fact) {
+		if origin != fact.Origin {
+			origin, place = fact.Origin, places[releaseKey{fact.Origin.App, fact.Origin.Version}]
+		}
+		if place > highest[fact.Group] {
+			highest[fact.Group] = place
+		}
+	})
+	earliest := make(map[int32]releaseKey, len(highest))
+	for group, place := range highest {
+		earliest[group] = releases[place-1]
+	}
+	return earliest, err
+}
+
+// newInEnvironment returns the groups whose earliest release in the filter's environment is version.
+func (e *Engine) newInEnvironment(ctx context.Context, f Filter, version string) ([]int32, error) {
+	releases, err := e.orderedReleases(ctx, f.App)
+	if err != nil {
+		return nil, err
+	}
+	earliest, err := e.earliestReleases(ctx, f, releases)
+	return slices.DeleteFunc(keys(earliest), func(group int32) bool { return earliest[group].Version != version }), err
 }
 
 func countTrue(s set[int32]) (n int) {

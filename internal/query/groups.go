@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// A search of groups follows this many of the newest matching reports to their groups.
+	// A search by content follows this many of the newest matching reports to their groups.
 	reportsPerSearch = 200
 	// groupSearchBudget bounds the time for which a search of groups reads reports.
 	groupSearchBudget = 150 * time.Millisecond
@@ -50,6 +50,9 @@ type GroupPage struct {
 	NextCursor *string
 	// Matches are the reports by which a search found groups, newest first.
 	Matches []store.Report
+	// SearchedTo is set when a search of the reports' content stopped early, for lack of
+	// time or at reportsPerSearch. Groups that only older reports would find are missing.
+	SearchedTo *time.Time
 }
 
 // AllStatuses counts the groups that meet the request in all but their status.
@@ -71,28 +74,51 @@ func (s *Service) Groups(ctx context.Context, r GroupRequest) (GroupPage, error)
 		r.Words = []string{search.text}
 	}
 	reports := grouping.ReportQuery{Filter: r.Filter, Budget: groupSearchBudget}
-	matches, err := s.newestMatches(ctx, search.byID(reports))
+	byID := search.byID(reports)
+	matches, err := s.newestMatches(ctx, byID)
 	if err != nil {
 		return GroupPage{}, err
 	}
-	page, err := s.groupsAlsoOf(ctx, r.GroupQuery, matches)
-	if err != nil || r.Search == "" || page.AllStatuses() > 0 || len(matches) > 0 {
+	if matches.NextCursor != nil {
+		// A user's rarer bugs may be in none of their newest reports.
+		for _, q := range byID {
+			ids, err := s.groups.GroupsOfReports(ctx, q)
+			if err != nil {
+				return GroupPage{}, fmt.Errorf("finding the groups of an id: %w", err)
+			}
+			r.IDs = append(r.IDs, ids...)
+		}
+	}
+	page, err := s.groupsAlsoOf(ctx, r.GroupQuery, matches.Items)
+	if err != nil || r.Search == "" || page.AllStatuses() > 0 || len(matches.Items) > 0 {
 		return page, err
 	}
-	if matches, err = s.newestMatches(ctx, search.byContent(reports)); err != nil || len(matches) == 0 {
+	if matches, err = s.newestMatches(ctx, search.byContent(reports)); err != nil {
 		return page, err
 	}
-	return s.groupsAlsoOf(ctx, r.GroupQuery, matches)
+	if len(matches.Items) > 0 {
+		page, err = s.groupsAlsoOf(ctx, r.GroupQuery, matches.Items)
+	}
+	page.SearchedTo = searchedTo(matches)
+	return page, err
+}
+
+// searchedTo returns how far back a search has read, or nil if it has read all reports.
+func searchedTo(matches ReportPage) *time.Time {
+	if matches.NextCursor == nil || matches.SearchedTo != nil {
+		return matches.SearchedTo
+	}
+	return new(matches.Items[len(matches.Items)-1].CreateDate.UTC())
 }
 
 // newestMatches returns the newest of the reports that any of the queries finds.
-func (s *Service) newestMatches(ctx context.Context, queries []grouping.ReportQuery) ([]store.Report, error) {
+func (s *Service) newestMatches(ctx context.Context, queries []grouping.ReportQuery) (ReportPage, error) {
 	found := union{limit: reportsPerSearch}
 	if err := found.add(ctx, s.groups, queries); err != nil {
-		return nil, err
+		return ReportPage{}, err
 	}
-	matches := found.page().Items
-	s.clean(matches)
+	matches := found.page()
+	s.clean(matches.Items)
 	return matches, nil
 }
 
