@@ -589,6 +589,7 @@ paths:
             Set-Cookie: { required: true, schema: { type: string } }
         "401": *unauthenticated
         "403": *forbidden
+        "429": { $ref: "#/components/responses/TooManySessions" }
         "500": *internal
         "503": *unavailable
         "504": *timeout
@@ -771,6 +772,7 @@ components:
         Retry-After: { $ref: "#/components/headers/RetryAfter" }
         X-Sentry-Rate-Limits: { required: true, schema: { type: string, example: "60:error:key" } }
       content: *error
+    TooManySessions: { description: "`RATE_LIMITED`: a user may start 10 sessions a minute.", headers: *errorHeaders, content: *error }
     Internal: { description: "`INTERNAL`", headers: *errorHeaders, content: *error }
     Unavailable:
       description: "`UNAVAILABLE`: the database or the sign-in service is away, or the queue is full."

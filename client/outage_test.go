@@ -13,10 +13,17 @@ import (
 
 var gatewayPage = answer{Status: 502, Body: "<html>Bad Gateway</html>"}
 
+// soFar returns the attempts once all that is due has been done.
+func (f *fake) soFar() []attempt {
+	synctest.Wait()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Clone(f.attempts)
+}
+
 // reportIDs returns the distinct ids among the attempts from the given one on.
 func (f *fake) reportIDs(from int) (ids []any) {
-	synctest.Wait()
-	for _, a := range f.attempts[from:] {
+	for _, a := range f.soFar()[from:] {
 		if !slices.Contains(ids, a.body["reportId"]) {
 			ids = append(ids, a.body["reportId"])
 		}
@@ -33,8 +40,8 @@ func TestBackgroundReportsOutlastAnOutage(t *testing.T) {
 			c.Enqueue(boom)
 		}
 		time.Sleep(time.Minute)
-		if synctest.Wait(); len(f.attempts) > 5*4+6 {
-			t.Errorf("%d attempts in the first minute", len(f.attempts))
+		if n := len(f.soFar()); n > 5*4+6 {
+			t.Errorf("%d attempts in the first minute", n)
 		}
 		time.Sleep(10 * time.Minute)
 		if stored, all := f.reportIDs(failures), f.reportIDs(0); len(stored) != 5 || len(all) != 5 || len(f.attempts) != failures+5 || hooked != 5 || c.Dropped() != 0 {

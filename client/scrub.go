@@ -44,7 +44,7 @@ func (c *Client) scrub(r *Report) {
 		if field.rules != scrub.Stack {
 			text = strings.TrimSpace(text)
 		}
-		*field.text = c.scrubber.Clean(field.rules, text, field.max+cutMargin)
+		*field.text = c.cleanWithMargin(field.rules, text, field.max)
 	}
 
 	tags := map[string]string{}
@@ -55,4 +55,17 @@ func (c *Client) scrub(r *Report) {
 	}
 	r.Tags = tags
 	r.Fingerprint = c.scrubber.CleanFingerprint(r.Fingerprint, maxFingerprintParts, maxFingerprintPart, nil)
+}
+
+// cleanWithMargin leaves cutMargin beyond the limit, unless the service would have
+// removed more from the whole text. It may do so where its cut leaves a value unfinished.
+func (c *Client) cleanWithMargin(rules scrub.Field, text string, maxChars int) string {
+	withMargin := c.scrubber.Clean(rules, text, maxChars+cutMargin)
+	if len(text) <= maxChars {
+		return withMargin
+	}
+	if asStored := c.scrubber.Clean(rules, text, maxChars); !strings.HasPrefix(withMargin, asStored) {
+		return asStored
+	}
+	return withMargin
 }
