@@ -17,7 +17,7 @@ linters:
     depguard:
       rules:
         echo:
-          files: ["!**/internal/web/**", "!**/internal/intake/**", "!**/internal/api/**", "!**/internal/sentryapi/**", "!**/internal/console/**", "!**/internal/app/**", "!**/bench/**", "!$test"]
+          files: ["!**/internal/web/**", "!**/internal/intake/**", "!**/internal/api/**", "!**/internal/sentryapi/**", "!**/internal/sourcemap/handler.go", "!**/internal/console/**", "!**/internal/app/**", "!**/bench/**", "!$test"]
           deny:
             - { pkg: github.com/labstack/echo, desc: echo stays in the HTTP packages }
         store:
@@ -44,6 +44,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # These list words of many languages.
+      - { path: "scrub/(link|personalkeys)\\.go", linters: [misspell] }
 
 formatters:
   enable: [gofmt, goimports]

@@ -6,7 +6,7 @@ info:
     Takes crash reports from browser UIs, scrubs them and stores them in PostgreSQL.
 
     Paths are shown with the default `CLIENTERRORS_PATH`. Every answer carries `X-Request-Id`.
-    On any path, a URL and header of over 64 KiB get 431 `HEADER_TOO_LARGE`.
+    On any path, a URL and header of over 64 KiB get 431, in plain text.
 
     `/api/0/` at the root serves Sentry's upload tools, in Sentry's own protocol; `docs/source-maps.md` describes it.
 servers:
@@ -1063,7 +1063,6 @@ components:
             - METHOD_NOT_ALLOWED
             - CONFLICT
             - TOO_LARGE
-            - HEADER_TOO_LARGE
             - UNSUPPORTED_ENCODING
             - RATE_LIMITED
             - INTERNAL

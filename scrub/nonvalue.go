@@ -106,7 +106,7 @@ func isCodeText(text string) bool {
 	}
 	for i := 0; i < len(text); i++ {
 		word := text[i:v.skip(i, wordChar)]
-		if len(word) > 1 && !isOrdinaryWord(word) && !typeNames.has(word) && !(len(word) == 3 && only(word, digit) && i == 0) {
+		if len(word) > 1 && !isOrdinaryWord(word) && !typeNames.has(word) && (i > 0 || len(word) != 3 || !only(word, digit)) {
 			return false
 		}
 		i += len(word)

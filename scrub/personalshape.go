@@ -154,12 +154,13 @@ func isCoordinates(value string) bool {
 func (s *scanner) holdsData(open, end int) bool {
 	for i := open + 1; i < end; i++ {
 		start, last := i, s.span(i, tokenChar|foreign, "")
-		if s.is(i, quote) {
+		switch {
+		case s.is(i, quote):
 			start, last = i+1, min(s.quotedEnd(i), end)
 			i = last
-		} else if last == i {
+		case last == i:
 			continue
-		} else {
+		default:
 			i = last - 1
 		}
 		text := s.text[start:last]

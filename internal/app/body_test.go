@@ -47,5 +47,8 @@ func TestLargeCookiesPassUpToTheHeadersLimit(t *testing.T) {
 	if answer := with(63 << 10); !answer.Accepted() {
 		t.Errorf("got %s", answer)
 	}
-	wantProblem(t, with(64<<10), http.StatusRequestHeaderFieldsTooLarge, "HEADER_TOO_LARGE")
+	// net/http allows a few KiB beyond the limit.
+	if answer := with(80 << 10); answer.Status != http.StatusRequestHeaderFieldsTooLarge {
+		t.Errorf("got %s", answer)
+	}
 }

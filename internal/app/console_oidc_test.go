@@ -42,7 +42,7 @@ func (v *visitor) signInAs(login string) *visitor {
 func (v *visitor) submitLogin(login string) *visitor {
 	v.t.Helper()
 	for _, form := range []url.Values{{"prompt": {"login"}, "login": {login}, "password": {"any"}}, {"prompt": {"consent"}}} {
-		v.arrive(v.client.PostForm(v.find(`<form[^>]* action="([^"]+)"`), form)) //nolint:bodyclose // arrive closes it
+		v.arrive(v.client.PostForm(v.find(`<form[^>]* action="([^"]+)"`), form))
 	}
 	return v
 }
@@ -71,7 +71,7 @@ func TestTheTeamSignsInAtARealProvider(t *testing.T) {
 	})
 	t.Run("a group's history has the admin's name", func(t *testing.T) {
 		_, group := pagesOf(s, "")
-		early.arrive(early.client.PostForm(s.URL+group, url.Values{"status": {"resolved"}})) //nolint:bodyclose // arrive closes it
+		early.arrive(early.client.PostForm(s.URL+group, url.Values{"status": {"resolved"}}))
 		wantPage(t, s.Get(group, s.AdminToken()), 200, "Ada Lovelace")
 	})
 	t.Run("only a verified address in ADMINS gets in", func(t *testing.T) {

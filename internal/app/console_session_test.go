@@ -45,7 +45,7 @@ func (v *visitor) arrive(response *http.Response, err error) *visitor {
 
 func (v *visitor) open(address string) *visitor {
 	v.t.Helper()
-	return v.arrive(v.client.Get(address)) //nolint:bodyclose // arrive closes it
+	return v.arrive(v.client.Get(address))
 }
 
 // find returns the address that the pattern's group matches on the page.

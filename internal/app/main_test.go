@@ -3,8 +3,6 @@ package app_test
 import (
 	"bytes"
 	"compress/gzip"
-	"net"
-	"strings"
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
@@ -36,9 +34,4 @@ func wantProblem(t *testing.T, answer apptest.Answer, status int, code string) {
 		id == "" || answer.JSON["requestId"] != id || len(answer.JSON) != 4 {
 		t.Errorf("got %s, want %d %s in the envelope", answer, status, code)
 	}
-}
-
-func listening(origin string) bool {
-	conn, err := net.Dial("tcp", strings.TrimPrefix(origin, "http://"))
-	return err == nil && conn.Close() == nil
 }

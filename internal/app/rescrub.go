@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/rescrub"
@@ -52,14 +53,15 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 		if c.DryRun {
 			verb = "Would change"
 		}
-		summary := fmt.Sprintf("%s %d of %s in %s.\n", verb, progress.Changed, counted(progress.Read, "report"), c.name(db))
+		var summary strings.Builder
+		fmt.Fprintf(&summary, "%s %d of %s in %s.\n", verb, progress.Changed, counted(progress.Read, "report"), c.name(db))
 		for _, column := range slices.Sorted(maps.Keys(progress.ByField)) {
-			summary += fmt.Sprintf("  %s: %d\n", column, progress.ByField[column])
+			fmt.Fprintf(&summary, "  %s: %d\n", column, progress.ByField[column])
 		}
 		if historyTexts > 0 {
-			summary += fmt.Sprintf("%s %s in the groups' notes and versions.\n", verb, counted(historyTexts, "value"))
+			fmt.Fprintf(&summary, "%s %s in the groups' notes and versions.\n", verb, counted(historyTexts, "value"))
 		}
-		_, err = fmt.Fprint(p.Stdout, summary)
+		_, err = fmt.Fprint(p.Stdout, summary.String())
 		return err
 	})
 }

@@ -37,12 +37,13 @@ func TestCapturedSentryRequests(t *testing.T) {
 		}
 	}
 	checkStored(t, s, map[string]int{
+		`breadcrumbs::text ~ 'button#|POST /api/conflict 409'`: 9,
 		"true": 18, "user_id = 'ada'": 5, "user_id IS NULL": 13,
 		"app_version IN ('1.0.0', '1.1.0') AND route LIKE '/%' AND occurred_at IS NOT NULL AND stack LIKE '%.js:%' AND browser LIKE 'Chrom%'": 18,
 		"scope = 'sentry' AND message = 'Checkout took too long' AND error_name IS NULL":                                                      9,
 		"scope = 'unhandledrejection'": 2,
 		"message = 'Could not restore the saved card' AND stack LIKE 'Error: %CheckoutPage-wdkK5aI0.js:1:514%Caused by: InvalidCharacterError: %:1:491%'": 1,
-		"assistant_client_error::text ~ 'example.test|u-17|Zoë|button#|/api/conflict|en-US|v=1.1.0|Mozilla'":                                              0,
+		"assistant_client_error::text ~ 'example.test|u-17|Zoë|en-US|v=1.1.0|Mozilla'":                                                                    0,
 	})
 	checkSeries(t, s, map[string]float64{
 		`skipped_items_total{format="sentry",type="session"}`:       4,

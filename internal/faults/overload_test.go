@@ -210,7 +210,7 @@ func TestEveryRequestOfManyBusyConnectionsIsAnswered(t *testing.T) {
 				_, err := io.WriteString(conn, request)
 				var response *http.Response
 				if err == nil {
-					response, err = http.ReadResponse(bufio.NewReader(conn), nil)
+					response, err = http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // read closes it
 				}
 				got := read(time.Now(), response, err)
 				if got.accepted() {

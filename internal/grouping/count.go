@@ -2,6 +2,7 @@ package grouping
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -141,9 +142,7 @@ func (b *batch) assignGroups(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for signature, group := range found {
-		b.signatureGroups[signature] = group
-	}
+	maps.Copy(b.signatureGroups, found)
 
 	var unknown []*block.Fact
 	for before, f := range block.Pairs(b.counted, b.current) {

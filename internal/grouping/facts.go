@@ -70,7 +70,7 @@ func (b *batch) readCurrent(ctx context.Context) error {
 	var row factRow
 	selected, targets := row.columns(b.Conn())
 	texts, origins := interner{}, map[block.Origin]*block.Origin{}
-	read := func() error {
+	read := func() error { //nolint:unparam // pgx.ForEachRow takes this form
 		origin := block.Origin{App: texts.of(row.app), Environment: texts.of(row.environment), Version: texts.of(row.version)}
 		b.current = append(b.current, block.Fact{
 			Position: block.Position{Time: row.time(), ID: row.id}, Signature: row.signature, Origin: shared(origins, origin),

@@ -69,5 +69,3 @@ func TestManyRealBugsEachGetAGroup(t *testing.T) {
 	r.catchUp()
 	r.equal("groups and sizes", fmt.Sprint(r.sql(`SELECT count(*), max(reports) FROM clienterrors_group`)), fmt.Sprintf("[[%d 2]]", bugs))
 }
-
-const passSignatures = 5000

@@ -23,7 +23,7 @@ func TestDownloadWithAnotherChecksumIsRefused(t *testing.T) {
 	localpg.PretendNoneInstalled(t, reachableDir(t), func(cache string) embedded.BinaryProvider {
 		return embedded.DownloadProvider{CacheDir: cache, BaseURL: mirror.URL}
 	})
-	wantRefusal(t, t.TempDir(), "SHA-256 mismatch", "apt install postgresql", "CLIENTERRORS_DATABASE_URL")
+	_ = wantRefusal(t, t.TempDir(), "SHA-256 mismatch", "apt install postgresql", "CLIENTERRORS_DATABASE_URL")
 }
 
 // Only the real release passes the checksum, so the provider here lays out the

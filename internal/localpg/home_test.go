@@ -87,12 +87,12 @@ func TestRefusalsNameTheCauseAndKeepTheData(t *testing.T) {
 		sound, err := os.ReadFile(path)
 		must(t, err)
 		must(t, os.WriteFile(path, []byte(damage.text), 0o600))
-		wantRefusal(t, dir, damage.want)
+		_ = wantRefusal(t, dir, damage.want)
 		must(t, os.WriteFile(path, sound, 0o600))
 	}
 	version := filepath.Join(dir, "postgres", "PG_VERSION")
 	must(t, os.Rename(version, version+".away"))
-	wantRefusal(t, dir, "holds files, but no database")
+	_ = wantRefusal(t, dir, "holds files, but no database")
 	must(t, os.Rename(version+".away", version))
 
 	wantKept(t, open(t, dir).URL())

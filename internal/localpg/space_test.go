@@ -25,7 +25,7 @@ func TestOnAFullDiskItStartsOrNamesTheSpace(t *testing.T) {
 
 	must(t, os.Truncate(filepath.Join(dir, "postgres.log"), 0))
 	release := testkit.FillDisk(t, disk)
-	wantRefusal(t, dir, "the disk is full", "0 MB of space")
+	_ = wantRefusal(t, dir, "the disk is full", "0 MB of space")
 	release()
 	wantKept(t, open(t, dir).URL())
 }

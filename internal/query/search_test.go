@@ -108,7 +108,7 @@ func TestAWrongParameterIsNamed(t *testing.T) {
 	} {
 		values, _ := url.ParseQuery(query)
 		p := Params{Values: values}
-		if p.ReportRequest(0); p.Err == nil || !strings.Contains(p.Err.Error(), query[:strings.Index(query, "=")]) {
+		if p.ReportRequest(0); p.Err == nil || !strings.Contains(p.Err.Error(), strings.Split(query, "=")[0]) {
 			t.Errorf("%.40s: got %v", query, p.Err)
 		}
 	}

@@ -69,8 +69,8 @@ func (s tool) want(got apptest.Answer, status int, parts ...string) {
 func (s tool) stored(sql string) string { return fmt.Sprint(testkit.SQL(s.t, s.DatabaseURL, sql)) }
 
 // bundleOf returns a bundle with the maps of main.js and other.js.
-func bundleOf(t *testing.T, main, other string) []byte {
-	return sentryapi.Zip(t, "a", main, "b", other,
+func bundleOf(t *testing.T, main string) []byte {
+	return sentryapi.Zip(t, "a", main, "b", goodMap,
 		"manifest.json", `{"files":{"a":{"type":"source_map","url":"~/main.js.map"},"b":{"type":"source_map","url":"~/other.js.map"}}}`)
 }
 
@@ -80,7 +80,7 @@ func TestChunksMayReachDifferentReplicas(t *testing.T) {
 	testkit.Slow(t)
 	first := tool{apptest.Start(t), t}
 	second := tool{apptest.StartOn(t, first.DatabaseURL), t}
-	chunks := slices.Collect(slices.Chunk(bundleOf(t, goodMap+strings.Repeat(" ", 5<<20), goodMap), sourcemap.MaxChunkSize))
+	chunks := slices.Collect(slices.Chunk(bundleOf(t, goodMap+strings.Repeat(" ", 5<<20)), sourcemap.MaxChunkSize))
 
 	first.want(first.call(http.MethodGet, "/chunk-upload/", nil, "X-Forwarded-Proto", "https"), 200,
 		`"url":"https://`+strings.TrimPrefix(first.Origin, "http://")+`/api/0/organizations/acme/chunk-upload/"`)
@@ -109,9 +109,9 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		return s.assemble(version, bundle)
 	}
 	s.want(upload("1", []byte("no archive")), 200, `"state":"error"`, "not a zip archive")
-	s.want(upload("", bundleOf(t, goodMap, goodMap)), 200, `"state":"error"`, "give --release")
-	s.want(upload("ada@example.com", bundleOf(t, goodMap, goodMap)), 200, `"state":"error"`, "Scrubbing would change")
-	s.want(upload("1", bundleOf(t, `{"version":2}`, goodMap)), 200, `"state":"error"`, "1 of 2", "~/main.js.map", "version is not 3")
+	s.want(upload("", bundleOf(t, goodMap)), 200, `"state":"error"`, "give --release")
+	s.want(upload("ada@example.com", bundleOf(t, goodMap)), 200, `"state":"error"`, "Scrubbing would change")
+	s.want(upload("1", bundleOf(t, `{"version":2}`)), 200, `"state":"error"`, "1 of 2", "~/main.js.map", "version is not 3")
 	if got := s.stored(`SELECT file FROM clienterrors_sourcemaps`); got != "[[other.js]]" {
 		t.Errorf("stored %s", got)
 	}

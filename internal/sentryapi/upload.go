@@ -83,7 +83,7 @@ func (a *API) takeChunks(c echo.Context, _ string) error {
 	for taken := 0; ; taken++ {
 		part, err := parts.NextPart()
 		switch {
-		case err == io.EOF: //nolint:errorlint // a body that is cut short gives a wrapped EOF
+		case err == io.EOF: // a body that is cut short gives a wrapped EOF
 			return answer(c, object{})
 		case err != nil:
 			return web.BodyError(err)

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/clienterrors/clienterrors/ingest"
 )
@@ -43,17 +43,18 @@ var (
 // copyRows commits rows, which may be none, with COPY after the statements in prelude.
 func (s *Store) copyRows(ctx context.Context, conn *pgconn.PgConn, prelude string, rows []ingest.Values) error {
 	buffer := copyBuffers.Get().(*[]byte)
-	data := append((*buffer)[:0], copyHeader...)
+	defer copyBuffers.Put(buffer)
+	data, _ := (&pgproto3.Query{String: prelude + copySQL}).Encode((*buffer)[:0])
+	queryEnd := len(data)
+	data = append(data, "d...."+copyHeader...) // a CopyData message, with space for its length
 	for i := range rows {
 		data = s.appendRow(data, &rows[i])
 	}
-	*buffer = append(data, copyTrailer...)
+	data = append(data, copyTrailer...)
+	binary.BigEndian.PutUint32(data[queryEnd+1:], uint32(len(data)-queryEnd-1))
+	*buffer, _ = (&pgproto3.CopyDone{}).Encode(data)
 
-	_, err := conn.CopyFrom(ctx, bytes.NewReader(*buffer), prelude+copySQL)
-	if err == nil { // after a failure, pgconn may still be reading it
-		copyBuffers.Put(buffer)
-	}
-	return err
+	return exchange(ctx, conn, *buffer, queryEnd)
 }
 
 // appendRow appends v in COPY's binary format: the number of columns, and then

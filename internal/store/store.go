@@ -90,6 +90,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	config.MaxConns = max(config.MaxConns, minPoolSize)
 	config.PingTimeout = cmp.Or(config.PingTimeout, pingTimeout)
 	writeConfig := config.Copy()
+	writeConfig.AfterConnect = notePooler
 	writeConfig.MinConns, writeConfig.MaxConns = 0, writePoolSize
 
 	s := &Store{CheckSpace: func(context.Context) error { return nil }}
