@@ -74,6 +74,7 @@ func (v *view) bareEnd(start int, level depth, inURL bool) int {
 			if nesting--; nesting < 0 && !v.is(end+1, alnum) && !oneOf(v.at(end+1), "!#$%&*+=@^_-") {
 				break
 			}
+			nesting = max(nesting, 0) // the bracket was part of the value, so a later pair is balanced
 		} else if v.endsBare(end, inURL) && (nesting <= 0 || v.is(end, space)) {
 			break
 		}

@@ -39,3 +39,9 @@ func TestKeysThatOnlyHoldASecretWordStay(t *testing.T) {
 		"password === confirmPassword and token == null",
 	)
 }
+
+func TestAValueRunsOnPastBracketsAfterAStrayOne(t *testing.T) {
+	if got := New(Options{}).Clean(Message, "passcode=48261}&x[1]/rest failed", 0); got != "passcode=[secret] failed" {
+		t.Errorf("got %q", got)
+	}
+}

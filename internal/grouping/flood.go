@@ -39,7 +39,7 @@ var budgetLimits = [budgetCount]struct {
 	repeated: {10_000, 10 * time.Second},
 	single:   {200, 10 * time.Second},
 	flooding: {400, time.Minute},
-	trial:    {2_000, 5 * time.Second},
+	trial:    {200, time.Second},
 	joining:  {50_000, time.Second},
 }
 
