@@ -41,7 +41,7 @@ func TestKeysThatOnlyHoldASecretWordStay(t *testing.T) {
 }
 
 func TestAValueRunsOnPastBracketsAfterAStrayOne(t *testing.T) {
-	if got := New(Options{}).Clean(Message, "passcode=48261}&x[1]/rest failed", 0); got != "passcode=[secret] failed" {
+	if got := scrub.New(scrub.Options{}).Clean(scrub.Message, "passcode=48261}&x[1]/rest failed", 0); got != "passcode=[secret] failed" {
 		t.Errorf("got %q", got)
 	}
 }
