@@ -15,8 +15,6 @@ import (
 const (
 	queueSize = 4096
 	maxBatch  = 512
-	// wholeBatch rows are too few to be worth two commits.
-	wholeBatch = 16
 	// batchTimeout bounds one write, well inside a request's deadline.
 	batchTimeout = 5 * time.Second
 	// A write counts as failing once it has run for stuckAfter, and for
@@ -86,17 +84,12 @@ func NewWriter(store Store, now func() time.Time, reg prometheus.Registerer) *Wr
 // Run writes until ctx ends. End it only once no request is waiting.
 func (w *Writer) Run(ctx context.Context) {
 	batch := make([]*pending, 0, maxBatch)
-	crowd := 0 // the most rows that were in hand at once, lately
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case first := <-w.queue:
-			// A write takes at most half of a crowd, so that the database commits one
-			// half while the other is answered. All at once, each would wait for the other.
-			crowd = max(len(batch)+1+len(w.queue), crowd-1)
-			limit := min(max((crowd+1)/2, wholeBatch), maxBatch)
-			if batch = w.gather(batch[:0], first, limit); len(batch) > 0 {
+			if batch = w.gather(batch[:0], first); len(batch) > 0 {
 				w.commit(ctx, batch)
 				clear(batch)
 			}
@@ -130,16 +123,16 @@ func (p *pending) wait(ctx context.Context) error {
 	}
 }
 
-// gather adds next and what is queued to batch, up to limit, but for rows whose
-// sender has already been told that they failed.
-func (w *Writer) gather(batch []*pending, next *pending, limit int) []*pending {
+// gather adds next and what is queued to batch, up to maxBatch. It leaves out
+// rows whose sender has already been told that they failed.
+func (w *Writer) gather(batch []*pending, next *pending) []*pending {
 	for {
 		select {
 		case <-next.abandoned:
 		default:
 			batch = append(batch, next)
 		}
-		if len(batch) == limit || len(w.queue) == 0 {
+		if len(batch) == maxBatch || len(w.queue) == 0 {
 			return batch
 		}
 		next = <-w.queue

@@ -3,7 +3,6 @@ package ingest
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -42,24 +41,6 @@ func TestAFullQueueRefusesAtOnceAndLosesNothing(t *testing.T) {
 	}
 	if len(batches) != queueSize/maxBatch {
 		t.Errorf("written in batches of %v", batches)
-	}
-}
-
-func TestACrowdIsWrittenInHalvesAndAFewRowsAtOnce(t *testing.T) {
-	for rows, want := range map[int][]int{wholeBatch: {wholeBatch}, 64: {32, 32}} {
-		var batches []int
-		w := NewWriter(storeFunc(func(rows []*Row) error {
-			batches = append(batches, len(rows))
-			return nil
-		}), time.Now, prometheus.NewRegistry())
-		var last *pending
-		for range rows {
-			last = queue(t.Context(), w)
-		}
-		go w.Run(t.Context())
-		if err := last.wait(t.Context()); err != nil || !slices.Equal(batches, want) {
-			t.Errorf("%d rows were written in batches of %v: %v", rows, batches, err)
-		}
 	}
 }
 

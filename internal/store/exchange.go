@@ -22,11 +22,11 @@ func notePooler(ctx context.Context, conn *pgx.Conn) error {
 }
 
 // exchange sends a COPY's messages, of which the query ends at queryEnd, and reads
-// to the end of the answer. pgconn's CopyFrom passes its data between three
-// goroutines, and under load each pass waits behind every request that is ready to run.
+// to the end of the answer.
 //
-// PostgreSQL gets all in one write, and skips the data if it refuses the query. A pooler
-// gets the data when it asks: PgBouncer would otherwise never free its server connection.
+// It is here to prevent a fault, and is no faster than pgconn's CopyFrom. That sends
+// its data at once, after which PgBouncer's builds since 1.25.2 can hang. So a pooler
+// gets the data only when it asks. PostgreSQL itself gets all in one write.
 func exchange(ctx context.Context, conn *pgconn.PgConn, messages []byte, queryEnd int) (refusal error) {
 	var held []byte
 	if conn.CustomData()[viaPooler] == true {
