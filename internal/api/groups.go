@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/markdown"
 	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/query"
@@ -29,13 +29,13 @@ type Trend struct {
 
 // Group is an item of GET P/groups.
 type Group struct {
-	grouping.Group
+	figures.Group
 	Trend Trend `json:"trend"`
 }
 
 // GroupDetail is the answer of GET P/groups/{id}.
 type GroupDetail struct {
-	grouping.GroupDetail
+	figures.GroupDetail
 	Trend Trend `json:"trend"`
 }
 
@@ -47,12 +47,12 @@ type GroupPage struct {
 }
 
 // readWindow reads the time that trends cover. In the API, period is no filter.
-func readWindow(params *query.Params) grouping.Window {
+func readWindow(params *query.Params) figures.Window {
 	period := params.Period()
-	return grouping.WindowUntil(time.Now().UTC(), period.StepHours, period.Buckets)
+	return figures.WindowUntil(time.Now().UTC(), period.StepHours, period.Buckets)
 }
 
-func newTrend(w grouping.Window, counts []int64) Trend {
+func newTrend(w figures.Window, counts []int64) Trend {
 	return Trend{w.Start, int(w.Step / time.Hour), counts}
 }
 
@@ -75,8 +75,8 @@ func (h *Handlers) ListGroups(c echo.Context, _ auth.Identity) error {
 // groupRequest is what the path and the parameters say on any route of one group.
 type groupRequest struct {
 	id     int64
-	filter grouping.Filter
-	window grouping.Window
+	filter figures.Filter
+	window figures.Window
 	part   query.Range
 }
 
@@ -165,7 +165,7 @@ func (h *Handlers) GetGroupMarkdown(c echo.Context, who auth.Identity) error {
 		return err
 	}
 	ctx, ticket := c.Request().Context(), markdown.Ticket{Filter: r.filter}
-	if ticket.Group, err = h.Query.Group(ctx, r.id, r.filter, grouping.Window{}); err != nil {
+	if ticket.Group, err = h.Query.Group(ctx, r.id, r.filter, figures.Window{}); err != nil {
 		return err
 	}
 	if ticket.Report, err = h.Query.Sample(ctx, who, ticket.Group.ID, r.filter); err != nil {

@@ -18,7 +18,7 @@ func (s *service) wireAlerts(ctx context.Context) error {
 	sender, err := webhook.New(ctx, webhook.Config{
 		URL: s.settings.WebhookURL, Secret: s.settings.WebhookSecret, TextOnly: s.settings.WebhookBody == "text",
 		ConsoleURL: s.settings.consoleURL(), Environments: s.settings.alertEnvironments(),
-		Store: s.db, Groups: s.groups, Health: s.monitor.Current, Log: s.Log, Metrics: s.metrics,
+		Store: s.db, Figures: s.figures, Health: s.monitor.Current, Log: s.Log, Metrics: s.metrics,
 	})
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/query"
 )
@@ -51,7 +52,7 @@ func TestGroupRoutes(t *testing.T) {
 
 	group := decoded[api.GroupDetail](t, s.Do(http.MethodPatch, route+"?period=7d", token, `{"status":"ignored","title":"unchanged"}`))
 	if trend := group.Trend; group.Status != "ignored" || group.Users != 2 || trend.StepHours != 6 || len(trend.Counts) != 28 || trend.Counts[27] != 2 ||
-		!slices.Equal(group.Breakdown.Versions, []grouping.Share{{Value: "1", Count: 1}, {Value: "2", Count: 1}}) {
+		!slices.Equal(group.Breakdown.Versions, []figures.Share{{Value: "1", Count: 1}, {Value: "2", Count: 1}}) {
 		t.Errorf("got %+v", group)
 	}
 	for query, want := range map[string][]int64{
@@ -139,17 +140,17 @@ func TestTheAPIsFiguresObeyItsFilters(t *testing.T) {
 	if group.Filtered.Users != 1 || group.Users != 3 || slices.Max(group.Trend.Counts) != 2 || len(group.Breakdown.Environments) != 1 {
 		t.Errorf("in staging: %+v", group)
 	}
-	users := decoded[query.CountedPage[grouping.GroupUser]](t, s.Get(route+"/users?limit=2", token))
-	rest := decoded[query.CountedPage[grouping.GroupUser]](t, s.Get(route+"/users?cursor="+*users.NextCursor, token))
+	users := decoded[query.CountedPage[figures.GroupUser]](t, s.Get(route+"/users?limit=2", token))
+	rest := decoded[query.CountedPage[figures.GroupUser]](t, s.Get(route+"/users?cursor="+*users.NextCursor, token))
 	if users.Total != 3 || users.Items[0].UserID != "user-0" || users.Items[0].Count != 3 || len(rest.Items) != 1 || rest.NextCursor != nil {
 		t.Errorf("the users: %+v, then %+v", users, rest)
 	}
 
-	releases := decoded[query.Page[grouping.Release]](t, s.Get("/releases?app=shop&environment=production&limit=1", token))
+	releases := decoded[query.Page[figures.Release]](t, s.Get("/releases?app=shop&environment=production&limit=1", token))
 	if r := releases.Items[0]; r.AppVersion != "1.1.0" || r.Count != 6 || r.Users != 3 || r.NewGroups != 1 || r.Previous.Count != 42 {
 		t.Errorf("the latest release: %+v", r)
 	}
-	releases = decoded[query.Page[grouping.Release]](t, s.Get("/releases?app=shop&cursor="+*releases.NextCursor, token))
+	releases = decoded[query.Page[figures.Release]](t, s.Get("/releases?app=shop&cursor="+*releases.NextCursor, token))
 	if len(releases.Items) != 1 || releases.Items[0].AppVersion != "1.0.0" || releases.NextCursor != nil {
 		t.Errorf("the last page: %+v", releases)
 	}

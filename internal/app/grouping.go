@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 )
 
@@ -12,6 +13,7 @@ func (s *service) wireGrouping(context.Context) error {
 		Store: s.db, Maps: s.maps, Cleaner: s.settings.cleaner(), AlertEnvironments: s.settings.alertEnvironments(),
 		Log: s.Log, Metrics: s.metrics,
 	})
+	s.figures = figures.New(s.db.Pool, s.settings.alertEnvironments())
 	s.addWorkers(s.groups.Run)
 	return nil
 }

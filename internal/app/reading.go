@@ -16,7 +16,7 @@ const snippetPath = "/qqq/v1/assistant/client-errors"
 // wireReading sets up the JSON API and the console, and adds the routes.
 func (s *service) wireReading(context.Context) error {
 	path := s.settings.path()
-	queries := query.New(s.db.Pool, s.groups, s.maps, s.settings.cleaner())
+	queries := query.New(s.db.Pool, s.groups, s.figures, s.maps, s.settings.cleaner())
 	pages := console.New(console.Config{
 		Path: path, Query: queries, Server: s.web, Intake: s.intake, SignIn: s.consoleSignIn(), Log: s.Log,
 		Health: s.monitor.Current, AlertEnvironments: s.settings.alertEnvironments(),

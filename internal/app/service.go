@@ -11,6 +11,7 @@ import (
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/intake"
 	"github.com/clienterrors/clienterrors/internal/signin"
@@ -35,6 +36,7 @@ type service struct {
 	maps    *sourcemap.Resolver
 	uploads *sourcemap.Receiver
 	groups  *grouping.Engine
+	figures *figures.Reader
 	ops     http.Handler
 
 	// workers run from before the first request until after the last.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
 const (
@@ -39,7 +39,7 @@ func stepFor(span time.Duration, limit int) int {
 
 // chartWindow divides the time that f selects into bars that start at round times.
 // Where f has no start, the chart begins with the first report, and covers a day at least.
-func chartWindow(f grouping.Filter, firstReport, now time.Time) grouping.Window {
+func chartWindow(f figures.Filter, firstReport, now time.Time) figures.Window {
 	start, end := f.Since, f.Until
 	if end.IsZero() || end.After(now) {
 		end = now
@@ -50,7 +50,7 @@ func chartWindow(f grouping.Filter, firstReport, now time.Time) grouping.Window 
 	span := min(max(end.Sub(start), time.Minute), maxBars*steps[len(steps)-1].length)
 	step := steps[stepFor(span.Truncate(time.Minute), maxBars)].length
 	start = end.Add(-span).UTC().Truncate(step)
-	return grouping.Window{Start: start, Step: step, Buckets: int((end.Sub(start) + step - 1) / step)}
+	return figures.Window{Start: start, Step: step, Buckets: int((end.Sub(start) + step - 1) / step)}
 }
 
 // chart is a bar chart of reports over time. Its positions are percentages, so
@@ -83,7 +83,7 @@ type tick struct {
 
 // newChart charts the counts of w under the filter f. An hourly threshold other
 // than 0 is drawn as a line, if a bar is an hour.
-func newChart(w grouping.Window, counts []int64, f grouping.Filter, threshold int64) chart {
+func newChart(w figures.Window, counts []int64, f figures.Filter, threshold int64) chart {
 	if w.Step != time.Hour {
 		threshold = 0
 	}
@@ -118,7 +118,7 @@ func newChart(w grouping.Window, counts []int64, f grouping.Filter, threshold in
 }
 
 // timeLabels labels the start of every few bars, at round times.
-func timeLabels(w grouping.Window) (labels []tick) {
+func timeLabels(w figures.Window) (labels []tick) {
 	every := time.Duration((w.Buckets+maxTimeLabels-1)/maxTimeLabels) * w.Step
 	layout := "15:04"
 	switch {

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
 var noon = time.Date(2026, 5, 20, 12, 20, 30, 0, time.UTC)
@@ -12,17 +12,17 @@ var noon = time.Date(2026, 5, 20, 12, 20, 30, 0, time.UTC)
 func TestAChartCoversTheSelectedTime(t *testing.T) {
 	firstReport, hour := noon.Add(-90*day), noon.Truncate(time.Hour).Add(-time.Hour)
 	for name, c := range map[string]struct {
-		filter  grouping.Filter
+		filter  figures.Filter
 		step    time.Duration
 		buckets int
 	}{
-		"a day":        {grouping.Filter{Since: noon.Add(-day)}, time.Hour, 25},
-		"a week":       {grouping.Filter{Since: noon.Add(-7 * day)}, 3 * time.Hour, 57},
-		"a month":      {grouping.Filter{Since: noon.Add(-30*day - time.Millisecond)}, 12 * time.Hour, 61},
-		"all time":     {grouping.Filter{}, 2 * day, 46},
-		"one bar":      {grouping.Filter{Since: hour, Until: hour.Add(time.Hour)}, time.Minute, 60},
-		"far too wide": {grouping.Filter{Since: time.Unix(1, 0), Until: noon.AddDate(5000, 0, 0)}, 365 * day, 58},
-		"backwards":    {grouping.Filter{Since: noon, Until: hour}, time.Minute, 1},
+		"a day":        {figures.Filter{Since: noon.Add(-day)}, time.Hour, 25},
+		"a week":       {figures.Filter{Since: noon.Add(-7 * day)}, 3 * time.Hour, 57},
+		"a month":      {figures.Filter{Since: noon.Add(-30*day - time.Millisecond)}, 12 * time.Hour, 61},
+		"all time":     {figures.Filter{}, 2 * day, 46},
+		"one bar":      {figures.Filter{Since: hour, Until: hour.Add(time.Hour)}, time.Minute, 60},
+		"far too wide": {figures.Filter{Since: time.Unix(1, 0), Until: noon.AddDate(5000, 0, 0)}, 365 * day, 58},
+		"backwards":    {figures.Filter{Since: noon, Until: hour}, time.Minute, 1},
 	} {
 		w := chartWindow(c.filter, firstReport, noon)
 		if w.Step != c.step || w.Buckets < c.buckets-1 || w.Buckets > c.buckets {
@@ -38,7 +38,7 @@ func TestAChartCoversTheSelectedTime(t *testing.T) {
 }
 
 func TestABarLeadsToTheReportsThatItCounts(t *testing.T) {
-	filter := grouping.Filter{Since: noon.Add(-day)}
+	filter := figures.Filter{Since: noon.Add(-day)}
 	w := chartWindow(filter, noon, noon)
 	counts := make([]int64, w.Buckets)
 	counts[0], counts[5] = 15, 20

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/markdown"
 	"github.com/clienterrors/clienterrors/internal/query"
@@ -22,7 +23,7 @@ const (
 )
 
 type groupPage struct {
-	grouping.GroupDetail
+	figures.GroupDetail
 	Scope   scope
 	Gaps    query.Gaps
 	Chart   chart
@@ -47,7 +48,7 @@ type shownReport struct {
 // facet is one breakdown. Param is the filter of the reports page that selects a value.
 type facet struct {
 	Name, Param string
-	Shares      []grouping.Share
+	Shares      []figures.Share
 	// Rest counts the reports with other values.
 	Rest int64
 }
@@ -76,7 +77,7 @@ func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, ref
 		return err
 	}
 	recent, err := q.Reports(ctx, who, query.ReportRequest{
-		ReportQuery: grouping.ReportQuery{Filter: s.Filter, GroupID: view.ID, Budget: searchBudget}, Limit: recentReports,
+		ReportQuery: figures.ReportQuery{Filter: s.Filter, GroupID: view.ID, Budget: searchBudget}, Limit: recentReports,
 	})
 	if err != nil {
 		return err
@@ -98,7 +99,7 @@ func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, ref
 
 // readGroup reads the group in the path, and the scope of its pages. A link that names
 // no time, such as an alert's, shows all time if the group has been quiet for a day.
-func (con *Console) readGroup(c echo.Context, who auth.Identity) (group grouping.Group, s scope, err error) {
+func (con *Console) readGroup(c echo.Context, who auth.Identity) (group figures.Group, s scope, err error) {
 	id, err := query.ParseID(c.Param("id"))
 	if err != nil {
 		return group, s, err
@@ -117,7 +118,7 @@ func (con *Console) readGroup(c echo.Context, who auth.Identity) (group grouping
 
 // reportToShow returns the report that the address names, if it is one of the
 // group's, and otherwise the one that shows the group best.
-func (con *Console) reportToShow(ctx context.Context, who auth.Identity, named string, groupID int64, f grouping.Filter) (*shownReport, error) {
+func (con *Console) reportToShow(ctx context.Context, who auth.Identity, named string, groupID int64, f figures.Filter) (*shownReport, error) {
 	var report store.Report
 	id, err := query.ParseID(named)
 	if err == nil {
@@ -138,7 +139,7 @@ func (con *Console) reportToShow(ctx context.Context, who auth.Identity, named s
 }
 
 // facetsOf returns the breakdowns, less those for which no report gave a value.
-func facetsOf(group grouping.GroupDetail) (facets []facet) {
+func facetsOf(group figures.GroupDetail) (facets []facet) {
 	b := group.Breakdown
 	for _, f := range []facet{
 		{Name: "Version", Param: "appVersion", Shares: b.Versions}, {Name: "Environment", Param: "environment", Shares: b.Environments},
@@ -173,13 +174,13 @@ func (con *Console) Users(c echo.Context, who auth.Identity) error {
 	if err != nil {
 		return err
 	}
-	group, err := con.config.Query.Group(ctx, summary.ID, s.Filter, grouping.Window{})
+	group, err := con.config.Query.Group(ctx, summary.ID, s.Filter, figures.Window{})
 	if err != nil {
 		return err
 	}
 	return con.render(c, http.StatusOK, "users", "Users of "+group.Title, struct {
-		query.CountedPage[grouping.GroupUser]
-		Group       grouping.GroupDetail
+		query.CountedPage[figures.GroupUser]
+		Group       figures.GroupDetail
 		Scope       scope
 		ReportsLink links
 	}{users, group, s, s.Link.With("groupId", strconv.FormatInt(group.ID, 10))})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/query"
 )
@@ -44,7 +45,7 @@ type overviewPage struct {
 type healthCard struct {
 	health.Result
 	Environments []string
-	Causes       []grouping.Group
+	Causes       []figures.Group
 	// Others counts the last hour's reports that are not in Causes, and All lists all its groups.
 	Others int64
 	All    string
@@ -104,8 +105,8 @@ func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
 
 // lookElsewhere finds out why the list is empty, so that the page can say where to look.
 func (con *Console) lookElsewhere(ctx context.Context, request query.GroupRequest, view *overviewPage) error {
-	request.Since, request.Until, request.Window = time.Time{}, time.Time{}, grouping.Window{}
-	request.After, request.Limit = grouping.Position{}, 1
+	request.Since, request.Until, request.Window = time.Time{}, time.Time{}, figures.Window{}
+	request.After, request.Limit = figures.Position{}, 1
 	always, err := con.config.Query.Groups(ctx, request)
 	view.AtOtherTimes = int64(always.AllStatuses() - view.AllStatuses())
 	unfiltered := !view.Scope.Narrowed() && request.Search+request.NewIn+request.RegressedIn == ""

@@ -6,13 +6,13 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 )
 
 type releaseRow struct {
-	grouping.Release
+	figures.Release
 	Coverage sourcemap.Coverage
 	// Link selects the release's groups, whatever their status.
 	Link links

@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/query"
 )
 
@@ -23,7 +23,7 @@ const (
 // scope is what the bar above a page's figures selects: an app, an environment, a
 // version and a time. Every figure below the bar obeys it.
 type scope struct {
-	grouping.Filter
+	figures.Filter
 	// Period names the time. It is "" when since and until choose the time instead.
 	Period string
 	// Selects are the bar's lists. There is none where there is nothing to choose.
@@ -67,7 +67,7 @@ func (con *Console) readScopeOfApp(c echo.Context, who auth.Identity, defaultPer
 }
 
 func (s *scope) addSelects(ctx context.Context, q *query.Service, who auth.Identity, app string) (err error) {
-	var choices grouping.Choices
+	var choices figures.Choices
 	if who.Admin {
 		if choices, err = q.Choices(ctx, app); err != nil {
 			return err
@@ -131,7 +131,7 @@ func (s scope) Narrowed() bool { return s.App != "" || s.Environment != "" || s.
 
 // narrowTo removes the list of apps from the pages of a group, which belongs to one
 // app. The list stays if another app is chosen, so that the choice can be undone.
-func (s *scope) narrowTo(group grouping.Group) {
+func (s *scope) narrowTo(group figures.Group) {
 	if s.App == "" || s.App == query.OrEmpty(group.App) {
 		s.drop("app")
 	}

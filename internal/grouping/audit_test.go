@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
 // grouped is the reports with their groups.
@@ -16,7 +16,7 @@ const grouped = `(SELECT r.*, group_id FROM assistant_client_error r JOIN client
 const recount = `count(*), count(DISTINCT user_id), count(*) FILTER (WHERE user_id IS NULL),
 	(extract(epoch FROM min(create_date)) * 1000000)::bigint, (extract(epoch FROM max(create_date)) * 1000000)::bigint`
 
-func figuresOf(f grouping.Figures) []string {
+func figuresOf(f figures.Figures) []string {
 	if f.Count == 0 {
 		return []string{"0", "0", "0", "", ""}
 	}
@@ -70,7 +70,7 @@ func (r *rig) auditLabels() {
 			WHERE value IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2`))
 }
 
-func whereOf(f grouping.Filter) string {
+func whereOf(f figures.Filter) string {
 	where := "true"
 	for column, value := range map[string]string{"app": f.App, "environment": f.Environment, "app_version": f.AppVersion} {
 		if value != "" {
@@ -86,25 +86,25 @@ func whereOf(f grouping.Filter) string {
 }
 
 // auditFilter compares every figure that the engine gives under a filter with a recount.
-func (r *rig) auditFilter(f grouping.Filter, sort grouping.Sort) {
+func (r *rig) auditFilter(f figures.Filter, sort figures.Sort) {
 	r.Helper()
-	where, window := whereOf(f), grouping.WindowUntil(time.Now(), 6, 12)
+	where, window := whereOf(f), figures.WindowUntil(time.Now(), 6, 12)
 	trend := func(and string) string {
 		return r.sql(`SELECT '[' || string_agg(coalesce(reports, 0)::text, ' ' ORDER BY bucket) || ']' FROM generate_series(0, 11) bucket LEFT JOIN (
 			SELECT floor((extract(epoch FROM create_date) - %d) / 21600) AS bucket, count(*) AS reports FROM `+grouped+` WHERE %s GROUP BY 1
 		) counts USING (bucket)`, window.Start.Unix(), where+and)[0][0]
 	}
-	key := map[grouping.Sort]int{grouping.ByCount: 2, grouping.ByUsers: 3, grouping.ByFirstSeen: 5, grouping.ByLastSeen: 6}[sort]
+	key := map[figures.Sort]int{figures.ByCount: 2, figures.ByUsers: 3, figures.ByFirstSeen: 5, figures.ByLastSeen: 6}[sort]
 
 	var listed [][]string
-	var groups []grouping.Group
-	query := grouping.GroupQuery{Filter: f, Sort: sort, Limit: 9, Window: window}
+	var groups []figures.Group
+	query := figures.GroupQuery{Filter: f, Sort: sort, Limit: 9, Window: window}
 	first := r.list(query)
 	for page := first; ; page = r.list(query) {
 		for _, g := range page.Groups {
 			groups, listed = append(groups, g), append(listed, append(texts(g.ID), figuresOf(g.Filtered)...))
 		}
-		if query.After = page.Next; page.Next == (grouping.Position{}) {
+		if query.After = page.Next; page.Next == (figures.Position{}) {
 			break
 		}
 	}
@@ -130,7 +130,7 @@ func (r *rig) auditFilter(f grouping.Filter, sort grouping.Sort) {
 	}
 }
 
-func (r *rig) auditGroup(listed grouping.Group, f grouping.Filter, window grouping.Window, where string) {
+func (r *rig) auditGroup(listed figures.Group, f figures.Filter, window figures.Window, where string) {
 	r.Helper()
 	detail, err := r.Group(r.Context(), listed.ID, f, window)
 	r.must(err)
@@ -138,7 +138,7 @@ func (r *rig) auditGroup(listed grouping.Group, f grouping.Filter, window groupi
 
 	var got [][]string
 	b := detail.Breakdown
-	for facet, shares := range [][]grouping.Share{b.Versions, b.Environments, b.Browsers, b.OS, b.Routes} {
+	for facet, shares := range [][]figures.Share{b.Versions, b.Environments, b.Browsers, b.OS, b.Routes} {
 		for _, s := range shares {
 			got = append(got, texts(facet+1, s.Value, s.Count))
 		}
@@ -159,19 +159,19 @@ func (r *rig) auditGroup(listed grouping.Group, f grouping.Filter, window groupi
 		SELECT user_id, count(*), (array_agg(id ORDER BY create_date DESC, id DESC))[1] FROM `+grouped+`
 		WHERE %s AND user_id IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, max(create_date) DESC, 3 DESC`, where))
 
-	r.equal("the reports where "+where, r.found(grouping.ReportQuery{Filter: f, GroupID: listed.ID}),
+	r.equal("the reports where "+where, r.found(figures.ReportQuery{Filter: f, GroupID: listed.ID}),
 		r.sql(`SELECT id FROM `+grouped+` WHERE %s ORDER BY create_date DESC, id DESC`, where))
 }
 
 // found returns the ids of the reports on all pages.
-func (r *rig) found(q grouping.ReportQuery) (ids [][]string) {
+func (r *rig) found(q figures.ReportQuery) (ids [][]string) {
 	r.Helper()
 	const limit = 150
 	for {
 		page, err := r.Reports(r.Context(), q, limit)
 		r.must(err)
 		for _, report := range page.Reports {
-			ids, q.OlderThan = append(ids, texts(report.ID)), grouping.ReportPosition{CreateDate: report.CreateDate, ID: report.ID}
+			ids, q.OlderThan = append(ids, texts(report.ID)), figures.ReportPosition{CreateDate: report.CreateDate, ID: report.ID}
 		}
 		if !page.StoppedAt.CreateDate.IsZero() {
 			q.OlderThan = page.StoppedAt

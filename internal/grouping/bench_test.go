@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/procfs"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -25,6 +26,7 @@ type bench struct {
 	url    string
 	store  *store.Store
 	worker *grouping.Engine
+	reader *figures.Reader
 }
 
 func newBench(b *testing.B) bench {
@@ -33,7 +35,7 @@ func newBench(b *testing.B) bench {
 	apptest.Must(b, err)
 	b.Cleanup(db.Close)
 	apptest.Must(b, db.Migrate(b.Context()))
-	return bench{url, db, newEngine(db)}
+	return bench{url, db, newEngine(db), figures.New(db.Pool, nil)}
 }
 
 func (r bench) number(b *testing.B, query string) int64 {
@@ -141,28 +143,28 @@ func BenchmarkBulk(b *testing.B) {
 	fmt.Printf("%d groups; grouping's tables take %d bytes a report\n", r.number(b, `SELECT count(*) FROM clienterrors_group`),
 		r.number(b, `SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relname LIKE 'clienterrors_group%'`)/int64(size))
 
-	largest, err := r.worker.Groups(ctx, grouping.GroupQuery{Sort: grouping.ByCount, Limit: 3})
+	largest, err := r.reader.Groups(ctx, figures.GroupQuery{Sort: figures.ByCount, Limit: 3})
 	apptest.Must(b, err)
-	day, month := grouping.WindowUntil(time.Now(), 1, 24), grouping.WindowUntil(time.Now(), 24, 30)
-	list := func(q grouping.GroupQuery) func() error {
+	day, month := figures.WindowUntil(time.Now(), 1, 24), figures.WindowUntil(time.Now(), 24, 30)
+	list := func(q figures.GroupQuery) func() error {
 		q.Limit = 50
-		return func() error { _, err := r.worker.Groups(ctx, q); return err }
+		return func() error { _, err := r.reader.Groups(ctx, q); return err }
 	}
 	for _, read := range []struct {
 		name string
 		run  func() error
 	}{
-		{"groups, unfiltered", list(grouping.GroupQuery{Window: day})},
-		{"groups of a day", list(grouping.GroupQuery{Filter: grouping.Filter{Since: day.Start}, Window: day})},
-		{"groups of a month in production, by users", list(grouping.GroupQuery{
-			Filter: grouping.Filter{Environment: "production", Since: month.Start}, Sort: grouping.ByUsers, Window: month,
+		{"groups, unfiltered", list(figures.GroupQuery{Window: day})},
+		{"groups of a day", list(figures.GroupQuery{Filter: figures.Filter{Since: day.Start}, Window: day})},
+		{"groups of a month in production, by users", list(figures.GroupQuery{
+			Filter: figures.Filter{Environment: "production", Since: month.Start}, Sort: figures.ByUsers, Window: month,
 		})},
-		{"groups by words", list(grouping.GroupQuery{Words: []string{"load", "whh"}, Window: day})},
+		{"groups by words", list(figures.GroupQuery{Words: []string{"load", "whh"}, Window: day})},
 		{"the largest group", func() error {
-			_, err := r.worker.Group(ctx, largest.Groups[0].ID, grouping.Filter{}, month)
+			_, err := r.reader.Group(ctx, largest.Groups[0].ID, figures.Filter{}, month)
 			return err
 		}},
-		{"releases", func() error { _, err := r.worker.Releases(ctx, grouping.Filter{}); return err }},
+		{"releases", func() error { _, err := r.reader.Releases(ctx, figures.Filter{}); return err }},
 		{"a surplus of 100,000", func() error { _, err := r.worker.Surplus(ctx, 100_000); return err }},
 	} {
 		const times = 5

@@ -9,7 +9,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 	// A transaction starts no further batch once it reaches one of these limits.
 	// transactionWaiting limits the reports that have no group yet: each is counted a
 	// second time when it gets one, so grouping them comes first.
-	transactionBlocks  = 1024
+	TransactionBlocks  = 1024
 	transactionTime    = time.Second
 	transactionUsers   = 50_000
 	transactionWaiting = 10_000
@@ -62,7 +64,7 @@ func (t *transaction) count(ctx context.Context, blocks []int64) (left []int64, 
 			return nil, err
 		}
 		b.compare()
-		if len(blocks)-len(left) >= transactionBlocks || time.Since(t.began) > transactionTime ||
+		if len(blocks)-len(left) >= TransactionBlocks || time.Since(t.began) > transactionTime ||
 			len(t.userNumbers) > transactionUsers || t.waiting > transactionWaiting {
 			break
 		}
@@ -83,7 +85,7 @@ func (t *transaction) count(ctx context.Context, blocks []int64) (left []int64, 
 // clearChangeMarks deletes the marks before the reports are read. A change that commits
 // in between is then counted now and looked at again, never missed.
 func (b *batch) clearChangeMarks(ctx context.Context) error {
-	isRewritten, err := pairs[int64, bool](ctx, b, `
+	isRewritten, err := store.Pairs[int64, bool](ctx, b, `
 		WITH taken AS (DELETE FROM clienterrors_group_change WHERE block = ANY ($1) RETURNING block, cause)
 		SELECT block, bool_or(cause = 'rewrite') FROM taken WHERE cause <> 'regroup' GROUP BY block`, b.blocks)
 	all := b.blocks
@@ -122,7 +124,7 @@ func (e *Engine) countAll(ctx context.Context, blocks []int64, deadline time.Tim
 	for len(blocks) > 0 && (deadline.IsZero() || time.Now().Before(deadline)) {
 		err := e.write(ctx, func(t *transaction) error {
 			// The worker may have counted some of them meanwhile.
-			marked, err := column[int64](ctx, t, `
+			marked, err := store.Column[int64](ctx, t, `
 				SELECT DISTINCT block FROM clienterrors_group_change JOIN unnest($1::bigint[]) block USING (block) ORDER BY block`, blocks)
 			if err == nil {
 				blocks, err = t.count(ctx, marked)
@@ -138,7 +140,7 @@ func (e *Engine) countAll(ctx context.Context, blocks []int64, deadline time.Tim
 
 func (b *batch) readCounted(ctx context.Context) error {
 	b.counted = b.counted[:0]
-	return readBlocks(ctx, b, withDetails|withSignatures, func(_ *block.Block, facts []block.Fact) {
+	return block.Read(ctx, b, block.WithDetails|block.WithSignatures, func(_ *block.Block, facts []block.Fact) {
 		b.counted = append(b.counted, facts...)
 	}, `WHERE block = ANY ($1) ORDER BY block`, b.blocks)
 }
@@ -148,7 +150,7 @@ func (b *batch) addRegrouped(ctx context.Context) error {
 	if len(b.regroupedBlocks) == 0 {
 		return nil
 	}
-	err := readBlocks(ctx, b, withSignatures, func(_ *block.Block, facts []block.Fact) {
+	err := block.Read(ctx, b, block.WithSignatures, func(_ *block.Block, facts []block.Fact) {
 		b.counted, b.current = append(b.counted, facts...), append(b.current, facts...)
 	}, `WHERE block = ANY ($1) ORDER BY block`, b.regroupedBlocks)
 	if len(b.blocks) > 0 {
@@ -162,15 +164,15 @@ func (b *batch) addRegrouped(ctx context.Context) error {
 // assignGroups gives each current fact the group of its signature. A fact whose
 // signature has yet to be identified is left with none.
 func (b *batch) assignGroups(ctx context.Context) error {
-	unread := set[int64]{}
+	unread := collect.Set[int64]{}
 	for i := range b.current {
 		if _, read := b.signatureGroups[b.current[i].Signature]; !read {
 			unread[b.current[i].Signature] = true
 		}
 	}
-	found, err := pairs[int64, int32](ctx, b, `
+	found, err := store.Pairs[int64, int32](ctx, b, `
 		SELECT signature, coalesce((SELECT coalesce(merged_into, id) FROM clienterrors_group WHERE id = group_id), 0)
-		FROM clienterrors_group_signature JOIN unnest((SELECT $1::bigint[])) signature USING (signature)`, keys(unread))
+		FROM clienterrors_group_signature JOIN unnest((SELECT $1::bigint[])) signature USING (signature)`, collect.Keys(unread))
 	if err != nil {
 		return err
 	}
@@ -216,11 +218,11 @@ func (t *transaction) admit(ctx context.Context, unknown []*block.Fact) error {
 	return t.exec(ctx, `
 		INSERT INTO clienterrors_group_signature (signature, sample_id, app, app_version, budget, first_seen, due)
 		SELECT *, now(), 'new' FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[], $5::smallint[])`,
-		pluck(admitted, func(c candidate) int64 { return c.Signature }),
-		pluck(admitted, func(c candidate) int64 { return c.ID }),
-		pluck(admitted, func(c candidate) string { return c.Origin.App }),
-		pluck(admitted, func(c candidate) string { return c.Origin.Version }),
-		pluck(admitted, func(c candidate) int16 { return int16(c.bucket) }))
+		collect.Pluck(admitted, func(c candidate) int64 { return c.Signature }),
+		collect.Pluck(admitted, func(c candidate) int64 { return c.ID }),
+		collect.Pluck(admitted, func(c candidate) string { return c.Origin.App }),
+		collect.Pluck(admitted, func(c candidate) string { return c.Origin.Version }),
+		collect.Pluck(admitted, func(c candidate) int16 { return int16(c.bucket) }))
 }
 
 func (t *transaction) isOverflow(group int32) bool { return group != 0 && group == t.overflow }

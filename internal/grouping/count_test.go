@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
@@ -46,11 +47,11 @@ func randomChange(random *rand.Rand) string {
 
 func pick[T any](random *rand.Rand, values ...T) T { return values[random.IntN(len(values))] }
 
-func randomFilter(random *rand.Rand) grouping.Filter {
+func randomFilter(random *rand.Rand) figures.Filter {
 	hoursAgo := func(from, to int) time.Time {
 		return pick(random, time.Time{}, ago(time.Duration(from*60+random.IntN((to-from)*60))*time.Minute).Truncate(time.Microsecond))
 	}
-	return grouping.Filter{
+	return figures.Filter{
 		App: pick(random, "", "", "shop", "desk"), Environment: pick(random, "", "", "production", "staging"), AppVersion: pick(random, "", "", "1.1", "1.2"),
 		Since: hoursAgo(10, 90), Until: hoursAgo(0, 20),
 	}
@@ -58,7 +59,7 @@ func randomFilter(random *rand.Rand) grouping.Filter {
 
 // randomAction does something that goes through the engine.
 func (r *rig) randomAction(random *rand.Rand) {
-	groups := r.list(grouping.GroupQuery{Filter: grouping.Filter{App: "shop"}, Sort: grouping.ByCount}).Groups
+	groups := r.list(figures.GroupQuery{Filter: figures.Filter{App: "shop"}, Sort: figures.ByCount}).Groups
 	switch action := random.IntN(8); {
 	case action == 0:
 		_, err := r.Erase(r.Context(), fmt.Sprint("u", random.IntN(30)))
@@ -93,8 +94,8 @@ func TestEveryFigureEqualsARecountAfterAnyChanges(t *testing.T) {
 		r.catchUp()
 		r.audit()
 		r.auditLabels()
-		sorts := []grouping.Sort{grouping.ByLastSeen, grouping.ByFirstSeen, grouping.ByCount, grouping.ByUsers}
-		r.auditFilter(grouping.Filter{}, sorts[round%4])
+		sorts := []figures.Sort{figures.ByLastSeen, figures.ByFirstSeen, figures.ByCount, figures.ByUsers}
+		r.auditFilter(figures.Filter{}, sorts[round%4])
 		for range 2 {
 			r.auditFilter(randomFilter(random), pick(random, sorts...))
 		}
@@ -301,7 +302,7 @@ func TestTrackedEnvironmentsAreBoundedButAllCanBeFiltered(t *testing.T) {
 	r.must(err)
 	r.shows("the choices", "52 [busy live]", len(choices.Environments), choices.Environments[:2])
 	r.shows("environments in the hourly counts", "53", r.number(`SELECT count(DISTINCT environment) FROM clienterrors_group_hour`))
-	r.shows("reports in an untracked one", "1", r.list(grouping.GroupQuery{Filter: grouping.Filter{Environment: "zzz"}}).Overall.Count)
+	r.shows("reports in an untracked one", "1", r.list(figures.GroupQuery{Filter: figures.Filter{Environment: "zzz"}}).Overall.Count)
 
 	r.sql(`DELETE FROM assistant_client_error WHERE environment NOT IN ('busy', 'zzz')`)
 	r.catchUp()

@@ -8,10 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/match"
 	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
@@ -39,8 +41,9 @@ const (
 // detail says how much a stack shows.
 type detail int16
 
+// The levels of detail.
 const (
-	noFrames detail = iota
+	NoFrames detail = iota
 	unmappedFrames
 	originalPositions
 	sourceText
@@ -49,7 +52,7 @@ const (
 // A description is all that is derived from a signature's sample.
 type description struct {
 	match.Description
-	release releaseKey
+	release ReleaseKey
 	detail  detail
 	digest  int64
 	mapKeys []int64
@@ -73,22 +76,20 @@ type dueRow struct {
 	Bucket              bucketKind
 }
 
-type releaseKey struct{ App, Version string }
-
 // describing holds the releases that are being described in the background.
 type describing struct {
-	running  set[releaseKey]
+	running  collect.Set[ReleaseKey]
 	finished chan describedRelease
 }
 
 type describedRelease struct {
-	release    releaseKey
+	release    ReleaseKey
 	signatures []*dueSignature
 	err        error
 }
 
 func newDescribing() describing {
-	return describing{set[releaseKey]{}, make(chan describedRelease, describers)}
+	return describing{collect.Set[ReleaseKey]{}, make(chan describedRelease, describers)}
 }
 
 // markOutdatedRules marks every signature that an older match.Version described, so that
@@ -145,7 +146,7 @@ const describable = `due IS NOT NULL AND ` + sampleExists + ` AND (due <> 'new' 
 // the signatures of those that finish soon. Releases with new signatures come first,
 // and among those the ones with the fewest, so that no large release holds up a lone new bug.
 func (e *Engine) describeDue(ctx context.Context) (described []*dueSignature, err error) {
-	releases, err := structs[releaseKey](ctx, e.pool, `
+	releases, err := store.Structs[ReleaseKey](ctx, e.pool, `
 		SELECT app, app_version FROM clienterrors_group_signature WHERE `+describable+`
 		GROUP BY 1, 2 ORDER BY bool_or(due = 'new') DESC, count(*), min(seq) LIMIT $2`, match.Version, 2*describers)
 	if err != nil {
@@ -173,9 +174,9 @@ func (e *Engine) describeDue(ctx context.Context) (described []*dueSignature, er
 	return described, err
 }
 
-func (e *Engine) describeRelease(ctx context.Context, release releaseKey) (_ []*dueSignature, err error) {
+func (e *Engine) describeRelease(ctx context.Context, release ReleaseKey) (_ []*dueSignature, err error) {
 	defer problem.Recover(&err)
-	due, err := structs[dueRow](ctx, e.pool, `
+	due, err := store.Structs[dueRow](ctx, e.pool, `
 		SELECT signature, sample_id, sample_revision, due, budget FROM clienterrors_group_signature
 		WHERE app = $2 AND app_version = $3 AND `+describable+` ORDER BY due <> 'new', group_id, seq LIMIT $4`,
 		match.Version, release.App, release.Version, describedAtOnce)
@@ -188,7 +189,7 @@ func (e *Engine) describeRelease(ctx context.Context, release releaseKey) (_ []*
 	}
 	var signatures []*dueSignature
 	var traces []stack.Trace
-	err = e.readTraces(ctx, e.pool, keys(bySample), func(id int64, trace stack.Trace) {
+	err = e.readTraces(ctx, e.pool, collect.Keys(bySample), func(id int64, trace stack.Trace) {
 		signatures, traces = append(signatures, bySample[id]), append(traces, trace)
 	})
 	if err != nil {
@@ -244,7 +245,7 @@ func (e *Engine) mapTraces(ctx context.Context, traces []stack.Trace) ([]*source
 		e.log.Warn("source maps could not be applied", "cause", cmp.Or(panicked, err))
 		return make([]*sourcemap.Mapped, len(traces)), nil
 	}
-	return pluck(mapped, func(m sourcemap.Mapped) *sourcemap.Mapped { return &m }), err
+	return collect.Pluck(mapped, func(m sourcemap.Mapped) *sourcemap.Mapped { return &m }), err
 }
 
 // describe returns an error, and does not panic, for a report that trips up the parsers.
@@ -255,7 +256,7 @@ func describe(trace stack.Trace, frames *sourcemap.Mapped) (_ description, err e
 	}
 	d := description{
 		Description: match.Describe(trace, frames.Stack, frames.Components),
-		release:     releaseKey{trace.App, trace.AppVersion}, digest: digestOf(trace), mapKeys: sourcemap.Keys(trace),
+		release:     ReleaseKey{trace.App, trace.AppVersion}, digest: digestOf(trace), mapKeys: sourcemap.Keys(trace),
 	}
 	d.Title, d.Culprit, d.Caller = asText(d.Title), asText(d.Culprit), asText(d.Caller)
 	for _, f := range slices.Concat(frames.Stack, frames.Components) {
@@ -273,7 +274,7 @@ func describe(trace stack.Trace, frames *sourcemap.Mapped) (_ description, err e
 
 func describeWithoutMaps(trace stack.Trace) (d description) {
 	defer problem.Recover(new(error))
-	d = description{Description: match.Description{Title: unreadableTitle}, release: releaseKey{trace.App, trace.AppVersion}, digest: digestOf(trace)}
+	d = description{Description: match.Description{Title: unreadableTitle}, release: ReleaseKey{trace.App, trace.AppVersion}, digest: digestOf(trace)}
 	if plain, err := describe(trace, &sourcemap.Mapped{Stack: stack.Frames(trace.Stack), Components: stack.Frames(trace.ComponentStack)}); err == nil {
 		return plain
 	}

@@ -1,5 +1,5 @@
 // Package grouping sorts stored reports into groups, one for each bug, and keeps
-// their figures and statuses.
+// their figures and statuses. Package figures reads them.
 //
 // Ingestion gives each report a signature: reports with equal signatures are one
 // bug. Everything else follows the reports table in the background, in blocks of
@@ -16,7 +16,6 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -37,19 +36,18 @@ type Config struct {
 	// Cleaner scrubs the rows that the app inserts itself, and notes.
 	Cleaner *ingest.Cleaner
 	// AlertEnvironments are those whose reports cause webhook events. None means all.
-	AlertEnvironments []string
+	AlertEnvironments AlertEnvironments
 	// Log and Metrics are optional.
 	Log     *slog.Logger
 	Metrics prometheus.Registerer
 }
 
-// Engine keeps the groups up to date, and answers questions about them. It is safe
-// for concurrent use.
+// Engine keeps the groups up to date. It is safe for concurrent use.
 type Engine struct {
 	pool              *pgxpool.Pool
 	maps              *sourcemap.Resolver
 	cleaner           *ingest.Cleaner
-	alertEnvironments []string
+	alertEnvironments AlertEnvironments
 	log               *slog.Logger
 
 	// passing is held for a pass, and guards the two fields below it.
@@ -60,11 +58,6 @@ type Engine struct {
 	// writing is held for a transaction, so that the waiting ones take no connection. It guards limiter.
 	writing *semaphore.Weighted
 	limiter *floodLimiter
-
-	// scanning bounds the scans that run at once, and so their memory.
-	scanning *semaphore.Weighted
-	started  time.Time
-	rebuilt  atomic.Bool
 
 	seconds, failures, overflowed prometheus.Counter
 }
@@ -79,14 +72,16 @@ func New(c Config) *Engine {
 		log:        cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
 		describing: newDescribing(),
 		writing:    semaphore.NewWeighted(1), limiter: newFloodLimiter(time.Now()),
-		scanning: semaphore.NewWeighted(concurrentScans), started: time.Now(),
 		seconds:    counter("seconds_total", "Time spent grouping reports."),
 		failures:   counter("failures_total", "Grouping passes that failed and will be repeated."),
 		overflowed: counter("overflow_reports_total", "Reports put in the overflow group because too many different errors came at once."),
 	}
 }
 
-// alerts reports whether a report from that environment counts for webhooks and health.
-func (e *Engine) alerts(environment string) bool {
-	return environment == "" || len(e.alertEnvironments) == 0 || slices.Contains(e.alertEnvironments, environment)
+// AlertEnvironments are the environments that count for webhooks and health. None means all.
+type AlertEnvironments []string
+
+// Include reports whether a report from that environment counts.
+func (a AlertEnvironments) Include(environment string) bool {
+	return environment == "" || len(a) == 0 || slices.Contains(a, environment)
 }

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
@@ -64,7 +66,7 @@ func (e *Engine) ForgetDeleted(ctx context.Context) error {
 	// The lock waits out a pass that read some of the reports before they changed.
 	var blocks []int64
 	err := e.write(ctx, func(t *transaction) (err error) {
-		blocks, err = column[int64](ctx, t, `SELECT DISTINCT block FROM clienterrors_group_change WHERE cause = 'rewrite'`)
+		blocks, err = store.Column[int64](ctx, t, `SELECT DISTINCT block FROM clienterrors_group_change WHERE cause = 'rewrite'`)
 		return err
 	})
 	if err == nil {
@@ -92,7 +94,7 @@ func (t *transaction) deleteUnused(ctx context.Context) error {
 	if !rebuilding && (unused || t.lostReports()) {
 		statements.Queue(`
 			DELETE FROM clienterrors_group g WHERE reports = 0 AND merged_into IS NULL
-			AND NOT EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = ANY (` + mergedTree + `))`)
+			AND NOT EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = ANY (` + MergedTree + `))`)
 	}
 	if unused || t.releasesGone {
 		// A version is reported text too.
@@ -131,7 +133,7 @@ func (t *transaction) deleteUnusedSignatures(ctx context.Context, rebuilding boo
 			UPDATE clienterrors_group_signature SET title = '', culprit = '', caller = '', detail = 0, sample_revision = sample_revision + 1, due = coalesce(due, 'text')
 			WHERE sample_id IS NULL AND title <> ''`
 	}
-	gone, err := structs[unused](ctx, t, `
+	gone, err := store.Structs[unused](ctx, t, `
 		WITH s AS (`+change+` RETURNING *)
 		SELECT group_id, `+sightingColumns+` FROM s `+joinRelease+` WHERE group_id IS NOT NULL`)
 	if err != nil {

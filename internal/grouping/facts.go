@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/stack"
@@ -76,7 +77,7 @@ func (b *batch) readCurrent(ctx context.Context) error {
 		})
 		b.userIDs = append(b.userIDs, texts.of(row.user))
 
-		filter := entry(b.bloomFilters, block.Of(row.id))
+		filter := collect.Entry(b.bloomFilters, block.Of(row.id))
 		filter.AddValues(row.app, row.environment, row.version, row.browser, row.os, row.route, row.scope, row.errorName, row.errorCode)
 		filter.AddTexts(row.message, row.errorName, row.errorCode, row.route)
 		filter.AddTags(row.tags)
@@ -157,7 +158,7 @@ func (b *batch) scrubAppWrittenRows(ctx context.Context) error {
 		}
 	}
 	// A row that has just been deleted keeps the signature 0 until its block is counted again.
-	return b.engine.readTraces(ctx, b, keys(unsigned), func(id int64, trace stack.Trace) { unsigned[id].Signature = signatureOf(trace) })
+	return b.engine.readTraces(ctx, b, collect.Keys(unsigned), func(id int64, trace stack.Trace) { unsigned[id].Signature = signatureOf(trace) })
 }
 
 // cleanText returns text as the report's field of that name would store it.
@@ -185,7 +186,7 @@ func signatureOf(trace stack.Trace) int64 {
 }
 
 // readTraces visits the scrubbed traces of those of the reports that still exist.
-func (e *Engine) readTraces(ctx context.Context, q querier, ids []int64, visit func(id int64, trace stack.Trace)) error {
+func (e *Engine) readTraces(ctx context.Context, q store.Querier, ids []int64, visit func(id int64, trace stack.Trace)) error {
 	if len(ids) == 0 {
 		return nil
 	}

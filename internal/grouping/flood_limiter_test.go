@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 )
 
@@ -26,7 +27,7 @@ func TestBugThatManyUsersHitIsAdmittedWhateverWasSpent(t *testing.T) {
 		}
 		return admitted
 	}
-	kinds := func(n int) []int64 { return pluck(make([]int, n), func(int) int64 { return random.Int64() }) }
+	kinds := func(n int) []int64 { return collect.Pluck(make([]int, n), func(int) int64 { return random.Int64() }) }
 	anyUser := func() int32 { return 1 + random.Int32N(5000) }
 
 	if admitted := report(kinds(30_000), 3, anyUser); admitted != 10_600 {

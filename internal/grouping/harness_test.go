@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -29,6 +30,7 @@ func newEngine(db *store.Store, alertEnvironments ...string) *grouping.Engine {
 type rig struct {
 	testing.TB
 	*grouping.Engine
+	*figures.Reader
 	url string
 	db  *store.Store
 }
@@ -45,7 +47,7 @@ func rigOn(t testing.TB, url string, alertEnvironments ...string) *rig {
 	r.must(err)
 	t.Cleanup(r.db.Close)
 	r.must(r.db.Migrate(t.Context()))
-	r.Engine = newEngine(r.db, alertEnvironments...)
+	r.Engine, r.Reader = newEngine(r.db, alertEnvironments...), figures.New(r.db.Pool, alertEnvironments)
 	// word spells a number in letters, which unlike digits tell messages apart.
 	r.sql(`INSERT INTO clienterrors_webhook DEFAULT VALUES ON CONFLICT DO NOTHING;
 		CREATE OR REPLACE FUNCTION word(n bigint) RETURNS text IMMUTABLE LANGUAGE sql RETURN 'w' || translate(n::text, '0123456789', 'ghijklmnop')`)
@@ -117,7 +119,7 @@ func (r *rig) report(user, version, message string) int64 {
 }
 
 // grouped inserts a report, and returns the group that it gets.
-func (r *rig) grouped(w row) grouping.Group {
+func (r *rig) grouped(w row) figures.Group {
 	r.Helper()
 	id := r.insert(w)
 	r.catchUp()
@@ -139,7 +141,7 @@ func (r *rig) catchUp() {
 	r.must(r.CatchUp(r.Context()))
 }
 
-func (r *rig) list(q grouping.GroupQuery) grouping.GroupPage {
+func (r *rig) list(q figures.GroupQuery) figures.GroupPage {
 	r.Helper()
 	q.Limit = cmp.Or(q.Limit, 100_000)
 	page, err := r.Groups(r.Context(), q)
@@ -147,16 +149,16 @@ func (r *rig) list(q grouping.GroupQuery) grouping.GroupPage {
 	return page
 }
 
-func (r *rig) groups() []grouping.Group { return r.list(grouping.GroupQuery{}).Groups }
+func (r *rig) groups() []figures.Group { return r.list(figures.GroupQuery{}).Groups }
 
-func (r *rig) group(id int64) grouping.Group {
+func (r *rig) group(id int64) figures.Group {
 	r.Helper()
 	group, err := r.Summary(r.Context(), id)
 	r.must(err)
 	return group
 }
 
-func (r *rig) groupOf(reportID int64) grouping.Group {
+func (r *rig) groupOf(reportID int64) figures.Group {
 	r.Helper()
 	return r.group(r.number(`SELECT coalesce(min(group_id), 0) FROM clienterrors_report_group WHERE report_id = %d`, reportID))
 }

@@ -8,9 +8,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/grouping/match"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
@@ -46,14 +48,14 @@ func (t *transaction) identify(ctx context.Context, described []*dueSignature) e
 // stillDue sorts signatures by why they are due. It leaves out those that another
 // replica has dealt with, and those whose sample has changed since it was read.
 func (t *transaction) stillDue(ctx context.Context, described []*dueSignature) (map[string][]*dueSignature, error) {
-	unchanged, err := pairs[int64, bool](ctx, t, `
+	unchanged, err := store.Pairs[int64, bool](ctx, t, `
 		SELECT signature, true FROM clienterrors_group_signature
 		JOIN unnest($1::bigint[], $2::bigint[], $3::int[], $4::text[]) AS n (signature, sample_id, sample_revision, due)
 		USING (signature, sample_id, sample_revision, due)`,
-		pluck(described, func(s *dueSignature) int64 { return s.Signature }),
-		pluck(described, func(s *dueSignature) int64 { return s.SampleID }),
-		pluck(described, func(s *dueSignature) int32 { return s.SampleRevision }),
-		pluck(described, func(s *dueSignature) string { return s.Due }))
+		collect.Pluck(described, func(s *dueSignature) int64 { return s.Signature }),
+		collect.Pluck(described, func(s *dueSignature) int64 { return s.SampleID }),
+		collect.Pluck(described, func(s *dueSignature) int32 { return s.SampleRevision }),
+		collect.Pluck(described, func(s *dueSignature) string { return s.Due }))
 	slices.SortFunc(described, func(a, b *dueSignature) int { return cmp.Compare(a.SampleID, b.SampleID) })
 	byDue := map[string][]*dueSignature{}
 	for _, s := range described {
@@ -72,10 +74,10 @@ func (t *transaction) place(ctx context.Context, signatures []*dueSignature) err
 	if err := t.findIdentities(ctx, signatures); err != nil {
 		return err
 	}
-	groups, err := pairs[int64, int32](ctx, t, `
+	groups, err := store.Pairs[int64, int32](ctx, t, `
 		SELECT wanted, group_id FROM (SELECT DISTINCT unnest($1::bigint[])) w (wanted), LATERAL (
 			SELECT group_id FROM clienterrors_group_signature WHERE identity = wanted LIMIT 1
-		) s`, pluck(signatures, func(s *dueSignature) int64 { return s.identity }))
+		) s`, collect.Pluck(signatures, func(s *dueSignature) int64 { return s.identity }))
 	if err != nil {
 		return err
 	}
@@ -87,7 +89,7 @@ func (t *transaction) place(ctx context.Context, signatures []*dueSignature) err
 			openers[s.identity], opening = s, append(opening, s.identity)
 		}
 	}
-	opened, err := column[int32](ctx, t, `
+	opened, err := store.Column[int32](ctx, t, `
 		INSERT INTO clienterrors_group (unannounced) SELECT $1 FROM generate_series(1, $2) RETURNING id`, eventNew, len(opening))
 	if err != nil {
 		return err
@@ -129,7 +131,7 @@ func (t *transaction) findIdentities(ctx context.Context, signatures []*dueSigna
 		wanted = append(wanted, s.Keys...)
 	}
 	slices.Sort(wanted)
-	known, err := structs[match.Known](ctx, t, `
+	known, err := store.Structs[match.Known](ctx, t, `
 		SELECT identity, evidence FROM clienterrors_group_signature WHERE signature = ANY (ARRAY(
 			SELECT DISTINCT s.signature FROM unnest($1::bigint[]) key, LATERAL (
 				SELECT signature FROM clienterrors_group_signature
@@ -139,10 +141,10 @@ func (t *transaction) findIdentities(ctx context.Context, signatures []*dueSigna
 	if err != nil {
 		return err
 	}
-	identities, err := identitiesOf(known, pluck(signatures, func(s *dueSignature) match.Description { return s.Description }))
+	identities, err := identitiesOf(known, collect.Pluck(signatures, func(s *dueSignature) match.Description { return s.Description }))
 	if err != nil {
 		t.engine.log.Error("new errors could not be compared, and get a group each", "cause", err)
-		identities = pluck(signatures, func(s *dueSignature) int64 { return s.Signature })
+		identities = collect.Pluck(signatures, func(s *dueSignature) int64 { return s.Signature })
 	}
 	for i, s := range signatures {
 		// Reports that could not be read have nothing in common.
@@ -184,7 +186,7 @@ func (t *transaction) saveDescriptions(ctx context.Context, signatures []*dueSig
 		).QueryRow(t.noteRenamed)
 	}
 	updates.Queue(`WITH changed AS (SELECT * FROM clienterrors_group_signature WHERE signature = ANY ($1))`+recordReleases,
-		pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
+		collect.Pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
 	t.releasesGone = t.releasesGone || signatures[0].Due == dueText
 	return t.SendBatch(ctx, &updates).Close()
 }
@@ -192,7 +194,7 @@ func (t *transaction) saveDescriptions(ctx context.Context, signatures []*dueSig
 // blocksToMove returns the blocks that hold reports of signatures that have moved
 // or are new. A new one that was seen before may also have some in the overflow group.
 func (t *transaction) blocksToMove(ctx context.Context, moved []int64, fresh []*dueSignature) (blocks []int64, err error) {
-	wanted, searchOverflow := set[int64]{}, false
+	wanted, searchOverflow := collect.Set[int64]{}, false
 	for _, signature := range moved {
 		wanted[signature] = true
 	}
@@ -208,14 +210,14 @@ func (t *transaction) blocksToMove(ctx context.Context, moved []int64, fresh []*
 		}
 	}
 	var first, last *int64
-	err = t.QueryRow(ctx, `SELECT min(first_block), max(last_block) FROM clienterrors_group_signature WHERE signature = ANY ($1)`, keys(wanted)).Scan(&first, &last)
+	err = t.QueryRow(ctx, `SELECT min(first_block), max(last_block) FROM clienterrors_group_signature WHERE signature = ANY ($1)`, collect.Keys(wanted)).Scan(&first, &last)
 	if err == nil {
-		err = readBlocks(ctx, t, withSignatures, find, `WHERE block BETWEEN $1 AND $2`, first, last)
+		err = block.Read(ctx, t, block.WithSignatures, find, `WHERE block BETWEEN $1 AND $2`, first, last)
 	}
 	if err != nil || !searchOverflow || t.overflow == 0 {
 		return blocks, err
 	}
-	err = readBlocks(ctx, t, withSignatures, find, `
+	err = block.Read(ctx, t, block.WithSignatures, find, `
 		WHERE block > (SELECT max(block) FROM clienterrors_group_block) - $1 AND $2 = ANY (group_ids)`, overflowSearchBlocks, t.overflow)
 	return blocks, err
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // Clients name their app and environment, so only so many of each are tracked:
@@ -21,11 +23,12 @@ const (
 	untracked = "(other)"
 )
 
-// A label is an app or an environment.
-type label struct{ Kind, Value string }
+// A Label is an app or an environment.
+type Label struct{ Kind, Value string }
 
+// The kinds of label.
 const (
-	appLabel         = "app"
+	AppLabel         = "app"
 	environmentLabel = "environment"
 )
 
@@ -33,11 +36,11 @@ const (
 // first, and marks the origins that have one for which there is no room.
 func (b *batch) trackLabels(ctx context.Context) error {
 	if b.labels == nil {
-		stored, err := structs[label](ctx, b, `SELECT kind, value FROM clienterrors_label`)
+		stored, err := store.Structs[Label](ctx, b, `SELECT kind, value FROM clienterrors_label`)
 		if err != nil {
 			return err
 		}
-		b.labels = map[label]int64{}
+		b.labels = map[Label]int64{}
 		for _, l := range stored {
 			b.labels[l] = 0
 		}
@@ -47,16 +50,16 @@ func (b *batch) trackLabels(ctx context.Context) error {
 		tracked[l.Kind]++
 	}
 
-	origins, reports := map[*block.Origin]int{}, map[label]int{}
+	origins, reports := map[*block.Origin]int{}, map[Label]int{}
 	for i := range b.current {
 		origins[b.current[i].Origin]++
 	}
 	for origin, n := range origins {
-		reports[label{appLabel, origin.App}] += n
-		reports[label{environmentLabel, origin.Environment}] += n
+		reports[Label{AppLabel, origin.App}] += n
+		reports[Label{environmentLabel, origin.Environment}] += n
 	}
-	byFrequency := keys(reports)
-	slices.SortFunc(byFrequency, func(x, y label) int { return cmp.Or(reports[y]-reports[x], cmp.Compare(x.Value, y.Value)) })
+	byFrequency := collect.Keys(reports)
+	slices.SortFunc(byFrequency, func(x, y Label) int { return cmp.Or(reports[y]-reports[x], cmp.Compare(x.Value, y.Value)) })
 	for _, l := range byFrequency {
 		hasRoom := tracked[l.Kind] < maxLabels || tracked[l.Kind] < maxBusyLabels && reports[l] >= busyLabelReports
 		configured := l.Kind == environmentLabel && slices.Contains(b.engine.alertEnvironments, l.Value)
@@ -66,20 +69,20 @@ func (b *batch) trackLabels(ctx context.Context) error {
 		}
 	}
 	for origin := range origins {
-		origin.UntrackedApp = b.isUntracked(label{appLabel, origin.App})
-		origin.UntrackedEnvironment = b.isUntracked(label{environmentLabel, origin.Environment})
+		origin.UntrackedApp = b.isUntracked(Label{AppLabel, origin.App})
+		origin.UntrackedEnvironment = b.isUntracked(Label{environmentLabel, origin.Environment})
 	}
 	return nil
 }
 
-func (t *transaction) isUntracked(l label) bool {
+func (t *transaction) isUntracked(l Label) bool {
 	_, tracked := t.labels[l]
 	return !tracked && l.Value != ""
 }
 
 // countLabels adds reports to an origin's labels, and returns the names under which they are counted.
 func (t *transaction) countLabels(origin *block.Origin, reports int64) (app, environment string) {
-	count := func(l label, isUntracked bool) string {
+	count := func(l Label, isUntracked bool) string {
 		if isUntracked {
 			return untracked
 		}
@@ -88,21 +91,21 @@ func (t *transaction) countLabels(origin *block.Origin, reports int64) (app, env
 		}
 		return l.Value
 	}
-	return count(label{appLabel, origin.App}, origin.UntrackedApp),
-		count(label{environmentLabel, origin.Environment}, origin.UntrackedEnvironment)
+	return count(Label{AppLabel, origin.App}, origin.UntrackedApp),
+		count(Label{environmentLabel, origin.Environment}, origin.UntrackedEnvironment)
 }
 
 func (t *transaction) saveLabels(ctx context.Context) error {
-	changed := slices.DeleteFunc(keys(t.labels), func(l label) bool { return t.labels[l] == 0 })
+	changed := slices.DeleteFunc(collect.Keys(t.labels), func(l Label) bool { return t.labels[l] == 0 })
 	if len(changed) == 0 {
 		return nil
 	}
 	err := t.exec(ctx, `
 		INSERT INTO clienterrors_label AS l SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[])
 		ON CONFLICT (kind, value) DO UPDATE SET reports = l.reports + excluded.reports`,
-		pluck(changed, func(l label) string { return l.Kind }),
-		pluck(changed, func(l label) string { return l.Value }),
-		pluck(changed, func(l label) int64 { return t.labels[l] }))
+		collect.Pluck(changed, func(l Label) string { return l.Kind }),
+		collect.Pluck(changed, func(l Label) string { return l.Value }),
+		collect.Pluck(changed, func(l Label) int64 { return t.labels[l] }))
 	if err != nil {
 		return err
 	}

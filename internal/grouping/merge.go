@@ -22,8 +22,8 @@ const (
 	// mergeWait is how long a merge goes on moving reports before it leaves the rest to the worker.
 	mergeWait = 2 * time.Second
 
-	// mergedTree lists the group g and all that were merged into it.
-	mergedTree = `ARRAY(SELECT id FROM clienterrors_group WHERE merged_into = g.id) || g.id`
+	// MergedTree lists the group g and all that were merged into it.
+	MergedTree = `ARRAY(SELECT id FROM clienterrors_group WHERE merged_into = g.id) || g.id`
 	// mergedByHand is true if a person has merged the group g with another. Only such
 	// a merge leaves signatures in the merged group.
 	mergedByHand = `(g.merged_into IS NOT NULL OR EXISTS (
@@ -39,8 +39,8 @@ var (
 		"It holds many different errors. Choose other groups.")
 )
 
-// findGroup returns the group with that id, or the one into which it was merged.
-func findGroup(ctx context.Context, q querier, id int64) (int32, error) {
+// FindGroup returns the group with that id, or the one into which it was merged.
+func FindGroup(ctx context.Context, q store.Querier, id int64) (int32, error) {
 	rows, _ := q.Query(ctx, `SELECT coalesce(merged_into, id) FROM clienterrors_group WHERE id = $1::bigint`, id)
 	group, err := pgx.CollectOneRow(rows, pgx.RowTo[int32])
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -57,12 +57,12 @@ func (e *Engine) Merge(ctx context.Context, id int64, others []int64, by Actor) 
 		return errMergeCount
 	}
 	return e.moveReports(ctx, func(t *transaction) (sources []int32, err error) {
-		target, err := findGroup(ctx, t, id)
+		target, err := FindGroup(ctx, t, id)
 		if err != nil {
 			return nil, err
 		}
 		for _, other := range others {
-			source, err := findGroup(ctx, t, other)
+			source, err := FindGroup(ctx, t, other)
 			if err != nil {
 				return nil, err
 			}
@@ -132,12 +132,12 @@ func (t *transaction) attach(ctx context.Context, target int32, sources []int32,
 // status, and the groups that had been merged into it before.
 func (e *Engine) Unmerge(ctx context.Context, id int64, by Actor) error {
 	return e.moveReports(ctx, func(t *transaction) ([]int32, error) {
-		target, err := findGroup(ctx, t, id)
+		target, err := FindGroup(ctx, t, id)
 		if err != nil {
 			return nil, err
 		}
-		restored, err := column[int32](ctx, t, `
-			WITH RECURSIVE `+mergedBranches+`, detached AS (
+		restored, err := store.Column[int32](ctx, t, `
+			WITH RECURSIVE `+MergedBranches+`, detached AS (
 				UPDATE clienterrors_group g SET revision = revision + 1,
 					merged_into = nullif(top, g.id), merge_parent = CASE WHEN g.id <> top THEN merge_parent END
 				FROM branches WHERE g.id = branches.id AND top IN (SELECT top FROM restorable))
@@ -164,10 +164,10 @@ func (e *Engine) Unmerge(ctx context.Context, id int64, by Actor) error {
 	})
 }
 
-// mergedBranches defines two tables for a recursive query. branches gives each group
+// MergedBranches defines two tables for a recursive query. branches gives each group
 // that is merged into $1 the top of its branch, which was merged into $1 directly.
 // restorable holds the tops of the branches that have signatures.
-const mergedBranches = `
+const MergedBranches = `
 	branches (id, top) AS (
 		SELECT id, id FROM clienterrors_group WHERE merged_into = $1 AND merge_parent = $1
 		UNION ALL
@@ -184,7 +184,7 @@ func (e *Engine) moveReports(ctx context.Context, change func(*transaction) ([]i
 		if err != nil || len(groups) == 0 {
 			return err
 		}
-		blocks, err := column[int64](ctx, t, `SELECT block FROM clienterrors_group_block WHERE group_ids && $1::int[]`, groups)
+		blocks, err := store.Column[int64](ctx, t, `SELECT block FROM clienterrors_group_block WHERE group_ids && $1::int[]`, groups)
 		if err != nil {
 			return fmt.Errorf("finding the groups' reports: %w", err)
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/problem"
 )
@@ -32,10 +33,10 @@ func TestMergeHoldsForLaterReportsAndCanBeUndone(t *testing.T) {
 	g := r.group(cherry.ID)
 	r.shows("at once", "true apple open 3 2 [merged]", g.ID == apple.ID, g.Title, g.Status, g.Count, g.Users, r.history(apple.ID))
 	r.equal("a later release", r.grouped(row{user: "cy", version: "2", message: "cherry"}).ID, apple.ID)
-	r.equal("found by a merged title", r.list(grouping.GroupQuery{Words: []string{"cherry"}}).Total, 1)
-	detail, err := r.Group(t.Context(), apple.ID, grouping.Filter{}, grouping.Window{})
+	r.equal("found by a merged title", r.list(figures.GroupQuery{Words: []string{"cherry"}}).Total, 1)
+	detail, err := r.Group(t.Context(), apple.ID, figures.Filter{}, figures.Window{})
 	r.must(err)
-	r.equal("what is merged", detail.Merged, []grouping.MergedGroup{{ID: berry.ID, Title: "berry"}})
+	r.equal("what is merged", detail.Merged, []figures.MergedGroup{{ID: berry.ID, Title: "berry"}})
 	r.audit()
 
 	for range 2 {

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/mod/semver"
+
+	"github.com/clienterrors/clienterrors/internal/collect"
 )
 
 // versionPattern takes semantic versions and their everyday relatives: v1.2,
@@ -74,7 +76,7 @@ func (n versionNumber) digits() string {
 	if n.parts == nil {
 		return ""
 	}
-	text := strings.Join(pluck(n.parts, func(part int64) string { return strconv.FormatInt(part, 10) }), ".") + ".0"
+	text := strings.Join(collect.Pluck(n.parts, func(part int64) string { return strconv.FormatInt(part, 10) }), ".") + ".0"
 	if n.prerelease != "" {
 		hashedWords, number := splitPrerelease(n.prerelease)
 		text += hashedWords + strconv.FormatInt(number, 10)
@@ -115,7 +117,7 @@ func sortReleases[T any](releases []T, describe func(T) (app string, rank releas
 		}
 	}
 	for _, places := range numbered {
-		ofApp := pluck(places, func(i int) T { return releases[i] })
+		ofApp := collect.Pluck(places, func(i int) T { return releases[i] })
 		slices.SortStableFunc(ofApp, func(a, b T) int { return rankOf(b).compare(rankOf(a)) })
 		for i, place := range places {
 			releases[place] = ofApp[i]

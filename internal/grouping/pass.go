@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/wait"
 )
 
@@ -113,7 +114,7 @@ func (e *Engine) countChanges(ctx context.Context, maxWait time.Duration) (more 
 		if err := t.QueryRow(ctx, due, maxWait == 0).Scan(&isDue); err != nil || !isDue {
 			return err
 		}
-		blocks, err := column[int64](ctx, t, `SELECT DISTINCT block FROM clienterrors_group_change ORDER BY block DESC LIMIT $1`, transactionBlocks+1)
+		blocks, err := store.Column[int64](ctx, t, `SELECT DISTINCT block FROM clienterrors_group_change ORDER BY block DESC LIMIT $1`, TransactionBlocks+1)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
@@ -22,7 +23,7 @@ func TestGroupsByStatusWordsAndRelease(t *testing.T) {
 	// An old tab shows that the last release did not bring this one.
 	r.grouped(row{version: "1.8", message: "Cherry"})
 
-	for want, q := range map[string]grouping.GroupQuery{
+	for want, q := range map[string]figures.GroupQuery{
 		"[Cherry Red apple] map[ignored:1 open:2]": {Status: grouping.Open},
 		"[Red apple] map[ignored:1 open:1]":        {Status: grouping.Open, Words: []string{"RED"}},
 		"[Red berry] map[ignored:1]":               {Words: []string{"basket", "red"}},
@@ -38,7 +39,7 @@ func TestGroupsByStatusWordsAndRelease(t *testing.T) {
 		r.shows(fmt.Sprintf("%+v", q), want, titles, page.ByStatus)
 	}
 
-	releases, err := r.Releases(t.Context(), grouping.Filter{})
+	releases, err := r.Releases(t.Context(), figures.Filter{})
 	r.must(err)
 	var got []string
 	for _, release := range releases {
@@ -58,7 +59,7 @@ func TestBestReportIsTheLatestThatShowsTheMost(t *testing.T) {
 	g := r.groupOf(withSource)
 	r.equal("count", g.Count, int64(5))
 	for version, want := range map[string]int64{"": withSource, "2": withFrames, "3": bare, "4": 0} {
-		got, err := r.BestReport(t.Context(), g.ID, grouping.Filter{AppVersion: version})
+		got, err := r.BestReport(t.Context(), g.ID, figures.Filter{AppVersion: version})
 		r.must(err)
 		r.equal("under version "+version, got, want)
 	}
@@ -73,12 +74,12 @@ func TestReportsOfAGroupInBothDirections(t *testing.T) {
 				       timestamptz '2026-01-01Z' - %s * interval '1 minute' FROM generate_series(1, 3000) n`, minutes)
 			r.catchUp()
 			for _, g := range r.groups() {
-				for where, q := range map[string]grouping.ReportQuery{
+				for where, q := range map[string]figures.ReportQuery{
 					`user_id = 'u3'`:                     {UserID: "u3"},
-					`app_version = '0' AND route = '/0'`: {Filter: grouping.Filter{AppVersion: "0"}, Route: "/0"},
+					`app_version = '0' AND route = '/0'`: {Filter: figures.Filter{AppVersion: "0"}, Route: "/0"},
 					`scope = 'other'`:                    {Scope: "other"},
 					`create_date >= '2025-12-31 22:20Z' AND create_date < '2025-12-31 23:00Z'`: {
-						Filter: grouping.Filter{Since: now.Add(-100 * time.Minute), Until: now.Add(-time.Hour)},
+						Filter: figures.Filter{Since: now.Add(-100 * time.Minute), Until: now.Add(-time.Hour)},
 					},
 				} {
 					q.GroupID = g.ID
@@ -86,15 +87,15 @@ func TestReportsOfAGroupInBothDirections(t *testing.T) {
 						WHERE message = '%s' AND %s ORDER BY create_date DESC, id DESC`, g.Title, where))
 				}
 
-				newest, err := r.Reports(t.Context(), grouping.ReportQuery{GroupID: g.ID}, 2000)
+				newest, err := r.Reports(t.Context(), figures.ReportQuery{GroupID: g.ID}, 2000)
 				r.must(err)
 				last := len(newest.Reports) - 1
-				position := grouping.ReportPosition{CreateDate: newest.Reports[last].CreateDate, ID: newest.Reports[last].ID}
-				newer, err := r.Reports(t.Context(), grouping.ReportQuery{GroupID: g.ID, NewerThan: position}, 5)
+				position := figures.ReportPosition{CreateDate: newest.Reports[last].CreateDate, ID: newest.Reports[last].ID}
+				newer, err := r.Reports(t.Context(), figures.ReportQuery{GroupID: g.ID, NewerThan: position}, 5)
 				r.must(err)
 				r.equal("the next newer ones", newer.Reports, newest.Reports[last-5:last])
 			}
-			r.equal("reports of no group", len(r.found(grouping.ReportQuery{GroupID: 999})), 0)
+			r.equal("reports of no group", len(r.found(figures.ReportQuery{GroupID: 999})), 0)
 		})
 	}
 }
@@ -104,12 +105,12 @@ func TestSearchFindsWhatTheTableHoldsWhetherCountedOrNot(t *testing.T) {
 	r := newRig(t)
 	random := rand.New(rand.NewPCG(3, 4))
 	compare := func() {
-		for where, q := range map[string]grouping.ReportQuery{
+		for where, q := range map[string]figures.ReportQuery{
 			`message LIKE '%ke wh%'`:                       {Words: []string{"KE Wh"}},
 			`message LIKE '%wk%'`:                          {Words: []string{"wk"}},
 			`message = 'edited' AND error_name = 'Rare'`:   {Words: []string{"rare", "edited"}},
-			`route = '/moved' AND environment = 'staging'`: {Route: "/moved", Filter: grouping.Filter{Environment: "staging"}},
-			`app_version = '1.2' AND route = '/7'`:         {Filter: grouping.Filter{AppVersion: "1.2"}, Route: "/7", Scope: "test"},
+			`route = '/moved' AND environment = 'staging'`: {Route: "/moved", Filter: figures.Filter{Environment: "staging"}},
+			`app_version = '1.2' AND route = '/7'`:         {Filter: figures.Filter{AppVersion: "1.2"}, Route: "/7", Scope: "test"},
 			`tags->>'plan' = 'p7'`:                         {Tags: map[string]string{"plan": "p7", "note": `a "b", `}},
 		} {
 			r.equal(where, r.found(q), r.sql(`SELECT id FROM assistant_client_error WHERE %s ORDER BY create_date DESC, id DESC`, where))
@@ -134,7 +135,7 @@ func TestSearchIgnoresCaseInEveryScript(t *testing.T) {
 	id := r.report("ann", "1", "ОШИБКА: Größe ΣΟΦΟΣ 読み込み at 5 \u212A")
 	r.catchUp()
 	for _, word := range []string{"ошибка", "GRÖßE", "σοφος", "読み込み", "at 5 k"} {
-		r.equal(word, r.found(grouping.ReportQuery{Words: []string{word}}), [][]string{texts(id)})
+		r.equal(word, r.found(figures.ReportQuery{Words: []string{word}}), [][]string{texts(id)})
 	}
 }
 
@@ -145,7 +146,7 @@ func TestSearchThatRunsOutOfTimeGoesOnWhereItStopped(t *testing.T) {
 	r.sql(`INSERT INTO assistant_client_error (signature, scope, message, route)
 		SELECT 7, CASE WHEN n %% 3000 = 1 THEN 0 ELSE n %% 2 END, 'broke', '/' || n %% 2 FROM generate_series(1, 24000) n`)
 	r.catchUp()
-	q := grouping.ReportQuery{Scope: "0", Route: "/1", Budget: time.Nanosecond}
+	q := figures.ReportQuery{Scope: "0", Route: "/1", Budget: time.Nanosecond}
 	first, err := r.Reports(t.Context(), q, 100)
 	r.must(err)
 	r.shows("the first page", "7 true", len(first.Reports), first.StoppedAt.ID > 0)
@@ -156,7 +157,7 @@ func TestASearchKeepsToItsBudgetWhileMostReportsAreUncounted(t *testing.T) {
 	r := newRig(t)
 	r.sql(`INSERT INTO assistant_client_error (id, signature, scope, message)
 		SELECT n * 20, 7, CASE WHEN n %% 8000 = 1 THEN 'rare' ELSE 'common' END, 'broke' FROM generate_series(1, 24000) n`)
-	q := grouping.ReportQuery{Scope: "rare", Budget: time.Nanosecond}
+	q := figures.ReportQuery{Scope: "rare", Budget: time.Nanosecond}
 	first, err := r.Reports(t.Context(), q, 100)
 	r.must(err)
 	r.shows("the first page", "2 true", len(first.Reports), first.StoppedAt.ID > 0)
@@ -168,7 +169,7 @@ func TestABreakdownIsExactAmongManyDistinctValues(t *testing.T) {
 	r.sql(`INSERT INTO assistant_client_error (signature, scope, message, app_version, route)
 		SELECT 7, 'window', 'broke', '1.0', CASE WHEN n %% 20000 = 1 THEN '/cart' ELSE '/page/' || n END FROM generate_series(1, 60000) n`)
 	r.catchUp()
-	detail, err := r.Group(t.Context(), r.groups()[0].ID, grouping.Filter{}, grouping.Window{})
+	detail, err := r.Group(t.Context(), r.groups()[0].ID, figures.Filter{}, figures.Window{})
 	r.must(err)
 	r.shows("the counts", "60000 [{1.0 60000}] {/cart 3}", detail.Filtered.Count, detail.Breakdown.Versions, detail.Breakdown.Routes[0])
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/match"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // The webhook events that grouping queues.
@@ -41,11 +43,11 @@ func (t *transaction) reviewStatuses(ctx context.Context) error {
 	if len(gained)+len(t.regrouped) == 0 {
 		return nil
 	}
-	groups, err := structs[reviewedGroup](ctx, t, `
+	groups, err := store.Structs[reviewedGroup](ctx, t, `
 		SELECT id, app, status, regressed, overflow, last_seen, coalesce(unannounced, ''), status_date, coalesce(resolved_in, ''),
 			coalesce((SELECT first_seen FROM clienterrors_release r WHERE r.app = g.app AND app_version = resolved_in), status_date)
 		FROM clienterrors_group g WHERE id = ANY ((SELECT $1::int[] || $2::int[])::int[]) AND merged_into IS NULL
-		AND (status = 'resolved' OR unannounced IS NOT NULL OR regressed AND id = ANY ($2)) ORDER BY id`, gained, keys(t.regrouped))
+		AND (status = 'resolved' OR unannounced IS NOT NULL OR regressed AND id = ANY ($2)) ORDER BY id`, gained, collect.Keys(t.regrouped))
 	if err != nil {
 		return err
 	}
@@ -200,7 +202,7 @@ func (t *transaction) announce(ctx context.Context, events []event) error {
 		INSERT INTO clienterrors_outbox (type, group_id, data)
 		SELECT type, group_id, jsonb_build_object('reportId', report_id)
 		FROM unnest($1::text[], $2::int[], $3::bigint[]) AS e (type, group_id, report_id), clienterrors_webhook ORDER BY group_id`,
-		pluck(events, func(e event) string { return e.kind }),
-		pluck(events, func(e event) int32 { return e.group }),
-		pluck(events, func(e event) int64 { return e.reportID }))
+		collect.Pluck(events, func(e event) string { return e.kind }),
+		collect.Pluck(events, func(e event) int32 { return e.group }),
+		collect.Pluck(events, func(e event) int64 { return e.reportID }))
 }

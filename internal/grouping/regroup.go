@@ -4,6 +4,9 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/clienterrors/clienterrors/internal/collect"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // A member is a signature of a group that an upload affects.
@@ -28,13 +31,13 @@ func (t *transaction) regroup(ctx context.Context, signatures []*dueSignature) (
 		return nil, err
 	}
 	// The groups that people have acted on come first, and within a group the oldest signatures.
-	members, err := structs[member](ctx, t, `
+	members, err := store.Structs[member](ctx, t, `
 		SELECT signature, identity, group_id, s.first_seen, due IS NOT DISTINCT FROM 'maps' AND signature <> ALL ($2)
 		FROM clienterrors_group g JOIN clienterrors_group_signature s ON s.group_id = g.id
 		WHERE g.id = ANY (ARRAY(SELECT DISTINCT group_id FROM clienterrors_group_signature WHERE identity = ANY ($1)))
 		ORDER BY NOT `+mergedByHand+`, status_date IS NULL, g.id, s.first_seen, seq`,
-		pluck(signatures, func(s *dueSignature) int64 { return s.identity }),
-		pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
+		collect.Pluck(signatures, func(s *dueSignature) int64 { return s.identity }),
+		collect.Pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +45,7 @@ func (t *transaction) regroup(ctx context.Context, signatures []*dueSignature) (
 	owners := claimIdentities(members)
 	var targets []int32
 	// heirs gives each group that loses signatures the one that takes the oldest of them.
-	heirs, keeping := map[int32]int32{}, set[int32]{}
+	heirs, keeping := map[int32]int32{}, collect.Set[int32]{}
 	for _, m := range members {
 		if !m.Outdated && owners[m.Identity] == 0 {
 			if owners[m.Identity], err = t.split(ctx, m); err != nil {
@@ -146,7 +149,7 @@ func (t *transaction) dropStrayStatus(ctx context.Context, group int32) error {
 		WITH opened AS (
 			UPDATE clienterrors_group g
 			SET status = 'open', status_date = NULL, regressed = false, resolved_in = NULL, regressed_in = NULL, revision = revision + 1
-			WHERE id = $1 AND status_date < (SELECT min(first_seen) FROM clienterrors_group_signature WHERE group_id = ANY (`+mergedTree+`))
+			WHERE id = $1 AND status_date < (SELECT min(first_seen) FROM clienterrors_group_signature WHERE group_id = ANY (`+MergedTree+`))
 			RETURNING id)
 		INSERT INTO clienterrors_group_history (group_id, action) SELECT id, 'open' FROM opened`, group)
 }
@@ -155,19 +158,19 @@ func (t *transaction) dropStrayStatus(ctx context.Context, group int32) error {
 // which takes over the status if that was set later than its own. Groups that people
 // have merged with either come along, and absorb returns their signatures.
 func (t *transaction) absorb(ctx context.Context, heir, emptied int32) (following []int64, err error) {
-	if heir, err = findGroup(ctx, t, int64(heir)); err != nil {
+	if heir, err = FindGroup(ctx, t, int64(heir)); err != nil {
 		return nil, err
 	}
-	if emptied, err = findGroup(ctx, t, int64(emptied)); err != nil || emptied == heir {
+	if emptied, err = FindGroup(ctx, t, int64(emptied)); err != nil || emptied == heir {
 		return nil, err
 	}
-	following, err = column[int64](ctx, t, `
+	following, err = store.Column[int64](ctx, t, `
 		WITH status AS (
 			UPDATE clienterrors_group heir SET (status, status_date, regressed, resolved_in, regressed_in) =
 				(g.status, g.status_date, g.regressed, g.resolved_in, g.regressed_in)
 			FROM clienterrors_group g WHERE heir.id = $1 AND g.id = $2 AND g.status_date > coalesce(heir.status_date, '-infinity')
 		), history AS (UPDATE clienterrors_group_history SET group_id = $1 WHERE group_id = $2)
-		SELECT signature FROM clienterrors_group g, clienterrors_group_signature WHERE g.id = $2 AND group_id = ANY (`+mergedTree+`)`, heir, emptied)
+		SELECT signature FROM clienterrors_group g, clienterrors_group_signature WHERE g.id = $2 AND group_id = ANY (`+MergedTree+`)`, heir, emptied)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
 func TestNewGroupsFollowTheEnvironment(t *testing.T) {
@@ -17,12 +17,12 @@ func TestNewGroupsFollowTheEnvironment(t *testing.T) {
 		"staging":    "[1.1.0-rc.1: 1 1]",
 		"production": "[1.2.0: 0 0 1.1.0: 1 1]",
 	} {
-		filter := grouping.Filter{Environment: environment}
+		filter := figures.Filter{Environment: environment}
 		releases, err := r.Releases(t.Context(), filter)
 		r.must(err)
 		var got []string
 		for _, release := range releases {
-			listed := r.list(grouping.GroupQuery{Filter: filter, NewIn: release.AppVersion})
+			listed := r.list(figures.GroupQuery{Filter: filter, NewIn: release.AppVersion})
 			got = append(got, fmt.Sprint(release.AppVersion, ": ", release.NewGroups, listed.Total))
 		}
 		r.shows("in "+environment, want, got)

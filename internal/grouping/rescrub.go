@@ -3,6 +3,8 @@ package grouping
 import (
 	"context"
 	"fmt"
+
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // rescrubBatch bounds the texts that are in memory at once.
@@ -42,7 +44,7 @@ func (e *Engine) rescrubColumn(ctx context.Context, c historyColumn, dryRun bool
 		UPDATE %[1]s t SET %[2]s = nullif(given.cleaned, '') FROM unnest($1::bigint[], $2::text[], $3::text[]) AS given (id, stored, cleaned)
 		WHERE t.id = given.id AND t.%[2]s = given.stored`, c.table, c.name)
 	for after := int64(0); ; {
-		rows, err := structs[row](ctx, e.pool, read, after, rescrubBatch)
+		rows, err := store.Structs[row](ctx, e.pool, read, after, rescrubBatch)
 		if err != nil || len(rows) == 0 {
 			return total, err
 		}

@@ -9,8 +9,10 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // A signature's texts are derived from one of its reports, its sample. They must
@@ -28,7 +30,7 @@ func (b *batch) checkSamples(ctx context.Context) error {
 	if len(b.rewritten) == 0 {
 		return nil
 	}
-	samples, err := structs[sample](ctx, b, `
+	samples, err := store.Structs[sample](ctx, b, `
 		SELECT s.* FROM unnest($1::bigint[]) block, LATERAL (
 			SELECT signature, sample_id, sample_digest FROM clienterrors_group_signature
 			WHERE sample_id BETWEEN block << 8 AND (block << 8) + 255 OFFSET 0
@@ -58,7 +60,7 @@ func (b *batch) checkSamples(ctx context.Context) error {
 // skipped, and changed ones are all described again.
 func (t *transaction) deriveTexts(ctx context.Context, samples []sample, edited bool) error {
 	traces := map[int64]stack.Trace{}
-	ids := pluck(samples, func(s sample) int64 { return s.ReportID })
+	ids := collect.Pluck(samples, func(s sample) int64 { return s.ReportID })
 	if err := t.engine.readTraces(ctx, t, ids, func(id int64, trace stack.Trace) { traces[id] = trace }); err != nil {
 		return err
 	}
@@ -102,19 +104,19 @@ type orphan struct{ Signature, FirstBlock, LastBlock int64 }
 
 // replaceSamples gives each orphan its latest report, which will be the last to expire.
 func (t *transaction) replaceSamples(ctx context.Context) error {
-	orphans, err := structs[orphan](ctx, t, `
+	orphans, err := store.Structs[orphan](ctx, t, `
 		SELECT signature, first_block, last_block FROM clienterrors_group_signature WHERE sample_id IS NULL AND reports > 0`)
 	if err != nil || len(orphans) == 0 {
 		return err
 	}
-	wanted := set[int64]{}
+	wanted := collect.Set[int64]{}
 	for _, o := range orphans {
 		wanted[o.Signature] = true
 	}
 	var samples []sample
 	var reached int64
 	search := func(tail string, args ...any) (readAny bool, err error) {
-		err = readBlocks(ctx, t, withSignatures, func(b *block.Block, facts []block.Fact) {
+		err = block.Read(ctx, t, block.WithSignatures, func(b *block.Block, facts []block.Fact) {
 			readAny, reached = true, b.Number
 			for _, f := range slices.Backward(facts) {
 				if wanted[f.Signature] && f.Counted() {
@@ -126,7 +128,7 @@ func (t *transaction) replaceSamples(ctx context.Context) error {
 		orphans = slices.DeleteFunc(orphans, func(o orphan) bool { return !wanted[o.Signature] })
 		return readAny, err
 	}
-	lastBlocks := func() []int64 { return pluck(orphans, func(o orphan) int64 { return o.LastBlock }) }
+	lastBlocks := func() []int64 { return collect.Pluck(orphans, func(o orphan) int64 { return o.LastBlock }) }
 
 	// Nearly always the signature's last block still has one. The search for the
 	// others goes back from there, and ends at their first block.
@@ -134,7 +136,7 @@ func (t *transaction) replaceSamples(ctx context.Context) error {
 		return err
 	}
 	for more, first := true, true; more && len(orphans) > 0; first = false {
-		from, to := slices.Min(pluck(orphans, func(o orphan) int64 { return o.FirstBlock })), slices.Max(lastBlocks())
+		from, to := slices.Min(collect.Pluck(orphans, func(o orphan) int64 { return o.FirstBlock })), slices.Max(lastBlocks())
 		if !first {
 			to = min(to, reached-1)
 		}

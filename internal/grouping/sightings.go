@@ -3,6 +3,9 @@ package grouping
 import (
 	"context"
 	"time"
+
+	"github.com/clienterrors/clienterrors/internal/collect"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // A sighting says that a group's bug was seen in a release. It comes from one of the
@@ -35,8 +38,8 @@ func (t *transaction) sightings(ctx context.Context, groups []int32) (map[int32]
 		Group int32
 		sighting
 	}
-	rows, err := structs[row](ctx, t, `
-		SELECT g.id, seen.* FROM unnest($1::int[]) g (id), unnest(`+mergedTree+`) member, LATERAL (
+	rows, err := store.Structs[row](ctx, t, `
+		SELECT g.id, seen.* FROM unnest($1::int[]) g (id), unnest(`+MergedTree+`) member, LATERAL (
 			SELECT `+sightingColumns+` FROM clienterrors_group_signature s `+joinRelease+` WHERE s.group_id = member
 			UNION ALL
 			SELECT 0, version_number, version_hash, release_first_seen, first_seen, first_seen, build
@@ -78,9 +81,9 @@ func (t *transaction) nameGroups(ctx context.Context) error {
 	if len(t.renamed) == 0 {
 		return nil
 	}
-	groups, err := column[int32](ctx, t, `
+	groups, err := store.Column[int32](ctx, t, `
 		SELECT DISTINCT unnest(ARRAY[id, coalesce(merged_into, id), coalesce(merge_parent, id)])
-		FROM clienterrors_group WHERE id = ANY ($1) AND NOT overflow`, keys(t.renamed))
+		FROM clienterrors_group WHERE id = ANY ($1) AND NOT overflow`, collect.Keys(t.renamed))
 	if err != nil {
 		return err
 	}
@@ -92,8 +95,8 @@ func (t *transaction) nameGroups(ctx context.Context) error {
 		UPDATE clienterrors_group named SET introduced_in = nullif(g.introduced_in, ''),
 			app = coalesce(s.app, ''), title = coalesce(s.title, ''), culprit = coalesce(s.culprit, ''), caller = coalesce(s.caller, '')
 		FROM unnest($1::int[], $2::text[]) AS g (id, introduced_in) LEFT JOIN LATERAL (
-			SELECT app, title, culprit, caller FROM clienterrors_group_signature WHERE group_id = ANY (`+mergedTree+`)
+			SELECT app, title, culprit, caller FROM clienterrors_group_signature WHERE group_id = ANY (`+MergedTree+`)
 			ORDER BY title = '', group_id <> g.id, least(detail, $3) DESC, seq LIMIT 1
 		) s ON true WHERE named.id = g.id`,
-		groups, pluck(groups, func(group int32) string { return introducedIn(sightings[group]) }), originalPositions)
+		groups, collect.Pluck(groups, func(group int32) string { return introducedIn(sightings[group]) }), originalPositions)
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // Status is what a person has decided about a group.
@@ -49,10 +51,10 @@ func (e *Engine) SetStatus(ctx context.Context, id int64, change StatusChange) e
 		resolvedIn = ""
 	}
 	entry := change.By.entry(string(change.Status), nil)
-	entry.AppVersion, entry.Note = orNil(resolvedIn), orNil(e.cleanText("message", strings.TrimSpace(change.Note)))
+	entry.AppVersion, entry.Note = collect.OrNil(resolvedIn), collect.OrNil(e.cleanText("message", strings.TrimSpace(change.Note)))
 
 	return e.write(ctx, func(t *transaction) error {
-		group, err := findGroup(ctx, t, id)
+		group, err := FindGroup(ctx, t, id)
 		if err != nil {
 			return err
 		}
@@ -106,8 +108,8 @@ type HistoryEntry struct {
 
 func (a Actor) entry(action string, groups []int32) HistoryEntry {
 	return HistoryEntry{
-		Action: action, UserID: orNil(asText(a.UserID)), UserName: orNil(asText(a.Name)),
-		GroupIDs: pluck(groups, func(group int32) int64 { return int64(group) }),
+		Action: action, UserID: collect.OrNil(asText(a.UserID)), UserName: collect.OrNil(asText(a.Name)),
+		GroupIDs: collect.Pluck(groups, func(group int32) int64 { return int64(group) }),
 	}
 }
 
@@ -123,22 +125,15 @@ func (t *transaction) record(ctx context.Context, group int32, e HistoryEntry) e
 
 // History returns what has happened to a group, the latest first.
 func (e *Engine) History(ctx context.Context, id int64) ([]HistoryEntry, error) {
-	group, err := findGroup(ctx, e.pool, id)
+	group, err := FindGroup(ctx, e.pool, id)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := structs[HistoryEntry](ctx, e.pool, `
+	entries, err := store.Structs[HistoryEntry](ctx, e.pool, `
 		SELECT at, action, user_id, user_name, note, app_version, group_ids FROM clienterrors_group_history
 		WHERE group_id = $1 ORDER BY at DESC, id DESC LIMIT $2`, group, maxHistory)
 	for i := range entries {
 		entries[i].At = entries[i].At.UTC()
 	}
 	return entries, err
-}
-
-func orNil(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }

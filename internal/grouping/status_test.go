@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -42,7 +43,7 @@ func TestRegression(t *testing.T) {
 		"an older release that's rebuilt": {had: "1.0/" + oldBuild + " 1.1/" + knownBuild, next: "1.0/" + newBuild},
 	} {
 		// Each case is an app of its own.
-		report := func(releases, message string) (g grouping.Group) {
+		report := func(releases, message string) (g figures.Group) {
 			for release := range strings.FieldsSeq(releases) {
 				version, script, _ := strings.Cut(strings.TrimPrefix(release, "-"), "/")
 				g = r.grouped(row{app: name, version: version, script: script, message: message})

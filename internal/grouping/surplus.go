@@ -6,7 +6,9 @@ import (
 	"math"
 	"sort"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // surplusBlocks is how many blocks Surplus reads at a time.
@@ -28,10 +30,10 @@ type groupSize struct {
 // latest. Call ForgetDeleted after deleting them, and before asking for more.
 func (e *Engine) Surplus(ctx context.Context, n int) (ids []int64, err error) {
 	// Until the figures are rebuilt, it is not known which groups are the largest.
-	if rebuilding, err := e.Rebuilding(ctx); rebuilding || err != nil {
+	if rebuilding, err := Rebuilding(ctx, e.pool); rebuilding || err != nil {
 		return nil, err
 	}
-	sizes, err := structs[groupSize](ctx, e.pool, `
+	sizes, err := store.Structs[groupSize](ctx, e.pool, `
 		SELECT id, reports, first_report_id, last_report_id FROM clienterrors_group WHERE reports > 2 ORDER BY reports DESC, id`)
 	if err != nil {
 		return nil, fmt.Errorf("reading the sizes of groups: %w", err)
@@ -39,7 +41,7 @@ func (e *Engine) Surplus(ctx context.Context, n int) (ids []int64, err error) {
 	quotas := levelOff(sizes, int64(n))
 	for after, more := int64(math.MinInt64), true; more && len(quotas) > 0; {
 		more = false
-		err := readBlocks(ctx, e.pool, 0, func(b *block.Block, facts []block.Fact) {
+		err := block.Read(ctx, e.pool, 0, func(b *block.Block, facts []block.Fact) {
 			after, more = b.Number, true
 			for i := range facts {
 				f := &facts[i]
@@ -50,7 +52,7 @@ func (e *Engine) Surplus(ctx context.Context, n int) (ids []int64, err error) {
 					}
 				}
 			}
-		}, `WHERE block > $1 AND `+holdsAnyGroup("$2")+` ORDER BY block LIMIT $3`, after, keys(quotas), surplusBlocks)
+		}, `WHERE block > $1 AND `+block.HoldsAnyGroup("$2")+` ORDER BY block LIMIT $3`, after, collect.Keys(quotas), surplusBlocks)
 		if err != nil {
 			return nil, fmt.Errorf("finding the oldest reports of groups: %w", err)
 		}

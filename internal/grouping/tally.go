@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 )
 
@@ -25,7 +26,7 @@ type tally struct {
 	// newUsers gives the id of each user who got a number in this transaction.
 	newUsers map[int32]string
 	// labels has an entry for each tracked app and environment, with the change to its reports.
-	labels map[label]int64
+	labels map[Label]int64
 
 	// waiting counts the reports that have no group yet, and overflowed those put in the overflow group.
 	waiting, overflowed int
@@ -112,7 +113,7 @@ func (t *transaction) addFact(f *block.Fact, sign int32) {
 		t.userChanges = append(t.userChanges, newUserChange(f.User, f.Group, sign))
 	}
 	if !t.isOverflow(f.Group) {
-		s := entry(t.signatures, f.Signature)
+		s := collect.Entry(t.signatures, f.Signature)
 		s.reports += int64(sign)
 		if sign > 0 {
 			number := block.Of(f.ID)
@@ -127,7 +128,7 @@ func (t *transaction) addFact(f *block.Fact, sign int32) {
 		t.waiting += max(0, int(sign))
 		return
 	}
-	g := entry(t.groups, f.Group)
+	g := collect.Entry(t.groups, f.Group)
 	g.reports += int64(sign)
 	if f.User == 0 {
 		g.anonymous += int64(sign)
@@ -150,7 +151,7 @@ func (t *transaction) noteGain(f *block.Fact) {
 		t.overflowed++
 		signature = 0
 	}
-	if t.engine.alerts(f.Origin.Environment) {
+	if t.engine.alertEnvironments.Include(f.Origin.Environment) {
 		if g.toAnnounce == nil {
 			g.toAnnounce = map[int64]int64{}
 		}
@@ -159,7 +160,7 @@ func (t *transaction) noteGain(f *block.Fact) {
 }
 
 func (t *transaction) saveHours(ctx context.Context) error {
-	changed := slices.DeleteFunc(keys(t.hours), func(k hourKey) bool { return t.hours[k] == 0 })
+	changed := slices.DeleteFunc(collect.Keys(t.hours), func(k hourKey) bool { return t.hours[k] == 0 })
 	if len(changed) == 0 {
 		return nil
 	}
@@ -172,12 +173,12 @@ func (t *transaction) saveHours(ctx context.Context) error {
 			ON CONFLICT (group_id, hour, app, environment, app_version) DO UPDATE SET reports = h.reports + excluded.reports
 			RETURNING ctid, reports)
 		SELECT array_agg(ctid)::text FROM changed WHERE reports = 0`,
-		pluck(changed, func(k hourKey) int32 { return k.group }),
-		pluck(changed, func(k hourKey) time.Time { return time.UnixMicro(k.hour * microsecondsPerHour) }),
-		pluck(changed, func(k hourKey) string { return k.app }),
-		pluck(changed, func(k hourKey) string { return k.environment }),
-		pluck(changed, func(k hourKey) string { return k.version }),
-		pluck(changed, func(k hourKey) int32 { return t.hours[k] }),
+		collect.Pluck(changed, func(k hourKey) int32 { return k.group }),
+		collect.Pluck(changed, func(k hourKey) time.Time { return time.UnixMicro(k.hour * microsecondsPerHour) }),
+		collect.Pluck(changed, func(k hourKey) string { return k.app }),
+		collect.Pluck(changed, func(k hourKey) string { return k.environment }),
+		collect.Pluck(changed, func(k hourKey) string { return k.version }),
+		collect.Pluck(changed, func(k hourKey) int32 { return t.hours[k] }),
 	).Scan(&emptied)
 	if err != nil || emptied == nil {
 		return err
@@ -191,8 +192,8 @@ func (t *transaction) saveSignatureCounts(ctx context.Context) error {
 	if len(t.signatures) == 0 {
 		return nil
 	}
-	ids := keys(t.signatures)
-	changes := pluck(ids, func(id int64) *signatureChange { return t.signatures[id] })
+	ids := collect.Keys(t.signatures)
+	changes := collect.Pluck(ids, func(id int64) *signatureChange { return t.signatures[id] })
 	return t.exec(ctx, `
 		WITH changed AS (
 			UPDATE clienterrors_group_signature s SET
@@ -206,12 +207,12 @@ func (t *transaction) saveSignatureCounts(ctx context.Context) error {
 			     AS n (signature, reports, added, first_seen, last_seen, first_block, last_block)
 			WHERE s.signature = n.signature RETURNING s.app, s.app_version, s.first_seen)`+recordReleases,
 		ids,
-		pluck(changes, func(c *signatureChange) int64 { return c.reports }),
-		pluck(changes, func(c *signatureChange) bool { return c.added.first.found }),
-		pluck(changes, func(c *signatureChange) time.Time { return c.added.first.time() }),
-		pluck(changes, func(c *signatureChange) time.Time { return c.added.last.time() }),
-		pluck(changes, func(c *signatureChange) int64 { return c.firstBlock }),
-		pluck(changes, func(c *signatureChange) int64 { return c.lastBlock }))
+		collect.Pluck(changes, func(c *signatureChange) int64 { return c.reports }),
+		collect.Pluck(changes, func(c *signatureChange) bool { return c.added.first.found }),
+		collect.Pluck(changes, func(c *signatureChange) time.Time { return c.added.first.time() }),
+		collect.Pluck(changes, func(c *signatureChange) time.Time { return c.added.last.time() }),
+		collect.Pluck(changes, func(c *signatureChange) int64 { return c.firstBlock }),
+		collect.Pluck(changes, func(c *signatureChange) int64 { return c.lastBlock }))
 }
 
 // recordReleases is the end of an SQL statement. It records when each release was first

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 )
 
@@ -52,7 +53,7 @@ func (t *transaction) saveTotals(ctx context.Context) error {
 	var first, last time.Time
 	rows, _ := t.Query(ctx, `
 		SELECT id, reports, users, anonymous, first_seen, first_report_id, first_version, last_seen, last_report_id, last_version
-		FROM clienterrors_group WHERE id = ANY ((SELECT $1::int[])::int[])`, keys(t.groups))
+		FROM clienterrors_group WHERE id = ANY ((SELECT $1::int[])::int[])`, collect.Keys(t.groups))
 	_, err := pgx.ForEachRow(rows, []any{
 		&g.id, &g.reports, &g.users, &g.anonymous, &first, &g.first.ID, &g.first.version, &last, &g.last.ID, &g.last.version,
 	}, func() error {
@@ -90,16 +91,16 @@ func (t *transaction) saveTotals(ctx context.Context) error {
 		FROM unnest($1::int[], $2::bigint[], $3::bigint[], $4::bigint[], $5::timestamptz[], $6::bigint[], $7::text[], $8::timestamptz[], $9::bigint[], $10::text[])
 		     AS n (id, reports, users, anonymous, first_seen, first_id, first_version, last_seen, last_id, last_version)
 		WHERE g.id = n.id`,
-		pluck(all, func(g *totals) int32 { return g.id }),
-		pluck(all, func(g *totals) int64 { return g.reports }),
-		pluck(all, func(g *totals) int64 { return g.users }),
-		pluck(all, func(g *totals) int64 { return g.anonymous }),
-		pluck(all, func(g *totals) time.Time { return g.first.time() }),
-		pluck(all, func(g *totals) int64 { return g.first.ID }),
-		pluck(all, func(g *totals) string { return g.first.version }),
-		pluck(all, func(g *totals) time.Time { return g.last.time() }),
-		pluck(all, func(g *totals) int64 { return g.last.ID }),
-		pluck(all, func(g *totals) string { return g.last.version }))
+		collect.Pluck(all, func(g *totals) int32 { return g.id }),
+		collect.Pluck(all, func(g *totals) int64 { return g.reports }),
+		collect.Pluck(all, func(g *totals) int64 { return g.users }),
+		collect.Pluck(all, func(g *totals) int64 { return g.anonymous }),
+		collect.Pluck(all, func(g *totals) time.Time { return g.first.time() }),
+		collect.Pluck(all, func(g *totals) int64 { return g.first.ID }),
+		collect.Pluck(all, func(g *totals) string { return g.first.version }),
+		collect.Pluck(all, func(g *totals) time.Time { return g.last.time() }),
+		collect.Pluck(all, func(g *totals) int64 { return g.last.ID }),
+		collect.Pluck(all, func(g *totals) string { return g.last.version }))
 }
 
 // findLostEnds finds the first or last report of the groups that have lost theirs.
@@ -112,7 +113,7 @@ func (t *transaction) findLostEnds(ctx context.Context, all []*totals, lostFirst
 	for _, g := range all {
 		byID[g.id] = g
 	}
-	return readBlocks(ctx, t, 0, func(_ *block.Block, facts []block.Fact) {
+	return block.Read(ctx, t, 0, func(_ *block.Block, facts []block.Fact) {
 		for i := range facts {
 			if g := byID[facts[i].Group]; g != nil && facts[i].Counted() {
 				g.include(&facts[i])
@@ -123,7 +124,7 @@ func (t *transaction) findLostEnds(ctx context.Context, all []*totals, lostFirst
 				SELECT (SELECT min(hour) FROM clienterrors_group_hour WHERE group_id = id) FROM unnest($1::int[]) id UNION
 				SELECT (SELECT max(hour) FROM clienterrors_group_hour WHERE group_id = id) FROM unnest($2::int[]) id
 			) hours (hour), LATERAL (SELECT extract(epoch FROM hour)::bigint * 1000000) microseconds (start), LATERAL (
-				SELECT block FROM clienterrors_group_block WHERE `+blockSpan+` && int8range(start, start + $3) OFFSET 0
+				SELECT block FROM clienterrors_group_block WHERE `+block.Span+` && int8range(start, start + $3) OFFSET 0
 			) b WHERE hour IS NOT NULL
-		)) AND `+holdsAnyGroup("$4"), lostFirst, lostLast, microsecondsPerHour, slices.Concat(lostFirst, lostLast))
+		)) AND `+block.HoldsAnyGroup("$4"), lostFirst, lostLast, microsecondsPerHour, slices.Concat(lostFirst, lostLast))
 }

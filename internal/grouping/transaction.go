@@ -3,12 +3,11 @@ package grouping
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -26,9 +25,9 @@ type transaction struct {
 	// overflow is the id of the overflow group, or 0 while there is none.
 	overflow int32
 	// renamed holds the groups whose signatures or their texts have changed.
-	renamed set[int32]
+	renamed collect.Set[int32]
 	// regrouped holds the groups that an upload has taken signatures from or given some to.
-	regrouped set[int32]
+	regrouped collect.Set[int32]
 	// releasesGone is set when some release may have lost its last signature.
 	releasesGone bool
 	tally
@@ -52,7 +51,7 @@ func (e *Engine) write(ctx context.Context, work func(*transaction) error) error
 	defer e.writing.Release(1)
 
 	buckets := e.limiter.buckets
-	t := &transaction{engine: e, renamed: set[int32]{}, regrouped: set[int32]{}, tally: newTally()}
+	t := &transaction{engine: e, renamed: collect.Set[int32]{}, regrouped: collect.Set[int32]{}, tally: newTally()}
 	err := pgx.BeginTxFunc(ctx, e.pool, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
 		t.Tx, t.began = tx, time.Now()
 		defer func() { e.seconds.Add(time.Since(t.began).Seconds()) }()
@@ -87,59 +86,4 @@ func runSteps(ctx context.Context, steps []step) error {
 		}
 	}
 	return nil
-}
-
-// A querier is the pool or a transaction.
-type querier interface {
-	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
-}
-
-// column returns the one column of a query.
-func column[T any](ctx context.Context, q querier, sql string, args ...any) ([]T, error) {
-	rows, _ := q.Query(ctx, sql, args...)
-	return pgx.CollectRows(rows, pgx.RowTo[T])
-}
-
-// structs returns the rows of a query whose columns are in the order of T's fields.
-func structs[T any](ctx context.Context, q querier, sql string, args ...any) ([]T, error) {
-	rows, _ := q.Query(ctx, sql, args...)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[T])
-}
-
-// pairs returns a map from the first column of a query to the second.
-func pairs[K comparable, V any](ctx context.Context, q querier, sql string, args ...any) (map[K]V, error) {
-	result := map[K]V{}
-	var key K
-	var value V
-	rows, _ := q.Query(ctx, sql, args...)
-	_, err := pgx.ForEachRow(rows, []any{&key, &value}, func() error {
-		result[key] = value
-		return nil
-	})
-	return result, err
-}
-
-// pluck returns one value for each of the items, such as a column to send to unnest.
-func pluck[T, V any](items []T, value func(T) V) []V {
-	values := make([]V, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
-	return values
-}
-
-type set[T comparable] = map[T]bool
-
-func keys[K comparable, V any](m map[K]V) []K {
-	return slices.AppendSeq(make([]K, 0, len(m)), maps.Keys(m))
-}
-
-// entry returns the value of key in m, which it adds if need be.
-func entry[K comparable, V any](m map[K]*V, key K) *V {
-	value := m[key]
-	if value == nil {
-		value = new(V)
-		m[key] = value
-	}
-	return value
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // usersAtOnce bounds the users whose packed reports are in memory together.
@@ -76,7 +78,7 @@ func (t *transaction) saveUsers(ctx context.Context) error {
 }
 
 func (t *transaction) saveSomeUsers(ctx context.Context, users []int32, changes []userChange) error {
-	packed, err := pairs[int32, []byte](ctx, t, `
+	packed, err := store.Pairs[int32, []byte](ctx, t, `
 		SELECT number, reports FROM clienterrors_group_user WHERE number = ANY ((SELECT $1::int[])::int[])`, users)
 	if err != nil {
 		return err
@@ -112,6 +114,6 @@ func (t *transaction) saveSomeUsers(ctx context.Context, users []int32, changes 
 			UPDATE clienterrors_group_user u SET reports = n.reports
 			FROM unnest($2::int[], $3::bytea[]) AS n (number, reports) WHERE u.number = n.number)
 		INSERT INTO clienterrors_group_user SELECT * FROM unnest($4::int[], $5::text[], $6::bytea[]) ON CONFLICT DO NOTHING`,
-		deleted, updated, pluck(updated, packedOf),
-		added, pluck(added, func(user int32) string { return t.newUsers[user] }), pluck(added, packedOf))
+		deleted, updated, collect.Pluck(updated, packedOf),
+		added, collect.Pluck(added, func(user int32) string { return t.newUsers[user] }), collect.Pluck(added, packedOf))
 }

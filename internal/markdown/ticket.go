@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/stack"
@@ -23,9 +23,9 @@ const (
 
 // Ticket is what the Markdown is made of. It names no user, as a ticket is out of erasure's reach.
 type Ticket struct {
-	Group grouping.GroupDetail
+	Group figures.GroupDetail
 	// Filter is the one under which the group's figures were counted.
-	Filter grouping.Filter
+	Filter figures.Filter
 	// Report is one of the group's reports, and Frames are its frames.
 	Report store.Report
 	Frames sourcemap.Mapped
@@ -91,18 +91,18 @@ func (t Ticket) writeSummary(d *document) {
 	d.reported("Introduced in", query.OrEmpty(g.IntroducedIn))
 	d.reported("Resolved in", query.OrEmpty(g.ResolvedIn))
 	d.reported("Came back in", query.OrEmpty(g.RegressedIn))
-	d.item("In all", figures(grouping.Figures{Count: g.Count, Users: g.Users, Anonymous: g.Anonymous, FirstSeen: &g.FirstSeen, LastSeen: &g.LastSeen}))
+	d.item("In all", figuresText(figures.Figures{Count: g.Count, Users: g.Users, Anonymous: g.Anonymous, FirstSeen: &g.FirstSeen, LastSeen: &g.LastSeen}))
 }
 
 func (t Ticket) writeFigures(d *document) {
 	d.paragraph("## Reports")
-	if f := t.Filter; f != (grouping.Filter{}) {
+	if f := t.Filter; f != (figures.Filter{}) {
 		d.reported("Only of app", f.App)
 		d.reported("Only in environment", f.Environment)
 		d.reported("Only in version", f.AppVersion)
 		d.item("Since", timestamp(f.Since))
 		d.item("Until", timestamp(f.Until))
-		d.item("Under these filters", figures(t.Group.Filtered))
+		d.item("Under these filters", figuresText(t.Group.Filtered))
 	}
 	b := t.Group.Breakdown
 	d.item("Releases", shares(b.Versions))
@@ -112,7 +112,7 @@ func (t Ticket) writeFigures(d *document) {
 	d.item("Routes", shares(b.Routes))
 }
 
-func figures(f grouping.Figures) string {
+func figuresText(f figures.Figures) string {
 	if f.Count == 0 {
 		return "no reports"
 	}
@@ -123,7 +123,7 @@ func figures(f grouping.Figures) string {
 	return fmt.Sprintf("%s, first seen %s, last seen %s", text, timestamp(*f.FirstSeen), timestamp(*f.LastSeen))
 }
 
-func shares(all []grouping.Share) string {
+func shares(all []figures.Share) string {
 	var shown []string
 	for _, share := range all {
 		if share.Value == "" {

@@ -12,19 +12,20 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
 // ticketOf returns a ticket that has text wherever reported text can be.
 func ticketOf(text string) Ticket {
-	at, shares := time.Date(2026, 5, 1, 12, 0, 0, 0, time.UTC), []grouping.Share{{Value: text, Count: 3}}
-	t := Ticket{URL: "https://app.test/console/groups/7", Filter: grouping.Filter{App: text, Environment: text, AppVersion: text}}
-	t.Group.Group = grouping.Group{
+	at, shares := time.Date(2026, 5, 1, 12, 0, 0, 0, time.UTC), []figures.Share{{Value: text, Count: 3}}
+	t := Ticket{URL: "https://app.test/console/groups/7", Filter: figures.Filter{App: text, Environment: text, AppVersion: text}}
+	t.Group.Group = figures.Group{
 		ID: 7, App: &text, Title: text, Culprit: text, Caller: text, Status: grouping.Open, Count: 3, Users: 2,
 		FirstSeen: at, LastSeen: at, IntroducedIn: &text, ResolvedIn: &text, RegressedIn: &text,
 	}
-	t.Group.Breakdown = grouping.Breakdown{Versions: shares, Environments: shares, Browsers: shares, OS: shares, Routes: shares}
+	t.Group.Breakdown = figures.Breakdown{Versions: shares, Environments: shares, Browsers: shares, OS: shares, Routes: shares}
 	for _, field := range ingest.TextFields {
 		*field.Text(&t.Report.Report) = text
 	}

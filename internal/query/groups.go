@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/retention"
@@ -20,15 +21,15 @@ const (
 
 // GroupRequest asks for a page of groups.
 type GroupRequest struct {
-	grouping.GroupQuery
+	figures.GroupQuery
 	// Search is the text of the search box.
 	Search string
 }
 
 // GroupRequest reads the parameters of a list of groups. It leaves the Window to the caller.
 func (p *Params) GroupRequest() GroupRequest {
-	r := GroupRequest{Search: p.Text("q"), GroupQuery: grouping.GroupQuery{
-		Filter: p.Filter(), Status: grouping.Status(p.Text("status")), Sort: grouping.Sort(p.Text("sort")),
+	r := GroupRequest{Search: p.Text("q"), GroupQuery: figures.GroupQuery{
+		Filter: p.Filter(), Status: grouping.Status(p.Text("status")), Sort: figures.Sort(p.Text("sort")),
 		NewIn: p.Text("newIn"), RegressedIn: p.Text("regressedIn"), Limit: p.limit(),
 	}}
 	if r.Status == "all" {
@@ -46,7 +47,7 @@ func (p *Params) GroupRequest() GroupRequest {
 
 // GroupPage is a page of groups.
 type GroupPage struct {
-	grouping.GroupPage
+	figures.GroupPage
 	NextCursor *string
 	// Matches are the reports by which a search found groups, newest first.
 	Matches []store.Report
@@ -73,7 +74,7 @@ func (s *Service) Groups(ctx context.Context, r GroupRequest) (GroupPage, error)
 		// With no words, every group would match.
 		r.Words = []string{search.text}
 	}
-	reports := grouping.ReportQuery{Filter: r.Filter, Budget: groupSearchBudget}
+	reports := figures.ReportQuery{Filter: r.Filter, Budget: groupSearchBudget}
 	byID := search.byID(reports)
 	matches, err := s.newestMatches(ctx, byID)
 	if err != nil {
@@ -82,7 +83,7 @@ func (s *Service) Groups(ctx context.Context, r GroupRequest) (GroupPage, error)
 	if matches.NextCursor != nil {
 		// A user's rarer bugs may be in none of their newest reports.
 		for _, q := range byID {
-			ids, err := s.groups.GroupsOfReports(ctx, q)
+			ids, err := s.figures.GroupsOfReports(ctx, q)
 			if err != nil {
 				return GroupPage{}, fmt.Errorf("finding the groups of an id: %w", err)
 			}
@@ -112,9 +113,9 @@ func searchedTo(matches ReportPage) *time.Time {
 }
 
 // newestMatches returns the newest of the reports that any of the queries finds.
-func (s *Service) newestMatches(ctx context.Context, queries []grouping.ReportQuery) (ReportPage, error) {
+func (s *Service) newestMatches(ctx context.Context, queries []figures.ReportQuery) (ReportPage, error) {
 	found := union{limit: reportsPerSearch}
-	if err := found.add(ctx, s.groups, queries); err != nil {
+	if err := found.add(ctx, s.figures, queries); err != nil {
 		return ReportPage{}, err
 	}
 	matches := found.page()
@@ -123,34 +124,34 @@ func (s *Service) newestMatches(ctx context.Context, queries []grouping.ReportQu
 }
 
 // groupsByWordsOrReports lists the groups that hold q's words, and the groups of the matching reports.
-func (s *Service) groupsByWordsOrReports(ctx context.Context, q grouping.GroupQuery, matches []store.Report) (page GroupPage, err error) {
+func (s *Service) groupsByWordsOrReports(ctx context.Context, q figures.GroupQuery, matches []store.Report) (page GroupPage, err error) {
 	page.Matches = matches
 	for _, report := range matches {
 		q.IDs = append(q.IDs, report.GroupID)
 	}
-	if page.GroupPage, err = s.groups.Groups(ctx, q); err != nil {
+	if page.GroupPage, err = s.figures.Groups(ctx, q); err != nil {
 		return page, fmt.Errorf("listing groups: %w", err)
 	}
-	if page.Next != (grouping.Position{}) {
+	if page.Next != (figures.Position{}) {
 		page.NextCursor = cursorAt(page.Next.Key, page.Next.ID)
 	}
 	return page, nil
 }
 
 // Group returns the group with that id, or the one into which it was merged.
-func (s *Service) Group(ctx context.Context, id int64, f grouping.Filter, w grouping.Window) (grouping.GroupDetail, error) {
-	return s.groups.Group(ctx, id, f, w)
+func (s *Service) Group(ctx context.Context, id int64, f figures.Filter, w figures.Window) (figures.GroupDetail, error) {
+	return s.figures.Group(ctx, id, f, w)
 }
 
 // Summary is Group with the totals alone, which costs one row.
-func (s *Service) Summary(ctx context.Context, id int64) (grouping.Group, error) {
-	return s.groups.Summary(ctx, id)
+func (s *Service) Summary(ctx context.Context, id int64) (figures.Group, error) {
+	return s.figures.Summary(ctx, id)
 }
 
 // Users returns a page of the users whom a group has hit, those with the most reports first.
-func (s *Service) Users(ctx context.Context, id int64, f grouping.Filter, r Range) (CountedPage[grouping.GroupUser], error) {
-	users, total, err := s.groups.Users(ctx, id, f, r.Offset, r.Limit)
-	return CountedPage[grouping.GroupUser]{newPage(users, r.next(total)), total}, err
+func (s *Service) Users(ctx context.Context, id int64, f figures.Filter, r Range) (CountedPage[figures.GroupUser], error) {
+	users, total, err := s.figures.Users(ctx, id, f, r.Offset, r.Limit)
+	return CountedPage[figures.GroupUser]{newPage(users, r.next(total)), total}, err
 }
 
 // History returns what has happened to a group's status, newest first.
@@ -161,10 +162,10 @@ func (s *Service) History(ctx context.Context, id int64) (Page[grouping.HistoryE
 
 // Sample returns the report that shows a group best: of those that meet f, the latest
 // that has source. If none meets f, it chooses among all the group's reports.
-func (s *Service) Sample(ctx context.Context, who auth.Identity, id int64, f grouping.Filter) (store.Report, error) {
-	reportID, err := s.groups.BestReport(ctx, id, f)
+func (s *Service) Sample(ctx context.Context, who auth.Identity, id int64, f figures.Filter) (store.Report, error) {
+	reportID, err := s.figures.BestReport(ctx, id, f)
 	if err == nil && reportID == 0 {
-		reportID, err = s.groups.BestReport(ctx, id, grouping.Filter{})
+		reportID, err = s.figures.BestReport(ctx, id, figures.Filter{})
 	}
 	if err != nil {
 		return store.Report{}, fmt.Errorf("choosing a report: %w", err)
@@ -174,32 +175,32 @@ func (s *Service) Sample(ctx context.Context, who auth.Identity, id int64, f gro
 
 // Neighbours returns the ids of the reports just after and just before report, among
 // those of its group that meet f. An id is 0 where there is none.
-func (s *Service) Neighbours(ctx context.Context, report store.Report, f grouping.Filter) (newer, older int64, err error) {
-	nearest := func(q grouping.ReportQuery) (int64, error) {
+func (s *Service) Neighbours(ctx context.Context, report store.Report, f figures.Filter) (newer, older int64, err error) {
+	nearest := func(q figures.ReportQuery) (int64, error) {
 		q.Filter, q.GroupID = f, report.GroupID
-		found, err := s.groups.Reports(ctx, q, 1)
+		found, err := s.figures.Reports(ctx, q, 1)
 		if err != nil || len(found.Reports) == 0 {
 			return 0, err
 		}
 		return found.Reports[0].ID, nil
 	}
-	if newer, err = nearest(grouping.ReportQuery{NewerThan: positionOf(report)}); err != nil {
+	if newer, err = nearest(figures.ReportQuery{NewerThan: positionOf(report)}); err != nil {
 		return 0, 0, fmt.Errorf("finding the newer report: %w", err)
 	}
-	if older, err = nearest(grouping.ReportQuery{OlderThan: positionOf(report)}); err != nil {
+	if older, err = nearest(figures.ReportQuery{OlderThan: positionOf(report)}); err != nil {
 		return 0, 0, fmt.Errorf("finding the older report: %w", err)
 	}
 	return newer, older, nil
 }
 
 // LastHour returns the largest of the groups that make up the health count, whatever their status.
-func (s *Service) LastHour(ctx context.Context, limit int) ([]grouping.Group, error) {
-	return s.groups.LastHour(ctx, limit)
+func (s *Service) LastHour(ctx context.Context, limit int) ([]figures.Group, error) {
+	return s.figures.LastHour(ctx, limit)
 }
 
 // Choices returns the values that the filters can take. The versions are those of app, or of all apps.
-func (s *Service) Choices(ctx context.Context, app string) (grouping.Choices, error) {
-	return s.groups.Choices(ctx, app)
+func (s *Service) Choices(ctx context.Context, app string) (figures.Choices, error) {
+	return s.figures.Choices(ctx, app)
 }
 
 // Gaps says why figures may fall short of what was reported.
@@ -212,7 +213,7 @@ type Gaps struct {
 
 // Gaps returns the gaps in the figures of a group or, for the id 0, of all groups.
 func (s *Service) Gaps(ctx context.Context, id int64) (gaps Gaps, err error) {
-	if gaps.Rebuilding, err = s.groups.Rebuilding(ctx); err != nil {
+	if gaps.Rebuilding, err = s.figures.Rebuilding(ctx); err != nil {
 		return gaps, err
 	}
 	gaps.Thinned, err = retention.Thinned(ctx, s.pool, id)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -38,7 +39,7 @@ func TestSearchOfGroupsWithManyMatchingReports(t *testing.T) {
 		groups  int
 		stopped bool
 	}{"ann": {2, false}, "bob": {1, false}, "/cart": {1, true}, "/help": {1, false}} {
-		page, err := New(db.Pool, engine, maps, cleaner).Groups(t.Context(), GroupRequest{Search: search, GroupQuery: grouping.GroupQuery{Limit: 10}})
+		page, err := New(db.Pool, engine, figures.New(db.Pool, nil), maps, cleaner).Groups(t.Context(), GroupRequest{Search: search, GroupQuery: figures.GroupQuery{Limit: 10}})
 		must(err)
 		if page.Total != want.groups || (page.SearchedTo != nil) != want.stopped {
 			t.Errorf("%s: got %d groups, searched to %v", search, page.Total, page.SearchedTo)

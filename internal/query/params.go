@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -68,8 +68,8 @@ func (p *Params) Number(name string) int64 {
 }
 
 // Filter reads the filters that every list and figure takes.
-func (p *Params) Filter() grouping.Filter {
-	return grouping.Filter{
+func (p *Params) Filter() figures.Filter {
+	return figures.Filter{
 		App: p.Text("app"), Environment: p.Text("environment"), AppVersion: p.Text("appVersion"),
 		Since: p.time("since"), Until: p.time("until"),
 	}

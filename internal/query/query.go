@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 )
@@ -18,13 +19,14 @@ import (
 type Service struct {
 	pool    *pgxpool.Pool
 	groups  *grouping.Engine
+	figures *figures.Reader
 	maps    *sourcemap.Resolver
 	cleaner *ingest.Cleaner
 }
 
 // New returns a Service. The cleaner scrubs the rows that the app inserted itself.
-func New(pool *pgxpool.Pool, groups *grouping.Engine, maps *sourcemap.Resolver, cleaner *ingest.Cleaner) *Service {
-	return &Service{pool, groups, maps, cleaner}
+func New(pool *pgxpool.Pool, groups *grouping.Engine, figures *figures.Reader, maps *sourcemap.Resolver, cleaner *ingest.Cleaner) *Service {
+	return &Service{pool, groups, figures, maps, cleaner}
 }
 
 // Page is one page of a list. NextCursor is null on the last page.

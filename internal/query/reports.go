@@ -9,7 +9,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/auth"
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -19,7 +19,7 @@ const Unreadable = "This result could not be displayed."
 
 // ReportRequest asks for a page of reports.
 type ReportRequest struct {
-	grouping.ReportQuery
+	figures.ReportQuery
 	// Search is the text of the search box.
 	Search string
 	Limit  int
@@ -28,13 +28,13 @@ type ReportRequest struct {
 // ReportRequest reads the parameters of a list of reports. A search that has read
 // reports for as long as budget stops there, and its cursor continues it.
 func (p *Params) ReportRequest(budget time.Duration) ReportRequest {
-	r := ReportRequest{Search: p.Text("q"), Limit: p.limit(), ReportQuery: grouping.ReportQuery{
+	r := ReportRequest{Search: p.Text("q"), Limit: p.limit(), ReportQuery: figures.ReportQuery{
 		Filter: p.Filter(), GroupID: p.Number("groupId"), UserID: p.Text("userId"), RequestID: p.Text("requestId"),
 		Scope: p.Text("scope"), Route: p.Text("route"), ErrorName: p.Text("errorName"), ErrorCode: p.Text("errorCode"),
 		Browser: p.Text("browser"), OS: p.Text("os"), Tags: p.tags(), Budget: budget,
 	}}
 	if micros, id, given := p.cursor(); given {
-		r.OlderThan = grouping.ReportPosition{CreateDate: time.UnixMicro(micros), ID: id}
+		r.OlderThan = figures.ReportPosition{CreateDate: time.UnixMicro(micros), ID: id}
 		if r.OlderThan.CreateDate.Year() < 1 {
 			p.Refuse("cursor", wantCursor)
 		}
@@ -59,11 +59,11 @@ func (s *Service) Reports(ctx context.Context, who auth.Identity, r ReportReques
 		r.UserID = who.UserID
 	}
 	search, found := parseSearch(r.Search, s.cleaner), union{limit: r.Limit}
-	if err := found.add(ctx, s.groups, search.byID(r.ReportQuery)); err != nil {
+	if err := found.add(ctx, s.figures, search.byID(r.ReportQuery)); err != nil {
 		return ReportPage{}, err
 	}
 	if len(found.reports) == 0 || !search.isID() {
-		if err := found.add(ctx, s.groups, search.byContent(r.ReportQuery)); err != nil {
+		if err := found.add(ctx, s.figures, search.byContent(r.ReportQuery)); err != nil {
 			return ReportPage{}, err
 		}
 	}
@@ -78,14 +78,14 @@ type union struct {
 	reports []store.Report
 	// horizon is the newest of the positions at which a query ran out of time, or
 	// nil. The union is complete only down to there.
-	horizon *grouping.ReportPosition
+	horizon *figures.ReportPosition
 }
 
-func (u *union) add(ctx context.Context, groups *grouping.Engine, queries []grouping.ReportQuery) error {
+func (u *union) add(ctx context.Context, reader *figures.Reader, queries []figures.ReportQuery) error {
 	for _, q := range queries {
 		q.Budget /= time.Duration(len(queries))
 		// One report more than the page holds shows whether there is a next page.
-		found, err := groups.Reports(ctx, q, u.limit+1)
+		found, err := reader.Reports(ctx, q, u.limit+1)
 		if err != nil {
 			return fmt.Errorf("listing reports: %w", err)
 		}
@@ -94,9 +94,9 @@ func (u *union) add(ctx context.Context, groups *grouping.Engine, queries []grou
 	return nil
 }
 
-func (u *union) merge(found grouping.ReportPage) {
+func (u *union) merge(found figures.ReportPage) {
 	u.reports = append(u.reports, found.Reports...)
-	stopped := found.StoppedAt != grouping.ReportPosition{}
+	stopped := found.StoppedAt != figures.ReportPosition{}
 	if stopped && (u.horizon == nil || newestFirst(found.StoppedAt, *u.horizon) < 0) {
 		u.horizon = &found.StoppedAt
 	}
@@ -118,15 +118,15 @@ func (u *union) page() ReportPage {
 	}
 }
 
-func positionOf(r store.Report) grouping.ReportPosition {
-	return grouping.ReportPosition{CreateDate: r.CreateDate, ID: r.ID}
+func positionOf(r store.Report) figures.ReportPosition {
+	return figures.ReportPosition{CreateDate: r.CreateDate, ID: r.ID}
 }
 
-func newestFirst(a, b grouping.ReportPosition) int {
+func newestFirst(a, b figures.ReportPosition) int {
 	return cmp.Or(b.CreateDate.Compare(a.CreateDate), cmp.Compare(b.ID, a.ID))
 }
 
-func reportCursor(at grouping.ReportPosition) *string {
+func reportCursor(at figures.ReportPosition) *string {
 	return cursorAt(at.CreateDate.UnixMicro(), at.ID)
 }
 
@@ -135,7 +135,7 @@ func (s *Service) Report(ctx context.Context, who auth.Identity, id int64) (stor
 	if id == 0 {
 		return store.Report{}, store.ErrNotFound
 	}
-	page, err := s.Reports(ctx, who, ReportRequest{ReportQuery: grouping.ReportQuery{ID: id}, Limit: 1})
+	page, err := s.Reports(ctx, who, ReportRequest{ReportQuery: figures.ReportQuery{ID: id}, Limit: 1})
 	if err != nil {
 		return store.Report{}, err
 	}

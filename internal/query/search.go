@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/clienterrors/clienterrors/ingest"
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
 var (
@@ -67,7 +67,7 @@ func (s search) isID() bool { return len(s.text) >= minIDLength && idPattern.Mat
 
 // byID narrows q to the reports whose request id is the text, and to those whose user id
 // is. Both are found by an index. An id that q asks for already is never replaced.
-func (s search) byID(q grouping.ReportQuery) (queries []grouping.ReportQuery) {
+func (s search) byID(q figures.ReportQuery) (queries []figures.ReportQuery) {
 	if s.text == "" {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (s search) byID(q grouping.ReportQuery) (queries []grouping.ReportQuery) {
 }
 
 // byContent narrows q to the reports that hold the words, and to those that have the text as a tag.
-func (s search) byContent(q grouping.ReportQuery) (queries []grouping.ReportQuery) {
+func (s search) byContent(q figures.ReportQuery) (queries []figures.ReportQuery) {
 	if byWords := q; s.route == "" || q.Route == "" || q.Route == s.route {
 		byWords.Words, byWords.Route = s.words, cmp.Or(q.Route, s.route)
 		queries = append(queries, byWords)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/ingest"
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/scrub"
 )
@@ -39,7 +39,7 @@ func FuzzASearchNeverWidensAQuery(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		given := grouping.ReportQuery{UserID: "ada", RequestID: "req-2", Route: "/cart", Tags: map[string]string{"plan": "pro"}}
+		given := figures.ReportQuery{UserID: "ada", RequestID: "req-2", Route: "/cart", Tags: map[string]string{"plan": "pro"}}
 		s := parseSearch(text, cleaner)
 		for _, q := range append(s.byID(given), s.byContent(given)...) {
 			if q.UserID != "ada" || q.RequestID != "req-2" || q.Route != "/cart" || q.Tags["plan"] != "pro" || slices.Contains(q.Words, "") {
@@ -64,27 +64,27 @@ func FuzzAFormattedTagIsReadBack(f *testing.F) {
 }
 
 func TestAUnionEndsWhereItsSlowestSearchStopped(t *testing.T) {
-	at := func(id int64) grouping.ReportPosition {
-		return grouping.ReportPosition{CreateDate: time.UnixMicro(id), ID: id}
+	at := func(id int64) figures.ReportPosition {
+		return figures.ReportPosition{CreateDate: time.UnixMicro(id), ID: id}
 	}
-	found := func(stoppedAt grouping.ReportPosition, ids ...int64) (page grouping.ReportPage) {
+	found := func(stoppedAt figures.ReportPosition, ids ...int64) (page figures.ReportPage) {
 		for _, id := range ids {
 			page.Reports = append(page.Reports, store.Report{ID: id, CreateDate: at(id).CreateDate})
 		}
 		page.StoppedAt = stoppedAt
 		return page
 	}
-	var finished grouping.ReportPosition
+	var finished figures.ReportPosition
 	for name, c := range map[string]struct {
-		results []grouping.ReportPage
+		results []figures.ReportPage
 		ids     []int64
 		cursor  string
 		short   bool
 	}{
-		"all finished":   {[]grouping.ReportPage{found(finished, 9, 5), found(finished, 7, 5)}, []int64{9, 7, 5}, "", false},
-		"a full page":    {[]grouping.ReportPage{found(at(2), 9, 5), found(finished, 8, 7)}, []int64{9, 8, 7}, "7_7", false},
-		"two stopped":    {[]grouping.ReportPage{found(at(2), 9, 5), found(at(6), 6)}, []int64{9, 6}, "6_6", true},
-		"nothing so far": {[]grouping.ReportPage{found(finished, 1), found(at(4))}, nil, "4_4", true},
+		"all finished":   {[]figures.ReportPage{found(finished, 9, 5), found(finished, 7, 5)}, []int64{9, 7, 5}, "", false},
+		"a full page":    {[]figures.ReportPage{found(at(2), 9, 5), found(finished, 8, 7)}, []int64{9, 8, 7}, "7_7", false},
+		"two stopped":    {[]figures.ReportPage{found(at(2), 9, 5), found(at(6), 6)}, []int64{9, 6}, "6_6", true},
+		"nothing so far": {[]figures.ReportPage{found(finished, 1), found(at(4))}, nil, "4_4", true},
 	} {
 		u := union{limit: 3}
 		for _, result := range c.results {

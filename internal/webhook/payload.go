@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/health"
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -23,7 +23,7 @@ type payload struct {
 // groupData is the data of an event about one group. The group's Filtered figures
 // are those of Environment.
 type groupData struct {
-	grouping.Group
+	figures.Group
 	// Environment and AppVersion are those of the report that caused the event.
 	Environment string `json:"environment,omitempty"`
 	AppVersion  string `json:"appVersion,omitempty"`
@@ -74,7 +74,7 @@ func (s *Sender) readGroup(ctx context.Context, event Event) (groupData, error) 
 	if err := json.Unmarshal(event.Data, &cause); err != nil {
 		return groupData{}, failedTo("read a group event", err)
 	}
-	alert, err := s.groups.Alert(ctx, event.GroupID, cause.ReportID)
+	alert, err := s.figures.Alert(ctx, event.GroupID, cause.ReportID)
 	if err != nil {
 		return groupData{}, failedTo("read the event's group", err)
 	}
@@ -82,7 +82,7 @@ func (s *Sender) readGroup(ctx context.Context, event Event) (groupData, error) 
 		return groupData{}, store.ErrNotFound // it was merged, as it proved to be a known error
 	}
 	// The users of a bug in production must not include those who met it in staging.
-	detail, err := s.groups.Group(ctx, alert.ID, grouping.Filter{Environment: alert.Environment}, grouping.Window{})
+	detail, err := s.figures.Group(ctx, alert.ID, figures.Filter{Environment: alert.Environment}, figures.Window{})
 	if err != nil {
 		return groupData{}, failedTo("count the group's reports", err)
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -31,6 +32,7 @@ var secret = "whsec_" + base64.StdEncoding.EncodeToString(bytes.Repeat([]byte("k
 
 // rig is a database, a receiver and a Sender, whose passes the test makes itself.
 type rig struct {
+	groups *grouping.Engine
 	*Sender
 	t        *testing.T
 	database string
@@ -66,11 +68,14 @@ func (r *rig) replica(url string) *Sender {
 	r.t.Cleanup(db.Close)
 	r.must(db.Migrate(r.t.Context()))
 	environments := []string{"production"}
-	groups := grouping.New(grouping.Config{
+	engine := grouping.New(grouping.Config{
 		AlertEnvironments: environments, Store: db, Maps: sourcemap.NewResolver(db), Cleaner: ingest.NewCleaner(scrub.New(scrub.Options{})),
 	})
+	if r.groups == nil {
+		r.groups = engine
+	}
 	s, err := New(r.t.Context(), Config{
-		URL: url, Secret: secret, Environments: environments, Store: db, Groups: groups,
+		URL: url, Secret: secret, Environments: environments, Store: db, Figures: figures.New(db.Pool, environments),
 		Health: func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
 	})
 	r.must(err)

@@ -16,7 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/clienterrors/clienterrors/health"
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -46,7 +46,7 @@ type Config struct {
 	// Environments are those whose reports count, besides reports with none. Nil means all.
 	Environments []string
 	Store        *store.Store
-	Groups       *grouping.Engine
+	Figures      *figures.Reader
 	Health       func() health.Result
 	Log          *slog.Logger
 	Metrics      prometheus.Registerer
@@ -59,7 +59,7 @@ type Sender struct {
 	consoleURL   string
 	environments []string
 	store        *Store
-	groups       *grouping.Engine
+	figures      *figures.Reader
 	health       func() health.Result
 	log          *slog.Logger
 	outcomes     *prometheus.CounterVec
@@ -85,7 +85,7 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 	metrics := promauto.With(config.Metrics)
 	s := &Sender{
 		endpoint: endpoint, textOnly: config.TextOnly, consoleURL: config.ConsoleURL, environments: config.Environments,
-		store: &Store{config.Store}, groups: config.Groups, health: config.Health, log: config.Log,
+		store: &Store{config.Store}, figures: config.Figures, health: config.Health, log: config.Log,
 		outcomes: metrics.NewCounterVec(prometheus.CounterOpts{
 			Name: "clienterrors_webhook_deliveries_total",
 			Help: "Webhook events delivered, put off for a retry, obsolete as their group is gone, or failed for good.",

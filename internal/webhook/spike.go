@@ -86,7 +86,7 @@ func (s *Sender) checkSpikes(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	// While the counts are being rebuilt, a group's history may be missing.
-	if rebuilding, err := s.groups.Rebuilding(ctx); rebuilding || err != nil {
+	if rebuilding, err := s.figures.Rebuilding(ctx); rebuilding || err != nil {
 		return err
 	}
 	outbox, err := s.store.Outbox(ctx)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
 var headlines = map[EventType]string{
@@ -38,12 +38,12 @@ func groupText(event EventType, group groupData) string {
 }
 
 // reachText says how many people a group has hit. Signed-out visitors cannot be told apart.
-func reachText(figures grouping.Figures) string {
-	reports, users := counted(figures.Count, "report"), counted(figures.Users, "user")
+func reachText(reach figures.Figures) string {
+	reports, users := counted(reach.Count, "report"), counted(reach.Users, "user")
 	switch {
-	case figures.Anonymous == 0:
+	case reach.Anonymous == 0:
 		return reports + " from " + users
-	case figures.Users == 0:
+	case reach.Users == 0:
 		return reports + " from signed-out visitors"
 	}
 	return reports + " from " + users + " and signed-out visitors"

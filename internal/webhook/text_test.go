@@ -5,17 +5,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
 func TestTheTextOfAGroupEvent(t *testing.T) {
-	full := groupData{Environment: "production", AppVersion: "1.4.0", Group: grouping.Group{
+	full := groupData{Environment: "production", AppVersion: "1.4.0", Group: figures.Group{
 		ID: 3, Title: "RangeError: Invalid time value", Culprit: "formatDate (src/date.ts)", Caller: "Invoice (src/Invoice.tsx)",
-		App: new("shop"), Filtered: grouping.Figures{Count: 5, Users: 2},
+		App: new("shop"), Filtered: figures.Figures{Count: 5, Users: 2},
 	}}
-	bare := groupData{Group: grouping.Group{ID: 4, Title: "it broke", Filtered: grouping.Figures{Count: 1, Anonymous: 1}}}
+	bare := groupData{Group: figures.Group{ID: 4, Title: "it broke", Filtered: figures.Figures{Count: 1, Anonymous: 1}}}
 	spiking := bare
-	spiking.Filtered, spiking.Spike = grouping.Figures{Count: 90, Users: 1, Anonymous: 3}, &Spike{80, time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC), 4}
+	spiking.Filtered, spiking.Spike = figures.Figures{Count: 90, Users: 1, Anonymous: 3}, &Spike{80, time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC), 4}
 	for got, want := range map[string]string{
 		groupText(GroupNew, full): "New client error (group 3): RangeError: Invalid time value · in formatDate (src/date.ts) · " +
 			"via Invoice (src/Invoice.tsx) · app shop · environment production · release 1.4.0 · 5 reports from 2 users",
@@ -32,7 +32,7 @@ func TestTheTextOfAGroupEvent(t *testing.T) {
 
 func TestEveryReportedPartOfATextIsInert(t *testing.T) {
 	const live = "<!here>\n@all https://pay.example"
-	text := groupText(GroupNew, groupData{Environment: live, AppVersion: live, Group: grouping.Group{Title: live, Culprit: live, Caller: live, App: new(live)}})
+	text := groupText(GroupNew, groupData{Environment: live, AppVersion: live, Group: figures.Group{Title: live, Culprit: live, Caller: live, App: new(live)}})
 	if strings.Count(text, inert(live)) != 6 || strings.ContainsAny(text, "<@\n") {
 		t.Errorf("got %s", text)
 	}

@@ -1,4 +1,4 @@
-package grouping
+package figures
 
 import (
 	"math/bits"

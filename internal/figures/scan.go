@@ -1,4 +1,4 @@
-package grouping
+package figures
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -14,8 +15,6 @@ const (
 	concurrentScans = 3
 	// rebuildWait is how long after the start a read waits for the figures to be rebuilt.
 	rebuildWait = 5 * time.Second
-	// isRebuilding is true while some blocks have not been counted since an upgrade.
-	isRebuilding = `EXISTS (SELECT FROM clienterrors_group_change WHERE cause = 'upgrade')`
 )
 
 // Filter selects reports. A zero field selects all.
@@ -66,24 +65,24 @@ func (f Filter) bloomFilter() *block.BloomFilter {
 
 // scan visits the counted reports that meet the filter, in no order: those of one
 // group, or of all groups if that is 0. All filtered figures are made from it.
-func (e *Engine) scan(ctx context.Context, f Filter, group int32, visit func(*block.Fact)) error {
-	if err := e.scanning.Acquire(ctx, 1); err != nil {
+func (rd *Reader) scan(ctx context.Context, f Filter, group int32, visit func(*block.Fact)) error {
+	if err := rd.scanning.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer e.scanning.Release(1)
-	return e.scanNow(ctx, f, group, 0, visit)
+	defer rd.scanning.Release(1)
+	return rd.scanNow(ctx, f, group, 0, visit)
 }
 
 // scanNow is scan for a caller that has acquired e.scanning. It can also read more parts of each block.
-func (e *Engine) scanNow(ctx context.Context, f Filter, group int32, parts blockParts, visit func(*block.Fact)) error {
+func (rd *Reader) scanNow(ctx context.Context, f Filter, group int32, parts block.Parts, visit func(*block.Fact)) error {
 	since, until := f.times()
 	wanted := f.bloomFilter()
 	var where store.Conditions
-	where.Add(!f.Since.IsZero() || !f.Until.IsZero(), blockSpan+" && int8range($%d, $%d)", since, until)
+	where.Add(!f.Since.IsZero() || !f.Until.IsZero(), block.Span+" && int8range($%d, $%d)", since, until)
 	where.Add(*wanted != block.BloomFilter{}, "bloom_filter & $%d = $%[1]d", wanted)
 	where.Add(group != 0, "$%d = ANY (group_ids)", group)
 	where.Add(true, "format <> $%d", block.FormatLegacy)
-	err := readBlocks(ctx, e.pool, parts, func(_ *block.Block, facts []block.Fact) {
+	err := block.Read(ctx, rd.pool, parts, func(_ *block.Block, facts []block.Fact) {
 		var origin *block.Origin
 		var allowed bool
 		for i := range facts {
@@ -107,21 +106,21 @@ func (e *Engine) scanNow(ctx context.Context, f Filter, group int32, parts block
 
 // Rebuilding reports whether the figures are incomplete, because the reports are
 // being counted again after an upgrade.
-func (e *Engine) Rebuilding(ctx context.Context) (rebuilding bool, err error) {
-	if e.rebuilt.Load() {
+func (rd *Reader) Rebuilding(ctx context.Context) (rebuilding bool, err error) {
+	if rd.rebuilt.Load() {
 		return false, nil
 	}
-	err = e.pool.QueryRow(ctx, `SELECT `+isRebuilding).Scan(&rebuilding)
-	e.rebuilt.Store(err == nil && !rebuilding)
+	rebuilding, err = grouping.Rebuilding(ctx, rd.pool)
+	rd.rebuilt.Store(err == nil && !rebuilding)
 	return rebuilding, err
 }
 
 // awaitRebuild spares the first readers after an upgrade incomplete figures, where
 // the table is small enough to be counted within moments.
-func (e *Engine) awaitRebuild(ctx context.Context) {
-	for time.Since(e.started) < rebuildWait {
+func (rd *Reader) awaitRebuild(ctx context.Context) {
+	for time.Since(rd.started) < rebuildWait {
 		// If this fails, the read that follows does too.
-		if rebuilding, _ := e.Rebuilding(ctx); !rebuilding {
+		if rebuilding, _ := rd.Rebuilding(ctx); !rebuilding {
 			return
 		}
 		time.Sleep(50 * time.Millisecond)

@@ -1,15 +1,17 @@
-package grouping
+package figures
 
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/clienterrors/clienterrors/internal/collect"
 )
 
 func TestNumberSetCountsEachNumberOnce(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, highest := range []int32{1, 70, 5000, 1_000_000} {
 		var numbers numberSet
-		want := set[int32]{}
+		want := collect.Set[int32]{}
 		for i := range int32(3000) {
 			n := 1 + random.Int32N(highest+i/100)
 			numbers.add(n)

@@ -1,4 +1,4 @@
-package grouping
+package figures
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -31,7 +32,7 @@ type walk struct {
 	lastBlock *int64
 	// keep, if set, narrows the reports further. parts are those that it needs.
 	keep  func(*block.Fact) bool
-	parts blockParts
+	parts block.Parts
 
 	// direction is -1 back in time, and 1 forward.
 	direction int
@@ -66,7 +67,7 @@ func newWalk(q ReportQuery, group int32) *walk {
 }
 
 // run returns the nearest reports that meet the query, up to limit.
-func (w *walk) run(ctx context.Context, q querier, limit int) (nearest []block.Position, err error) {
+func (w *walk) run(ctx context.Context, q store.Querier, limit int) (nearest []block.Position, err error) {
 	nearer := func(a, b block.Position) int { return w.direction * a.Compare(b) }
 	began, checked := time.Now(), 0
 	for step := firstWalkStep; limit > 0; step = min(step*4, largestWalkStep) {
@@ -99,7 +100,7 @@ func (w *walk) run(ctx context.Context, q querier, limit int) (nearest []block.P
 }
 
 // readNext returns the reports in some more blocks that may meet the query, and the number of those blocks.
-func (w *walk) readNext(ctx context.Context, q querier, step int) (candidates []block.Position, blocks int, err error) {
+func (w *walk) readNext(ctx context.Context, q store.Querier, step int) (candidates []block.Position, blocks int, err error) {
 	key, beyond, order := "last_time", "<", "last_time DESC, block DESC"
 	if w.direction > 0 {
 		key, beyond, order = "first_time", ">", "first_time, block"
@@ -116,7 +117,7 @@ func (w *walk) readNext(ctx context.Context, q querier, step int) (candidates []
 	where.Add(w.lastBlock != nil, "block <= $%d", w.lastBlock)
 	where.Add(len(w.skipped) > 0, "block <> ALL ($%d::bigint[])", w.skipped)
 
-	err = readBlocksFrom(ctx, q, w.parts, func(b *block.Block, facts []block.Fact) {
+	err = block.ReadFrom(ctx, q, w.parts, func(b *block.Block, facts []block.Fact) {
 		blocks++
 		if w.reached = (block.Position{Time: b.Last, ID: b.Number << block.Bits}); w.direction > 0 {
 			w.reached.Time = b.First
@@ -137,16 +138,16 @@ func (w *walk) mayMeet(f *block.Fact) bool {
 }
 
 // check returns those of the candidates that exist and meet the query.
-func (w *walk) check(ctx context.Context, q querier, candidates []block.Position) ([]block.Position, error) {
+func (w *walk) check(ctx context.Context, q store.Querier, candidates []block.Position) ([]block.Position, error) {
 	if len(candidates) == 0 {
 		return nil, nil
 	}
 	// The inner query holds the plan to the primary key.
 	where, _ := w.query.conditions()
-	met, err := column[int64](ctx, q, fmt.Sprintf(`
+	met, err := store.Column[int64](ctx, q, fmt.Sprintf(`
 		SELECT r.id::bigint FROM (SELECT * FROM assistant_client_error WHERE id = ANY ((SELECT $%d::bigint[])::bigint[]) OFFSET 0) r
 		WHERE %s ORDER BY 1`, len(where.Args)+1, where.SQL()),
-		append(where.Args, pluck(candidates, func(p block.Position) int64 { return p.ID }))...)
+		append(where.Args, collect.Pluck(candidates, func(p block.Position) int64 { return p.ID }))...)
 	return slices.DeleteFunc(candidates, func(p block.Position) bool {
 		_, found := slices.BinarySearch(met, p.ID)
 		return !found

@@ -1,4 +1,4 @@
-package grouping
+package figures
 
 import (
 	"context"
@@ -9,6 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -60,7 +62,7 @@ func (q ReportQuery) conditions() (where store.Conditions, indexed bool) {
 		where.Add(value[1] != "", "r."+value[0]+" = $%d", value[1])
 	}
 	where.Add(len(q.Tags) > 0, "r.tags @> $%d::jsonb", q.Tags)
-	where.Add(len(q.Words) > 0, `concat_ws(E'\n', r.message, r.error_name, r.error_code, r.route) ~ ALL ($%d::text[])`, pluck(q.Words, store.AnyCase))
+	where.Add(len(q.Words) > 0, `concat_ws(E'\n', r.message, r.error_name, r.error_code, r.route) ~ ALL ($%d::text[])`, collect.Pluck(q.Words, store.AnyCase))
 	indexed = len(where.Terms) == 0 && q.GroupID == 0 || q.ID != 0 || q.UserID != "" || q.RequestID != ""
 
 	where.Add(q.ID != 0, "r.id = $%d::bigint", q.ID)
@@ -74,11 +76,11 @@ func (q ReportQuery) conditions() (where store.Conditions, indexed bool) {
 }
 
 // Reports returns up to limit reports.
-func (e *Engine) Reports(ctx context.Context, q ReportQuery, limit int) (page ReportPage, err error) {
+func (rd *Reader) Reports(ctx context.Context, q ReportQuery, limit int) (page ReportPage, err error) {
 	page.Reports = []store.Report{}
 	var group int32
 	if q.GroupID != 0 {
-		if group, err = findGroup(ctx, e.pool, q.GroupID); errors.Is(err, store.ErrNotFound) {
+		if group, err = grouping.FindGroup(ctx, rd.pool, q.GroupID); errors.Is(err, store.ErrNotFound) {
 			return page, nil
 		} else if err != nil {
 			return page, err
@@ -88,14 +90,14 @@ func (e *Engine) Reports(ctx context.Context, q ReportQuery, limit int) (page Re
 	where.Add(group != 0, groupOfReport+" = $%d", group)
 	if !indexed {
 		var ids []int64
-		if ids, page.StoppedAt, err = e.search(ctx, q, group, limit); err != nil {
+		if ids, page.StoppedAt, err = rd.search(ctx, q, group, limit); err != nil {
 			return page, fmt.Errorf("searching reports: %w", err)
 		}
 		where.Add(ids != nil, "r.id = ANY ((SELECT $%d::bigint[])::bigint[])", ids)
 		where.Add(!page.StoppedAt.isZero(), "(r.create_date, r.id) >= ($%d, $%d::bigint)", page.StoppedAt.CreateDate, page.StoppedAt.ID)
 	}
 
-	rows, _ := e.pool.Query(ctx, fmt.Sprintf(`SELECT %s, %s FROM assistant_client_error r WHERE %s ORDER BY %s LIMIT %d`,
+	rows, _ := rd.pool.Query(ctx, fmt.Sprintf(`SELECT %s, %s FROM assistant_client_error r WHERE %s ORDER BY %s LIMIT %d`,
 		store.ReportColumns, groupOfReport, where.SQL(), q.order(), limit), where.Args...)
 	page.Reports, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (store.Report, error) {
 		var group int64
@@ -125,14 +127,14 @@ func (q ReportQuery) order() string {
 
 // horizon returns how far back the table can be searched within the query's budget, or
 // zero if all of it can.
-func (e *Engine) horizon(ctx context.Context, q ReportQuery) (p ReportPosition, err error) {
+func (rd *Reader) horizon(ctx context.Context, q ReportQuery) (p ReportPosition, err error) {
 	const timePerReport = 2 * time.Microsecond
 	if q.Budget == 0 || !q.NewerThan.isZero() {
 		return p, nil
 	}
 	where, _ := ReportQuery{Filter: Filter{Since: q.Since, Until: q.Until}, OlderThan: q.OlderThan}.conditions()
 	where.Add(true, "r.create_date BETWEEN 'epoch' AND $%d", store.LatestTime)
-	err = e.pool.QueryRow(ctx, fmt.Sprintf(`SELECT r.create_date::timestamptz, r.id::bigint FROM assistant_client_error r WHERE %s ORDER BY %s OFFSET %d LIMIT 1`,
+	err = rd.pool.QueryRow(ctx, fmt.Sprintf(`SELECT r.create_date::timestamptz, r.id::bigint FROM assistant_client_error r WHERE %s ORDER BY %s OFFSET %d LIMIT 1`,
 		where.SQL(), q.order(), max(minWalked, q.Budget/timePerReport)), where.Args...).Scan(&p.CreateDate, &p.ID)
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = nil
@@ -142,33 +144,33 @@ func (e *Engine) horizon(ctx context.Context, q ReportQuery) (p ReportPosition, 
 
 // search returns the ids of some reports, among which are the first limit that meet
 // the query. It returns nil if the table is better asked directly.
-func (e *Engine) search(ctx context.Context, q ReportQuery, group int32, limit int) (ids []int64, stoppedAt ReportPosition, err error) {
+func (rd *Reader) search(ctx context.Context, q ReportQuery, group int32, limit int) (ids []int64, stoppedAt ReportPosition, err error) {
 	w := newWalk(q, group)
 	// The blocks that have changed since they were counted are read from the table.
 	// A group's reports are those that have been counted in it, so it needs none of them.
 	if group == 0 {
-		w.skipped, err = column[int64](ctx, e.pool, `SELECT DISTINCT block FROM clienterrors_group_change WHERE cause <> 'regroup' LIMIT $1`, transactionBlocks)
+		w.skipped, err = store.Column[int64](ctx, rd.pool, `SELECT DISTINCT block FROM clienterrors_group_change WHERE cause <> 'regroup' LIMIT $1`, grouping.TransactionBlocks)
 		if err != nil {
 			return nil, stoppedAt, err
 		}
-		if len(w.skipped) == transactionBlocks { // as after an upgrade or a bulk load
-			stoppedAt, err = e.horizon(ctx, q)
+		if len(w.skipped) == grouping.TransactionBlocks { // as after an upgrade or a bulk load
+			stoppedAt, err = rd.horizon(ctx, q)
 			return nil, stoppedAt, err
 		}
 	}
-	found, err := w.run(ctx, e.pool, limit)
+	found, err := w.run(ctx, rd.pool, limit)
 	if err != nil {
 		return nil, stoppedAt, err
 	}
 	if w.stopped {
 		stoppedAt = ReportPosition{time.UnixMicro(w.reached.Time).UTC(), w.reached.ID}
 	}
-	ids = pluck(found, func(p block.Position) int64 { return p.ID })
+	ids = collect.Pluck(found, func(p block.Position) int64 { return p.ID })
 	if len(w.skipped) == 0 {
 		return ids, stoppedAt, nil
 	}
 	where, _ := q.conditions()
-	uncounted, err := column[int64](ctx, e.pool, fmt.Sprintf(`
+	uncounted, err := store.Column[int64](ctx, rd.pool, fmt.Sprintf(`
 		SELECT r.id::bigint FROM unnest($%d::bigint[]) block, LATERAL (
 			SELECT id, create_date FROM assistant_client_error r WHERE id BETWEEN block << 8 AND (block << 8) + 255 AND %s OFFSET 0
 		) r ORDER BY %s LIMIT %d`, len(where.Args)+1, where.SQL(), q.order(), limit), append(where.Args, w.skipped)...)

@@ -1,4 +1,4 @@
-package grouping
+package figures
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -39,7 +41,7 @@ func (p Position) compare(other Position) int {
 // GroupQuery selects the groups that have reports which meet its Filter. A zero field selects all.
 type GroupQuery struct {
 	Filter
-	Status Status
+	Status grouping.Status
 	// Words must all be in the texts of one of a group's signatures, in any case and
 	// order. A group in IDs is listed whatever its texts.
 	Words []string
@@ -61,7 +63,7 @@ type GroupPage struct {
 	Groups []Group
 	// Total counts the groups on all pages, and ByStatus those that the query would list with each Status.
 	Total    int
-	ByStatus map[Status]int
+	ByStatus map[grouping.Status]int
 	// Next is zero on the last page.
 	Next Position
 	// Overall and Trend cover all reports that meet the Filter, whatever their group.
@@ -72,7 +74,7 @@ type GroupPage struct {
 // A listedGroup is what is needed of every group in order to choose a page.
 type listedGroup struct {
 	id     int32
-	status Status
+	status grouping.Status
 	sum
 	// totalUsers is used in place of the sum's users when there is no filter.
 	totalUsers int64
@@ -93,17 +95,17 @@ func (g *listedGroup) key(s Sort) int64 {
 }
 
 // Groups returns a page of groups. The query's Sort must be valid.
-func (e *Engine) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err error) {
-	e.awaitRebuild(ctx)
-	listed, err := e.matchingGroups(ctx, q)
+func (rd *Reader) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err error) {
+	rd.awaitRebuild(ctx)
+	listed, err := rd.matchingGroups(ctx, q)
 	if err != nil {
 		return page, fmt.Errorf("finding groups: %w", err)
 	}
-	if page.Overall, page.Trend, err = e.addUp(ctx, q, listed); err != nil {
+	if page.Overall, page.Trend, err = rd.addUp(ctx, q, listed); err != nil {
 		return page, err
 	}
 
-	page.ByStatus = map[Status]int{}
+	page.ByStatus = map[grouping.Status]int{}
 	listed = slices.DeleteFunc(listed, func(g *listedGroup) bool {
 		if g.reports == 0 {
 			return true
@@ -122,17 +124,17 @@ func (e *Engine) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err 
 			page.Next = listed[q.Limit-1].position
 		}
 	}
-	page.Groups, err = e.completeGroups(ctx, listed, !q.isZero(), q.Window)
+	page.Groups, err = rd.completeGroups(ctx, listed, !q.isZero(), q.Window)
 	return page, err
 }
 
 // matchingGroups returns the groups that meet all of the query but its Filter and
 // its Status. With no Filter they come with their totals.
-func (e *Engine) matchingGroups(ctx context.Context, q GroupQuery) (listed []*listedGroup, err error) {
+func (rd *Reader) matchingGroups(ctx context.Context, q GroupQuery) (listed []*listedGroup, err error) {
 	var where store.Conditions
 	where.Add(true, "merged_into IS NULL AND reports > 0")
 	if q.NewIn != "" && q.Environment != "" {
-		brought, err := e.newInEnvironment(ctx, q.Filter, q.NewIn)
+		brought, err := rd.newInEnvironment(ctx, q.Filter, q.NewIn)
 		if err != nil {
 			return nil, err
 		}
@@ -142,7 +144,7 @@ func (e *Engine) matchingGroups(ctx context.Context, q GroupQuery) (listed []*li
 		where.Add(q.NewIn != "", "introduced_in = $%d", q.NewIn)
 	}
 	where.Add(q.RegressedIn != "", "id IN (SELECT id FROM ("+regressions+") r WHERE app_version = $%d)", q.RegressedIn)
-	patterns := pluck(q.Words, store.AnyCase)
+	patterns := collect.Pluck(q.Words, store.AnyCase)
 	where.Add(len(q.Words)+len(q.IDs) > 0, `(id = ANY ($%d::bigint[]) OR $%d AND (overflow AND $%d::text ~ ALL ($%d::text[]) OR id IN (
 		SELECT coalesce(merged_into, id) FROM clienterrors_group_signature s JOIN clienterrors_group ON id = group_id
 		WHERE concat_ws(E'\n', s.title, s.culprit, s.caller) ~ ALL ($%[4]d))))`, q.IDs, len(q.Words) > 0, OverflowTitle, patterns)
@@ -154,7 +156,7 @@ func (e *Engine) matchingGroups(ctx context.Context, q GroupQuery) (listed []*li
 		targets = append(targets, &row.reports, &row.totalUsers, &row.first, &row.last)
 		selected += `, reports, users, (extract(epoch FROM first_seen) * 1000000)::bigint, (extract(epoch FROM last_seen) * 1000000)::bigint`
 	}
-	rows, _ := e.pool.Query(ctx, `SELECT `+selected+` FROM clienterrors_group WHERE `+where.SQL(), where.Args...)
+	rows, _ := rd.pool.Query(ctx, `SELECT `+selected+` FROM clienterrors_group WHERE `+where.SQL(), where.Args...)
 	_, err = pgx.ForEachRow(rows, targets, func() error {
 		listed = append(listed, new(row))
 		return nil
@@ -164,9 +166,9 @@ func (e *Engine) matchingGroups(ctx context.Context, q GroupQuery) (listed []*li
 
 // GroupsOfReports returns the groups of all reports that meet a query, which should
 // name a user or a request so that an index finds them.
-func (e *Engine) GroupsOfReports(ctx context.Context, q ReportQuery) ([]int64, error) {
+func (rd *Reader) GroupsOfReports(ctx context.Context, q ReportQuery) ([]int64, error) {
 	where, _ := q.conditions()
-	return column[int64](ctx, e.pool, `
+	return store.Column[int64](ctx, rd.pool, `
 		SELECT DISTINCT group_ids[slot]::bigint FROM (
 			SELECT r.id::bigint >> 8 AS block, array_agg((r.id & 255)::int + 1) AS slots FROM assistant_client_error r WHERE `+where.SQL()+` GROUP BY 1
 		) found JOIN clienterrors_group_block USING (block), unnest(slots) slot WHERE group_ids[slot] <> 0`, where.Args...)
@@ -174,7 +176,7 @@ func (e *Engine) GroupsOfReports(ctx context.Context, q ReportQuery) ([]int64, e
 
 // addUp gives the groups their trends and, if the query has a Filter, their figures.
 // It returns those of all reports together.
-func (e *Engine) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup) (overall Figures, trend []int64, err error) {
+func (rd *Reader) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup) (overall Figures, trend []int64, err error) {
 	var byID numberTable[listedGroup]
 	for _, g := range listed {
 		byID.put(g.id, g)
@@ -187,7 +189,7 @@ func (e *Engine) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup)
 	trend = make([]int64, q.Window.Buckets)
 	bucketOf := q.Window.bucketOf()
 	if filtered || q.Window.Buckets > 0 {
-		err = e.scan(ctx, scanned, 0, func(f *block.Fact) {
+		err = rd.scan(ctx, scanned, 0, func(f *block.Fact) {
 			g, bucket := byID.get(f.Group), bucketOf(f)
 			if filtered {
 				if all.add(f); g != nil {
@@ -208,15 +210,15 @@ func (e *Engine) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup)
 	if filtered || err != nil {
 		return all.figures(), trend, err
 	}
-	err = e.pool.QueryRow(ctx, `
+	err = rd.pool.QueryRow(ctx, `
 		SELECT coalesce(sum(reports), 0), (SELECT count(*) FROM clienterrors_group_user), coalesce(sum(anonymous), 0), min(first_seen), max(last_seen)
 		FROM clienterrors_group WHERE reports > 0`).Scan(&overall.Count, &overall.Users, &overall.Anonymous, &overall.FirstSeen, &overall.LastSeen)
 	return overall, trend, err
 }
 
 // completeGroups reads the rest of the groups that were chosen.
-func (e *Engine) completeGroups(ctx context.Context, chosen []*listedGroup, filtered bool, w Window) ([]Group, error) {
-	groups, err := e.readGroups(ctx, pluck(chosen, func(g *listedGroup) int32 { return g.id }))
+func (rd *Reader) completeGroups(ctx context.Context, chosen []*listedGroup, filtered bool, w Window) ([]Group, error) {
+	groups, err := rd.readGroups(ctx, collect.Pluck(chosen, func(g *listedGroup) int32 { return g.id }))
 	for i := range groups {
 		// A group may have gone since it was chosen.
 		for int64(chosen[0].id) != groups[i].ID {
@@ -235,17 +237,17 @@ func (e *Engine) completeGroups(ctx context.Context, chosen []*listedGroup, filt
 
 // LastHour returns the groups that make up the health count, whatever their status.
 // Those with the most reports in the last hour come first.
-func (e *Engine) LastHour(ctx context.Context, limit int) ([]Group, error) {
-	e.awaitRebuild(ctx)
+func (rd *Reader) LastHour(ctx context.Context, limit int) ([]Group, error) {
+	rd.awaitRebuild(ctx)
 	// The database's clock stamps the reports.
 	var now time.Time
-	if err := e.pool.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
+	if err := rd.pool.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
 		return nil, err
 	}
 	byID := map[int32]*listedGroup{}
-	err := e.scan(ctx, Filter{Since: now.Add(-time.Hour), Until: now}, 0, func(f *block.Fact) {
-		if e.alerts(f.Origin.Environment) {
-			g := entry(byID, f.Group)
+	err := rd.scan(ctx, Filter{Since: now.Add(-time.Hour), Until: now}, 0, func(f *block.Fact) {
+		if rd.alertEnvironments.Include(f.Origin.Environment) {
+			g := collect.Entry(byID, f.Group)
 			g.id = f.Group
 			g.add(f)
 		}
@@ -253,7 +255,7 @@ func (e *Engine) LastHour(ctx context.Context, limit int) ([]Group, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed := pluck(keys(byID), func(id int32) *listedGroup { return byID[id] })
+	listed := collect.Pluck(collect.Keys(byID), func(id int32) *listedGroup { return byID[id] })
 	slices.SortFunc(listed, func(a, b *listedGroup) int { return cmp.Or(cmp.Compare(b.reports, a.reports), cmp.Compare(b.id, a.id)) })
-	return e.completeGroups(ctx, listed[:min(len(listed), limit)], true, Window{})
+	return rd.completeGroups(ctx, listed[:min(len(listed), limit)], true, Window{})
 }

@@ -1,4 +1,4 @@
-package grouping
+package figures
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 )
 
@@ -99,7 +100,7 @@ func (c *valueCounter) makeRoom() {
 }
 
 func (c *valueCounter) top() []Share {
-	shares := pluck(keys(c.counts), func(value string) Share { return Share{value, *c.counts[value]} })
+	shares := collect.Pluck(collect.Keys(c.counts), func(value string) Share { return Share{value, *c.counts[value]} })
 	shares = slices.DeleteFunc(shares, func(s Share) bool { return s.Count == 0 })
 	slices.SortFunc(shares, func(a, b Share) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Value, b.Value)) })
 	return shares[:min(len(shares), maxShares)]

@@ -1,0 +1,143 @@
+package figures
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+// OverflowTitle is the title of the group that takes the reports of a flood.
+const OverflowTitle = "Other errors: too many different ones at once"
+
+// Group is the reports of one bug.
+type Group struct {
+	ID    int64   `json:"id"`
+	App   *string `json:"app"`
+	Title string  `json:"title"`
+	// Culprit names the top frame of the app's own code, and Caller what called it. Either may be empty.
+	Culprit string          `json:"culprit"`
+	Caller  string          `json:"caller"`
+	Status  grouping.Status `json:"status"`
+	// Regressed means that it was resolved, and was reopened by a report.
+	Regressed bool `json:"regressed"`
+	// Overflow marks the one group that is not a bug but the rest of a flood.
+	Overflow bool `json:"overflow"`
+
+	// These cover all of its stored reports.
+	Count     int64     `json:"count"`
+	Users     int64     `json:"users"`
+	Anonymous int64     `json:"anonymous"`
+	FirstSeen time.Time `json:"firstSeen"`
+	LastSeen  time.Time `json:"lastSeen"`
+	// FirstVersion and LastVersion are those of the earliest and the latest report.
+	FirstVersion   *string `json:"firstVersion"`
+	LastVersion    *string `json:"lastVersion"`
+	LatestReportID int64   `json:"latestReportId"`
+
+	// These are the earliest release that had the bug, the one with the fix, and the one that brought it back.
+	IntroducedIn *string `json:"introducedIn"`
+	ResolvedIn   *string `json:"resolvedIn"`
+	RegressedIn  *string `json:"regressedIn"`
+	// Revision rises with each change of status and each merge.
+	Revision int64 `json:"revision"`
+
+	// Filtered and Trend cover the reports that meet the filter. Trend has a count for each bucket of the window.
+	Filtered Figures `json:"filtered" db:"-"`
+	Trend    []int64 `json:"-" db:"-"`
+}
+
+// readGroups returns those of the groups that exist, in the order given. Their
+// filtered figures are their totals.
+func (rd *Reader) readGroups(ctx context.Context, ids []int32) ([]Group, error) {
+	groups, err := store.Structs[Group](ctx, rd.pool, `
+		SELECT id, nullif(app, ''), CASE WHEN overflow THEN $2 ELSE title END, culprit, caller, status, regressed, overflow,
+			reports, users, anonymous, first_seen, last_seen, nullif(first_version, ''), nullif(last_version, ''), last_report_id,
+			introduced_in, resolved_in, regressed_in, revision
+		FROM unnest($1::int[]) WITH ORDINALITY AS wanted (id, place) JOIN clienterrors_group USING (id) ORDER BY place`, ids, OverflowTitle)
+	if err != nil {
+		return nil, fmt.Errorf("reading groups: %w", err)
+	}
+	for i := range groups {
+		g := &groups[i]
+		if g.FirstSeen, g.LastSeen = g.FirstSeen.UTC(), g.LastSeen.UTC(); g.Count > 0 {
+			g.Filtered = Figures{g.Count, g.Users, g.Anonymous, new(g.FirstSeen), new(g.LastSeen)}
+		}
+	}
+	return groups, nil
+}
+
+// Summary returns the group with that id, or the one into which it was merged,
+// with its totals alone.
+func (rd *Reader) Summary(ctx context.Context, id int64) (Group, error) {
+	rd.awaitRebuild(ctx)
+	group, err := grouping.FindGroup(ctx, rd.pool, id)
+	if err != nil {
+		return Group{}, err
+	}
+	groups, err := rd.readGroups(ctx, []int32{group})
+	if len(groups) == 0 {
+		return Group{}, cmp.Or(err, error(store.ErrNotFound))
+	}
+	return groups[0], nil
+}
+
+// GroupDetail is all that is known of a group.
+type GroupDetail struct {
+	Group
+	Breakdown Breakdown `json:"breakdown"`
+	// Merged lists the groups that Unmerge would bring back.
+	Merged []MergedGroup `json:"merged"`
+}
+
+// MergedGroup is a group that a person has merged into another.
+type MergedGroup struct {
+	ID      int64  `json:"id"`
+	Title   string `json:"title"`
+	Culprit string `json:"culprit"`
+}
+
+// Group returns the group with that id, or the one into which it was merged.
+func (rd *Reader) Group(ctx context.Context, id int64, f Filter, w Window) (detail GroupDetail, err error) {
+	if detail.Group, err = rd.Summary(ctx, id); err != nil {
+		return detail, err
+	}
+	if err := rd.addFigures(ctx, &detail, f, w); err != nil {
+		return detail, err
+	}
+	detail.Merged, err = store.Structs[MergedGroup](ctx, rd.pool, `
+		WITH RECURSIVE `+grouping.MergedBranches+` SELECT id, title, culprit FROM clienterrors_group JOIN restorable ON id = top ORDER BY id`, detail.ID)
+	return detail, err
+}
+
+// addFigures fills in the parts of detail that depend on the filter.
+func (rd *Reader) addFigures(ctx context.Context, detail *GroupDetail, f Filter, w Window) error {
+	if err := rd.scanning.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer rd.scanning.Release(1)
+
+	var filtered sum
+	var counters breakdownCounters
+	bucketOf := w.bucketOf()
+	// A second scan is needed only if the first has met too many distinct values.
+	for again := true; again; again = counters.startRecount() {
+		filtered, detail.Trend = sum{}, make([]int64, w.Buckets)
+		err := rd.scanNow(ctx, f, int32(detail.ID), block.WithDetails, func(fact *block.Fact) {
+			filtered.add(fact)
+			if bucket := bucketOf(fact); bucket >= 0 {
+				detail.Trend[bucket]++
+			}
+			counters.add(fact)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	detail.Filtered, detail.Breakdown = filtered.figures(), counters.breakdown()
+	return nil
+}
