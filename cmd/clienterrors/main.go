@@ -23,7 +23,7 @@ var version string
 
 type commands struct {
 	Serve      app.Serve      `cmd:"" help:"Run the service. Applies migrations first."`
-	Token      app.Token      `cmd:"" help:"Print a signed token for a user."`
+	Token      app.Token      `cmd:"" help:"Print a signed token for a user, or for a tool such as CI or a coding agent."`
 	Console    app.Console    `cmd:"" help:"Print a short-lived link that signs an admin in to the console."`
 	Scrub      app.Scrub      `cmd:"" help:"Print standard input as it would be stored."`
 	Sweep      app.Sweep      `cmd:"" help:"Delete old and surplus reports once, for cron."`

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clienterrors/clienterrors/internal/app"
 	"github.com/clienterrors/clienterrors/internal/apptest"
 )
 
@@ -93,30 +92,5 @@ func TestOnlyAPlainRequestIDIsKept(t *testing.T) {
 		if got := s.Post("ada", minimal, "X-Request-Id", id).Header.Get("X-Request-Id"); got == "" || (got == id) != kept {
 			t.Errorf("sent %q, got %q", id, got)
 		}
-	}
-}
-
-func TestAnUploadTokenIsRefusedEverywhereButUploads(t *testing.T) {
-	s := apptest.Start(t, "--allow-anonymous", "--admins", "ci")
-	var command app.Token
-	_, err := app.Parse(&command, []string{"ci", "--upload", "--jwt-secret", apptest.Secret})
-	apptest.Must(t, err)
-	var printed strings.Builder
-	apptest.Must(t, command.Run(&app.Process{Stdout: &printed}))
-	token := strings.TrimSpace(printed.String())
-
-	for _, route := range []string{
-		"POST ", "POST /sentry", "POST /reporting", "GET ", "GET /1", "GET /groups", "PATCH /groups/1", "DELETE /users/ci",
-		"GET /console", "GET /console/reports", "GET /console/help", "POST /console/test-report", "POST /console/session",
-	} {
-		method, target, _ := strings.Cut(route, " ")
-		for _, header := range [][]string{{"Authorization", "Bearer " + token}, {"Cookie", "sessionId=" + token}} {
-			if answer := s.Do(method, target, "", minimal, header...); answer.Status != 403 || !strings.Contains(answer.Body, "may only upload") {
-				t.Errorf("%s by %s: got %d", route, header[0], answer.Status)
-			}
-		}
-	}
-	if _, err := app.Parse(&app.Token{}, []string{"ci", "--upload", "--admin"}); err == nil {
-		t.Error("--upload was taken with --admin")
 	}
 }

@@ -25,8 +25,8 @@ type Identity struct {
 	Known *scrub.Known
 	// Admin is set for a user in Config.Admins, and for one whose token makes them an admin.
 	Admin bool
-	// UploadOnly marks a token that may upload source maps and do nothing else.
-	UploadOnly bool
+	// Limit is the one thing that a limited token may do. It is empty for a user or an admin.
+	Limit Scope
 	// FromCookie says that the credential was a cookie, which a browser sends
 	// unasked. It is set beside an error too.
 	FromCookie bool
@@ -38,6 +38,7 @@ type Identity struct {
 type Authenticator struct {
 	cfg      Config
 	tokens   *tokens
+	tools    *toolTokens
 	sessions *sessions // nil without SessionURL
 }
 
@@ -57,7 +58,7 @@ func New(ctx context.Context, cfg Config) (*Authenticator, error) {
 			return nil, err
 		}
 	}
-	a := &Authenticator{cfg: cfg, tokens: newTokens(cfg, keys)}
+	a := &Authenticator{cfg: cfg, tokens: newTokens(cfg, keys), tools: newToolTokens(cfg)}
 	if cfg.SessionURL != "" {
 		a.sessions = newSessions(cfg)
 	}
@@ -75,7 +76,7 @@ func (a *Authenticator) Identify(response http.Header, r *http.Request) (Identit
 		return Identity{}, ErrNoCredentials
 	}
 	id, err := a.identify(response, r, cred)
-	id.Admin = err == nil && !id.UploadOnly && (id.Admin || slices.Contains(a.cfg.Admins, id.UserID))
+	id.Admin = err == nil && id.Limit == "" && (id.Admin || slices.Contains(a.cfg.Admins, id.UserID))
 	id.FromCookie = cred.fromCookie
 	return id, err
 }
@@ -88,6 +89,9 @@ func (a *Authenticator) identify(response http.Header, r *http.Request, cred cre
 	}
 	arrived := time.Now() // verify may wait for the provider's keys
 	id, tokenErr := a.tokens.verify(cred.value)
+	if tokenErr == errNotOurs { //nolint:errorlint // Is would match every refusal
+		id, tokenErr = a.tools.verify(cred.value)
+	}
 	keysUnavailable := errors.Is(tokenErr, ErrUnavailable)
 	if a.sessions == nil || tokenErr != errNotOurs && !keysUnavailable { //nolint:errorlint // Is would match every refusal
 		return id, tokenErr

@@ -19,6 +19,8 @@ const MinSecretBytes = 32
 type Config struct {
 	// Secret verifies and signs HS256 tokens.
 	Secret []byte
+	// ToolSecret verifies the tokens of tools, as Secret does too. It is no sign-in method.
+	ToolSecret []byte
 	// JWKSURL serves the identity provider's public keys.
 	JWKSURL string
 	// Issuer and Audience, when set, are required of every token.

@@ -15,7 +15,7 @@ var (
 // The ways of being invalid. A library's own error is never passed on, as it
 // may quote the credential.
 var (
-	errNotOurs   = invalid("The token is malformed, or not signed with a key that this service trusts. `clienterrors token` needs the service's CLIENTERRORS_JWT_SECRET or CLIENTERRORS_DATA_DIR.")
+	errNotOurs   = invalid("The token is malformed, or not signed with a key that this service trusts. `clienterrors token` needs the service's CLIENTERRORS_JWT_SECRET or, where it has none, its CLIENTERRORS_DATABASE_URL and CLIENTERRORS_DATA_DIR.")
 	errExpired   = invalid("The token has expired: get a new one.")
 	errEarly     = invalid("The token is not valid yet: check the clock of its issuer.")
 	errIssuer    = invalid("The token's `iss` claim is not CLIENTERRORS_JWT_ISSUER.")

@@ -13,9 +13,9 @@ func TestAProvidersScopeGivesNoRights(t *testing.T) {
 	cfg := withJWKS(newServer(t, serves(public("1", key))).URL)
 	cfg.Secret = secret
 	f := newFixture(t, cfg)
-	for _, scope := range []any{AdminScope, "openid " + AdminScope, []any{AdminScope}, UploadScope} {
+	for _, scope := range []any{AdminScope, "openid " + AdminScope, []any{AdminScope}, UploadScope, ReadScope, TriageScope} {
 		token := signed(t, jwt.SigningMethodES256, key, "1", jwt.MapClaims{"scope": scope})
-		if id, err := f.Identify(http.Header{}, bearer(token)); err != nil || id.Admin || id.UploadOnly {
+		if id, err := f.Identify(http.Header{}, bearer(token)); err != nil || id.Admin || id.Limit != "" {
 			t.Errorf("scope %v: got %+v, %v", scope, id, err)
 		}
 	}
@@ -36,7 +36,7 @@ func TestTheAdminClaim(t *testing.T) {
 		{"is_admin", "true", jwt.MapClaims{"is_admin": true}, true},
 		{"groups", "7", jwt.MapClaims{"groups": []any{3, 7}}, true},
 		{"level", "7", jwt.MapClaims{"level": 7}, true},
-		{"scope", AdminScope, jwt.MapClaims{"scope": "openid " + AdminScope}, true},
+		{"scope", string(AdminScope), jwt.MapClaims{"scope": "openid " + AdminScope}, true},
 		{"scp", "ops", jwt.MapClaims{"scp": "read ops"}, true},
 		{"role", "admin", jwt.MapClaims{"role": "not admin"}, false},
 		{"roles", "ops", jwt.MapClaims{"roles": []any{"devops", map[string]any{}}, "role": "ops"}, false},
@@ -54,13 +54,37 @@ func TestTheAdminClaim(t *testing.T) {
 	}
 }
 
-func TestAnUploadTokenIsNoAdminEvenForAnAdmin(t *testing.T) {
+func TestALimitedTokenIsNoAdminEvenForAnAdmin(t *testing.T) {
 	f := newFixture(t, Config{Secret: secret, Admins: []string{"root"}, AdminClaim: "sub", AdminValue: "root"})
-	token, err := SignUpload(f.cfg, "root", time.Hour)
-	if err != nil {
-		t.Fatal(err)
+	for _, limit := range []Scope{ReadScope, TriageScope, UploadScope} {
+		ofTool, err := SignTool(secret, "root", limit, start, time.Hour)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, token := range []string{ofTool, hs256(t, jwt.MapClaims{"sub": "root", "scope": limit})} {
+			if id, err := f.Identify(http.Header{}, bearer(token)); err != nil || id.Admin || id.Limit != limit {
+				t.Errorf("%s: got %+v, %v", limit, id, err)
+			}
+		}
 	}
-	if id, err := f.Identify(http.Header{}, bearer(token)); err != nil || id.Admin || !id.UploadOnly {
-		t.Errorf("got %+v, %v", id, err)
+}
+
+func TestTheToolSecretSignsLimitedTokensAlone(t *testing.T) {
+	cfg := withJWKS(newServer(t, serves(public("1", ecKey()))).URL)
+	cfg.ToolSecret = secret
+	f := newFixture(t, cfg)
+	signedFor := func(secret []byte, scope Scope) *http.Request {
+		token, err := SignTool(secret, "ada", scope, start, time.Hour)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return bearer(token)
 	}
+	f.expect(t, signedFor(secret, ReadScope), "ada")
+	f.expect(t, signedFor(secret, AdminScope), ErrInvalid)
+	f.expect(t, signedFor(secret, ""), ErrInvalid)
+	f.expect(t, signedFor(nil, ReadScope), ErrInvalid)
+	f.expect(t, bearer(hs256(t, nil)), ErrInvalid)
+	f.advance(2 * time.Hour)
+	f.expect(t, signedFor(secret, ReadScope), ErrInvalid)
 }

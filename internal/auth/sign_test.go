@@ -34,7 +34,7 @@ func TestSignMakesWhatTheSameConfigAccepts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if id, err := f.Identify(http.Header{}, bearer(token)); err != nil || id.UserID != "ada" || id.Admin != admin || id.UploadOnly {
+		if id, err := f.Identify(http.Header{}, bearer(token)); err != nil || id.UserID != "ada" || id.Admin != admin || id.Limit != "" {
 			t.Errorf("got %+v, %v", id, err)
 		}
 		f.advance(time.Hour)

@@ -86,8 +86,10 @@ func (t *tokens) verify(token string) (Identity, error) {
 		return Identity{}, errNoUser
 	}
 	id.Expires = expiry.Time
-	adminByScope := ownKey && hasClaim(claims, "scope", AdminScope)
-	id.UploadOnly = ownKey && !adminByScope && hasClaim(claims, "scope", UploadScope)
+	adminByScope := ownKey && hasScope(claims, AdminScope)
+	if ownKey && !adminByScope {
+		id.Limit = limitIn(claims)
+	}
 	id.Admin = adminByScope || t.cfg.AdminClaim != "" && hasClaim(claims, t.cfg.AdminClaim, t.cfg.AdminValue)
 	// The clone lets go of the whole Cookie header that token may be part of.
 	t.verified.Set(strings.Clone(token), verified{id, now.Add(min(expiry.Sub(now), reverifyAfter))})

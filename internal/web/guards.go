@@ -14,38 +14,58 @@ var (
 		"Serve this route on the app's own origin, or add the page's origin to CLIENTERRORS_ALLOWED_ORIGINS.")
 	errNotAdmin = problem.New(problem.Forbidden, "This route is for admins.",
 		"Add the user to CLIENTERRORS_ADMINS, or use a token from `clienterrors token USER --admin`.")
+	errNotReader = problem.New(problem.Forbidden, "This route is for admins, and for tokens that may read.",
+		"Add the user to CLIENTERRORS_ADMINS, or use a token from `clienterrors token NAME --read`.")
+	errNotTriager = problem.New(problem.Forbidden, "Changing a group is for admins, and for tokens that may triage.",
+		"Add the user to CLIENTERRORS_ADMINS, or use a token from `clienterrors token NAME --triage`.")
 	errNotUploader = problem.New(problem.Forbidden, "This route is for upload tokens and admins.",
-		"Use a token from `clienterrors token USER --upload`.")
-	errUploadOnly = problem.New(problem.Forbidden, "This token may only upload source maps.",
-		"Use a token that was made without --upload.")
+		"Use a token from `clienterrors token NAME --upload`.")
+
+	// errLimited tells the holder of a limited token what it is good for.
+	errLimited = map[auth.Scope]error{
+		auth.ReadScope:   problem.New(problem.Forbidden, "This token may only read.", "Use a token that was made without --read."),
+		auth.TriageScope: problem.New(problem.Forbidden, "This token may only read and triage.", "Use a token that was made without --triage."),
+		auth.UploadScope: problem.New(problem.Forbidden, "This token may only upload source maps.", "Use a token that was made without --upload."),
+	}
 )
 
 // UserHandler handles a request of a signed-in user.
 type UserHandler = func(c echo.Context, who auth.Identity) error
 
+// A guard refuses every limited token that its comment does not name.
+
 // SignedIn lets any user through to handler.
 func (s *Server) SignedIn(handler UserHandler) echo.HandlerFunc {
-	return s.guard(refuseUploadToken, handler)
+	return s.guard(refuseLimited, handler)
 }
 
 // Admin lets admins through to handler.
 func (s *Server) Admin(handler UserHandler) echo.HandlerFunc {
-	return s.SignedIn(func(c echo.Context, who auth.Identity) error {
-		if !who.Admin {
-			return errNotAdmin
-		}
-		return handler(c, who)
-	})
+	return s.guard(func(who auth.Identity) error { return require(who.Admin, errNotAdmin) }, handler)
 }
 
-// Uploader lets upload tokens and admins through to handler. Every other guard refuses an upload token.
+// UserOrReader lets any user, and read and triage tokens, through to a handler
+// that limits its answer to what the caller may see.
+func (s *Server) UserOrReader(handler UserHandler) echo.HandlerFunc {
+	return s.guard(func(who auth.Identity) error { return require(who.MayReadAll(), refuseLimited(who)) }, handler)
+}
+
+// Reader lets admins, and read and triage tokens, through to handler.
+func (s *Server) Reader(handler UserHandler) echo.HandlerFunc {
+	return s.guard(func(who auth.Identity) error { return require(who.MayReadAll(), errNotReader) }, handler)
+}
+
+// Triager lets admins and triage tokens through to handler.
+func (s *Server) Triager(handler UserHandler) echo.HandlerFunc {
+	return s.guard(RequireTriage, handler)
+}
+
+// RequireTriage is the check of Triager, for a route that both reads and changes.
+func RequireTriage(who auth.Identity) error { return require(who.MayTriage(), errNotTriager) }
+
+// Uploader lets admins and upload tokens through to handler.
 func (s *Server) Uploader(handler UserHandler) echo.HandlerFunc {
-	return s.guard(func(who auth.Identity) error {
-		if !who.UploadOnly && !who.Admin {
-			return errNotUploader
-		}
-		return nil
-	}, handler)
+	return s.guard(func(who auth.Identity) error { return require(who.MayUpload(), errNotUploader) }, handler)
 }
 
 // Identify finds who is reporting. With anonymous, a caller who is signed out, or
@@ -55,14 +75,16 @@ func (s *Server) Identify(c echo.Context, anonymous bool) (auth.Identity, error)
 	if err != nil {
 		return who, err
 	}
-	return who, refuseUploadToken(who)
+	return who, refuseLimited(who)
 }
 
-func refuseUploadToken(who auth.Identity) error {
-	if who.UploadOnly {
-		return errUploadOnly
+func refuseLimited(who auth.Identity) error { return errLimited[who.Limit] }
+
+func require(allowed bool, refusal error) error {
+	if allowed {
+		return nil
 	}
-	return nil
+	return refusal
 }
 
 // guard calls handler for a signed-in caller, unless authorize refuses them.
