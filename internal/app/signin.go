@@ -61,6 +61,9 @@ type ConsoleOIDCSettings struct {
 // wireSignIn sets up how callers are recognised, by the API and by the console.
 func (s *service) wireSignIn(ctx context.Context, signIn auth.Config) (err error) {
 	signIn.Log, signIn.Now, signIn.ClientAddr = s.Log, s.Now, s.settings.clientAddress()
+	if signIn.ToolSecret, err = (toolSigner{s.settings.JWTSecret, s.settings.DatabaseSettings}).secret(ctx, s.db); err != nil {
+		return err
+	}
 	if s.auth, err = auth.New(ctx, signIn); err != nil {
 		return err
 	}

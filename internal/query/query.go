@@ -3,7 +3,7 @@
 // The JSON API and the console both call it, so they always agree.
 //
 // A method that takes an identity limits its answer to what that person may see.
-// The other methods are about all users, and only admins' routes may call them.
+// The other methods are about all users, and only the routes of those who may read all call them.
 package query
 
 import (

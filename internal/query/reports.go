@@ -52,7 +52,7 @@ type ReportPage struct {
 
 // Reports returns a page of the reports that who may see.
 func (s *Service) Reports(ctx context.Context, who auth.Identity, r ReportRequest) (ReportPage, error) {
-	if !who.Admin {
+	if !who.MayReadAll() {
 		if r.UserID != "" && r.UserID != who.UserID {
 			return ReportPage{Page: newPage[store.Report](nil, nil)}, nil
 		}
@@ -130,7 +130,7 @@ func reportCursor(at figures.ReportPosition) *string {
 	return cursorAt(at.CreateDate.UnixMicro(), at.ID)
 }
 
-// Report returns one report. Another user's report is not found, unless who is an admin.
+// Report returns one report. Another user's report is not found, unless who may read all.
 func (s *Service) Report(ctx context.Context, who auth.Identity, id int64) (store.Report, error) {
 	if id == 0 {
 		return store.Report{}, store.ErrNotFound
@@ -157,13 +157,13 @@ func (s *Service) clean(reports []store.Report) {
 	}
 }
 
-// Frames returns the frames of a report's stacks. Only an admin gets source text with them.
+// Frames returns the frames of a report's stacks. Only those who may read all get source text with them.
 func (s *Service) Frames(ctx context.Context, who auth.Identity, report store.Report) (sourcemap.Mapped, error) {
 	mapped, err := s.maps.Map(ctx, report.Trace())
 	if err != nil {
 		return sourcemap.Mapped{}, fmt.Errorf("mapping the frames: %w", err)
 	}
-	if !who.Admin {
+	if !who.MayReadAll() {
 		return mapped.WithoutSource(), nil
 	}
 	return mapped, nil
