@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"os/exec"
 	"os/user"
 	"path/filepath"
 	"strings"
@@ -200,5 +201,21 @@ func TestWhatKeepsIDsFromBeingProvedIsLogged(t *testing.T) {
 	s.Report("ada", `{"scope":"chat","message":"own","conversationId":1}`)
 	if s.Count("conversation_id = 1") != 1 || strings.Contains(s.Log.String(), "level=WARN") {
 		t.Error("with the documented grants and policy, the id is not kept or there is a warning")
+	}
+}
+
+func TestTheAppsOwnDumpWorksAfterTheDocumentedPrivileges(t *testing.T) {
+	t.Parallel()
+	adminURL := testkit.Database(t)
+	database := testkit.SQL(t, adminURL, "SELECT current_database()")[0][0]
+	owner, role := "owner_"+database, "role_"+database
+	testkit.SQL(t, adminURL, fmt.Sprintf("CREATE ROLE %s LOGIN CREATEROLE; ALTER DATABASE %s OWNER TO %[1]s; ALTER SCHEMA public OWNER TO %[1]s", owner, database))
+	as := func(user string) string { return strings.Replace(adminURL, "user=postgres", "user="+user, 1) }
+	testkit.SQL(t, as(owner), strings.ReplaceAll(steps(t, "Privileges")[0], "clienterrors", role))
+	apptest.StartOn(t, as(role)).Report("ada", `{"scope":"chat","message":"in the backup"}`)
+
+	dump, err := exec.CommandContext(t.Context(), testkit.Program(t, "pg_dump"), as(owner)).CombinedOutput()
+	if err != nil || !strings.Contains(string(dump), "in the backup") {
+		t.Errorf("pg_dump: %v: %.500s", err, dump)
 	}
 }

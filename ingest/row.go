@@ -1,6 +1,13 @@
 package ingest
 
-import "github.com/clienterrors/clienterrors/internal/stack"
+import (
+	"bytes"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
+)
 
 // Values are the columns of one stored report: what was reported, and what the
 // service adds to it. A zero value is null.
@@ -26,3 +33,13 @@ type Row struct{ values Values }
 
 // Values returns a copy of the row's columns.
 func (r *Row) Values() Values { return r.values }
+
+// Compare orders rows by what makes a report count once: its reportId and its user.
+// Rows with no reportId are equal, and come first.
+func (r *Row) Compare(other *Row) int {
+	a, b := &r.values, &other.values
+	if order := bytes.Compare(a.ReportID[:], b.ReportID[:]); order != 0 || a.ReportID == uuid.Nil {
+		return order
+	}
+	return strings.Compare(a.UserID, b.UserID)
+}

@@ -18,9 +18,12 @@ ALTER TABLE clienterrors_sourcemaps
     -- The last upload, or the last time that the sweep found a report that needs the map.
     ADD COLUMN used_at    timestamptz NOT NULL DEFAULT now();
 
+-- The table has no key at this point, and under a publication an update needs one.
+ALTER TABLE clienterrors_sourcemaps REPLICA IDENTITY FULL;
 UPDATE clienterrors_sourcemaps m
 SET revision = nextval('clienterrors_sourcemap_revision'), changed_at = v.changed_at, used_at = v.used_at
 FROM clienterrors_sourcemap_versions v WHERE v.app_version = m.app_version;
+ALTER TABLE clienterrors_sourcemaps REPLICA IDENTITY DEFAULT;
 DROP TABLE clienterrors_sourcemap_versions;
 
 ALTER TABLE clienterrors_sourcemaps

@@ -63,8 +63,9 @@ func groupOfEachReport(t *testing.T, s *apptest.Service) map[int64]int64 {
 	return groups
 }
 
-func TestDatabaseOfTheLastReleaseOpensWhole(t *testing.T) {
-	s, before := startUpgraded(t, "")
+// The database has a publication, as for a data warehouse, under which an update needs a replica identity.
+func TestDatabaseOfTheFirstReleaseOpensWhole(t *testing.T) {
+	s, before := startUpgraded(t, "CREATE PUBLICATION everything FOR ALL TABLES")
 	s.Settle()
 	groups := decoded[struct{ Items []releasedGroup }](t, s.Get("/groups?status=all&limit=100&sort=count", s.AdminToken())).Items
 	if !slices.Equal(groups, before.Groups) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -32,7 +33,7 @@ func (s *Store) Insert(ctx context.Context, rows []*ingest.Row) error {
 	}
 	pooled := valueLists.Get().(*[]ingest.Values)
 	values := (*pooled)[:0]
-	for _, row := range rows {
+	for _, row := range inLockOrder(rows) {
 		values = append(values, row.Values())
 	}
 	defer func() {
@@ -47,6 +48,12 @@ func (s *Store) Insert(ctx context.Context, rows []*ingest.Row) error {
 		}
 		return explainRefusal(ctx, conn.Conn(), err)
 	})
+}
+
+// inLockOrder returns the rows in the order of their reportIds. A row waits for another
+// batch that holds its reportId, so two batches in different orders could deadlock.
+func inLockOrder(rows []*ingest.Row) []*ingest.Row {
+	return slices.SortedStableFunc(slices.Values(rows), (*ingest.Row).Compare)
 }
 
 // insert first tries one plain COPY, which nearly always works. If that fails on a repeated
@@ -116,7 +123,7 @@ func explainRefusal(ctx context.Context, conn *pgx.Conn, err error) error {
 
 // Probe returns an error unless a report could be stored now. It writes nothing,
 // but its COPY fails as a real one would: on a standby, under a table lock or
-// row-level security, or without the privilege.
+// row-level security, or without the privilege. It also fails once a later release has upgraded the database.
 func (s *Store) Probe(ctx context.Context) error {
 	if err := s.CheckSpace(ctx); err != nil {
 		return err
@@ -125,7 +132,9 @@ func (s *Store) Probe(ctx context.Context) error {
 		if err := s.copyRows(ctx, conn.Conn().PgConn(), "", nil); err != nil {
 			return explainRefusal(ctx, conn.Conn(), err)
 		}
-		_, err := checkTable(ctx, conn.Conn())
-		return err
+		if _, err := checkTable(ctx, conn.Conn()); err != nil {
+			return err
+		}
+		return checkSchemaVersion(ctx, conn)
 	})
 }

@@ -1,12 +1,15 @@
 package store_test
 
 import (
+	"fmt"
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 func TestAReportIDIsStoredOnceForEachUser(t *testing.T) {
@@ -73,5 +76,33 @@ func TestADatabaseWithNoEncodingHoldsEveryReport(t *testing.T) {
 	s.Report("ada", object{"scope": "s", "message": message})
 	if s.Count("message = $1 AND current_database() = 'no_encoding'", message) != 1 {
 		t.Error("the message was not stored whole")
+	}
+}
+
+func TestBatchesWithTheSameReportIDsInOppositeOrdersDoNotDeadlock(t *testing.T) {
+	t.Parallel()
+	url := testkit.Database(t)
+	replicas := []*apptest.Service{apptest.StartOn(t, url), apptest.StartOn(t, url)}
+	// Each row is slow, so the two batches overlap. A deadlock would last for an hour.
+	testkit.SQL(t, url, `CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS
+			'BEGIN SET LOCAL deadlock_timeout = ''1h''; PERFORM pg_advisory_xact_lock_shared(7), pg_sleep(0.05); RETURN NEW; END';
+		CREATE TRIGGER clienterrors_slow BEFORE INSERT ON assistant_client_error FOR EACH ROW EXECUTE FUNCTION slow()`)
+	gate := holding(t, url, `SELECT pg_advisory_xact_lock(7)`)
+	var posts sync.WaitGroup
+	for i, order := range [][]int{{0, 1, 2, 3, 4}, {5, 4, 3, 2, 1}} {
+		for queued, id := range order {
+			posts.Go(func() {
+				wantAccepted(t, []apptest.Answer{replicas[i].Post("ada", object{"scope": "test", "message": "m", "reportId": reportID(id)})})
+			})
+			// The first report stalls the writer, and the others queue behind it in their order.
+			apptest.Eventually(t, "the report to wait", func() bool {
+				stalled := testkit.SQL(t, url, `SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()`)
+				return stalled[0][0] == fmt.Sprint(i+1) && replicas[i].Metric("clienterrors_queue_depth") == float64(queued)
+			})
+		}
+	}
+	testkit.Must(t, gate.Rollback(t.Context()))
+	if posts.Wait(); replicas[0].Count("true") != 6 {
+		t.Errorf("%d reports are stored", replicas[0].Count("true"))
 	}
 }

@@ -46,6 +46,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := s.applyMigrations(ctx); err != nil {
 		return fmt.Errorf("applying migrations: %w", err)
 	}
+	if err := checkSchemaVersion(ctx, s.Pool); err != nil {
+		return err
+	}
 	if err := s.keepPrivate(ctx); err != nil {
 		return err
 	}
@@ -67,6 +70,24 @@ func (s *Store) applyMigrations(ctx context.Context) error {
 	defer provider.Close()
 	_, err = provider.Up(ctx)
 	return err
+}
+
+// knownMigration is the number of the last migration that this binary has.
+var knownMigration = func() int64 {
+	files, _ := fs.Glob(clienterrors.Migrations, "sql/*.sql") // It fails only on a malformed pattern.
+	number, _ := goose.NumericComponent(files[len(files)-1])
+	return number
+}()
+
+// checkSchemaVersion refuses a database that a later release has upgraded, since
+// this one would overlook some of what is stored there.
+func checkSchemaVersion(ctx context.Context, q Querier) error {
+	later, err := Column[int64](ctx, q, `SELECT version_id FROM clienterrors_migration WHERE version_id > $1 ORDER BY 1 DESC`, knownMigration)
+	if err != nil || len(later) == 0 {
+		return err
+	}
+	return fmt.Errorf("the database is at migration %d, which is newer than this binary's %d; run the newer release, or restore the backup from before the upgrade",
+		later[0], knownMigration)
 }
 
 // HasReportsTable reports whether the database has a reports table, as it does once it has been migrated.

@@ -3,9 +3,11 @@ package store_test
 import (
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -82,5 +84,29 @@ func TestALargeReportIsCompressedWithinItsRow(t *testing.T) {
 		FROM assistant_client_error r`)
 	if fmt.Sprint(got) != "[[t t 0]]" {
 		t.Errorf("stack compressed, component stack compressed, bytes outside the row: %v", got)
+	}
+}
+
+func TestADatabaseOfALaterReleaseIsRefused(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	testkit.SQL(t, s.DatabaseURL, `INSERT INTO clienterrors_migration (version_id, is_applied) VALUES (9999, true)`)
+	if err := open(t, s.DatabaseURL).Migrate(t.Context()); err == nil || !strings.Contains(err.Error(), "migration 9999, which is newer") {
+		t.Errorf("Migrate = %v", err)
+	}
+	awaitReadiness(t, s, http.StatusServiceUnavailable)
+}
+
+// Under a publication for all tables, PostgreSQL refuses to update or delete rows that have no replica identity.
+func TestEveryTableHasAReplicaIdentity(t *testing.T) {
+	t.Parallel()
+	url := testkit.Database(t)
+	testkit.SQL(t, url, `CREATE PUBLICATION everything FOR ALL TABLES`)
+	testkit.Must(t, open(t, url).Migrate(t.Context()))
+	lacking := testkit.SQL(t, url, `
+		SELECT relname FROM (`+store.OwnRelations+`) c WHERE relkind = 'r' AND relpersistence = 'p' AND relreplident = 'd'
+		AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary)`)
+	if len(lacking) > 0 {
+		t.Errorf("these have none: %s", lacking)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // When a constraint or a trigger refuses a row, PostgreSQL writes the row into its
 // log, where erasure cannot reach. Only a superuser can turn that off. But an error
 // that a PL/pgSQL block catches is not logged, so a write that may be refused runs
-// inside one: it is "quiet". A block takes no parameters, so its rows reach it in a
+// inside one. A block takes no parameters, so its rows reach it in a
 // setting that lasts for the transaction.
 
 // InputRowsSQL is the table of the rows that were given to ExecWithoutLoggingRows. It has the
