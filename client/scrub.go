@@ -2,59 +2,47 @@ package client
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
-// The service's limits, in characters.
-const (
-	maxTagKey           = 32
-	maxTagValue         = 200
-	maxFingerprintPart  = 200
-	maxFingerprintParts = 20
-	// cutMargin is sent beyond each limit. The service knows more to remove, such as the
-	// reporter's name, and would not recognise a name that had been cut in two here.
-	cutMargin = 256
-)
+//go:generate go test -run TestTheLimitsAreTheServices -update
+
+// cutMargin is sent beyond each limit. The service knows more to remove, such as the
+// reporter's name, and would not recognise a name that had been cut in two here.
+const cutMargin = 256
+
+// textLimit says by which rules the service scrubs a text, and how many characters of it are stored.
+type textLimit struct {
+	rules    scrub.Field
+	maxChars int
+}
 
 // scrub cleans each text by the service's rules, and bounds it.
 func (c *Client) scrub(r *Report) {
-	for _, field := range [...]struct {
-		text  *string
-		rules scrub.Field
-		max   int
-	}{
-		{&r.Scope, scrub.Label, 64},
-		{&r.Message, scrub.Message, 500},
-		{&r.ErrorName, scrub.Label, 100},
-		{&r.ErrorCode, scrub.RequestID, 64},
-		{&r.Stack, scrub.Stack, 4000},
-		{&r.ComponentStack, scrub.Stack, 4000},
-		{&r.RequestID, scrub.RequestID, 128},
-		{&r.Route, scrub.Route, 300},
-		{&r.PartType, scrub.Label, 64},
-		{&r.RenderType, scrub.Label, 64},
-		{&r.App, scrub.AppVersion, 64},
-		{&r.Environment, scrub.AppVersion, 64},
-		{&r.AppVersion, scrub.AppVersion, 64},
-	} {
-		text := *field.text
-		if field.rules != scrub.Stack {
+	for field, value := range reflect.ValueOf(r).Elem().Fields() {
+		limit, isText := textLimits[field.Name]
+		if !isText {
+			continue
+		}
+		text := value.String()
+		if limit.rules != scrub.Stack {
 			text = strings.TrimSpace(text)
 		}
-		*field.text = c.cleanWithMargin(field.rules, text, field.max)
+		value.SetString(c.cleanWithMargin(limit.rules, text, limit.maxChars))
 	}
 
 	tags := map[string]string{}
 	// Two keys may come out the same. As on the service, their order decides which stays.
 	for _, key := range slices.Sorted(maps.Keys(r.Tags)) {
-		cleanKey := c.scrubber.Clean(scrub.Message, strings.TrimSpace(key), maxTagKey+cutMargin)
-		tags[cleanKey] = c.scrubber.CleanTag(key, r.Tags[key], maxTagValue+cutMargin, nil)
+		cleanKey := c.scrubber.Clean(scrub.Message, strings.TrimSpace(key), maxTagKeyChars+cutMargin)
+		tags[cleanKey] = c.scrubber.CleanTag(key, r.Tags[key], maxTagValueChars+cutMargin, nil)
 	}
 	r.Tags = tags
-	r.Fingerprint = c.scrubber.CleanFingerprint(r.Fingerprint, maxFingerprintParts, maxFingerprintPart, nil)
+	r.Fingerprint = c.scrubber.CleanFingerprint(r.Fingerprint, maxFingerprintParts, maxFingerprintPartChars, nil)
 }
 
 // cleanWithMargin leaves cutMargin beyond the limit, unless the service would have

@@ -25,8 +25,8 @@ func NewCleaner(scrubber *scrub.Scrubber) *Cleaner { return &Cleaner{scrubber: s
 // changes their contents, so a copy of r that was made before stays as it was.
 func (c *Cleaner) Clean(r *Report) {
 	for _, field := range TextFields {
-		if text := field.Text(r); *text != "" {
-			*text = c.Text(field, *text)
+		if text := field.in(r); text.Len() > 0 {
+			text.SetString(c.Text(field, text.String()))
 		}
 	}
 	// A required text that is all control characters comes out empty.

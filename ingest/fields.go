@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-	"unsafe"
 
 	"github.com/google/uuid"
 
@@ -25,12 +24,11 @@ type Field struct {
 	Rules scrub.Field
 	// Numeric says that a JSON number is taken as the text.
 	Numeric bool
+	// FromTag says that a tag with the field's name or column sets it, in a format that has no such field.
+	FromTag bool
 
-	// Every field of every report is reached several times, which by reflection takes
-	// 3% of the service's CPU. So a field is found by its offset in the struct that declares it.
-	owner   reflect.Type
-	offset  uintptr
-	pointer func(unsafe.Pointer) any
+	// index is the field's place in the struct that declares it.
+	index []int
 }
 
 var (
@@ -41,64 +39,60 @@ var (
 	// Columns are the fields of Values, and so all that the service writes for a report.
 	Columns = fieldsOf(reflect.TypeFor[Values]())
 
-	fieldsByName = func() map[string]*Field {
-		byName := map[string]*Field{}
+	fieldsByName, fieldsByTag = func() (byName, byTag map[string]*Field) {
+		byName, byTag = map[string]*Field{}, map[string]*Field{}
 		for _, f := range Fields {
-			byName[f.Name] = f
+			if f.Name != "" {
+				byName[f.Name] = f
+			}
+			if f.FromTag {
+				byTag[f.Name], byTag[f.Column] = f, f
+			}
 		}
-		delete(byName, "")
-		return byName
+		return byName, byTag
 	}()
 )
 
 // FieldNamed returns the field of a Report that has that JSON name, or nil.
 func FieldNamed(name string) *Field { return fieldsByName[name] }
 
+// FieldOfTag returns the field of a Report that a tag with that key sets, or nil.
+func FieldOfTag(key string) *Field { return fieldsByTag[key] }
+
 // Pointer returns a pointer to one of Fields in r.
-func (f *Field) Pointer(r *Report) any { return f.pointer(fieldIn(f, r)) }
+func (f *Field) Pointer(r *Report) any { return f.in(r).Addr().Interface() }
 
 // Text returns a pointer to one of TextFields in r.
 func (f *Field) Text(r *Report) *string { return f.Pointer(r).(*string) }
 
 // ColumnPointer returns a pointer to one of Columns in v.
-func (f *Field) ColumnPointer(v *Values) any { return f.pointer(fieldIn(f, v)) }
+func (f *Field) ColumnPointer(v *Values) any { return f.in(v).Addr().Interface() }
 
 // Value returns the value of one of Columns in v, or nil if that is null.
 func (f *Field) Value(v *Values) any {
-	if value := reflect.ValueOf(f.ColumnPointer(v)).Elem(); !value.IsZero() {
+	if value := f.in(v); !value.IsZero() {
 		return value.Interface()
 	}
 	return nil
 }
 
-func fieldIn[T any](f *Field, owner *T) unsafe.Pointer {
-	if f.owner != reflect.TypeFor[T]() {
-		panic("ingest: the field " + f.Column + " belongs to another struct")
-	}
-	return unsafe.Add(unsafe.Pointer(owner), f.offset)
-}
-
-// fieldType is the column type of a Go type, and makes typed pointers to its values.
-type fieldType struct {
-	column  string
-	pointer func(unsafe.Pointer) any
-}
-
-func addType[T any](types map[reflect.Type]fieldType, column string) {
-	types[reflect.TypeFor[T]()] = fieldType{column, func(p unsafe.Pointer) any { return (*T)(p) }}
+// in finds the field in the struct that owner points to.
+func (f *Field) in(owner any) reflect.Value {
+	return reflect.ValueOf(owner).Elem().FieldByIndex(f.index)
 }
 
 func fieldsOf(structType reflect.Type) (fields []*Field) {
-	types := map[reflect.Type]fieldType{}
-	addType[string](types, "text")
-	addType[int64](types, "bigint")
-	addType[time.Time](types, "timestamptz")
-	addType[uuid.UUID](types, "uuid")
-	addType[Fingerprint](types, "jsonb")
-	addType[Tags](types, "jsonb")
-	addType[DebugIDs](types, "jsonb")
-	// No query looks inside a trail, and json is quicker to write and smaller than jsonb.
-	addType[Breadcrumbs](types, "json")
+	columnTypes := map[reflect.Type]string{
+		reflect.TypeFor[string]():      "text",
+		reflect.TypeFor[int64]():       "bigint",
+		reflect.TypeFor[time.Time]():   "timestamptz",
+		reflect.TypeFor[uuid.UUID]():   "uuid",
+		reflect.TypeFor[Fingerprint](): "jsonb",
+		reflect.TypeFor[Tags]():        "jsonb",
+		reflect.TypeFor[DebugIDs]():    "jsonb",
+		// No query looks inside a trail, and json is quicker to write and smaller than jsonb.
+		reflect.TypeFor[Breadcrumbs](): "json",
+	}
 	rules := map[string]scrub.Field{
 		"message": scrub.Message, "stack": scrub.Stack, "route": scrub.Route,
 		"label": scrub.Label, "id": scrub.RequestID, "version": scrub.AppVersion,
@@ -109,12 +103,8 @@ func fieldsOf(structType reflect.Type) (fields []*Field) {
 			continue
 		}
 		f := &Field{
-			Column: tag.Get("db"), Type: types[declared.Type].column,
-			Rules: rules[tag.Get("scrub")], Numeric: tag.Get("numeric") != "",
-			owner: structType, pointer: types[declared.Type].pointer,
-		}
-		for depth := range declared.Index { // through any embedded struct
-			f.offset += structType.FieldByIndex(declared.Index[:depth+1]).Offset
+			Column: tag.Get("db"), Type: columnTypes[declared.Type], Rules: rules[tag.Get("scrub")],
+			Numeric: tag.Get("numeric") != "", FromTag: tag.Get("tag") != "", index: declared.Index,
 		}
 		f.Max, _ = strconv.Atoi(tag.Get("max"))
 		if name := tag.Get("json"); name != "-" {

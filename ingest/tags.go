@@ -7,10 +7,12 @@ import (
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
+const maxTags = 20
+
+// The stored lengths of a tag, in characters.
 const (
-	maxTags          = 20
-	maxTagKeyChars   = 32
-	maxTagValueChars = 200
+	MaxTagKeyChars   = 32
+	MaxTagValueChars = 200
 )
 
 // Tags are the app's own labels on a report.
@@ -33,10 +35,10 @@ func (c *Cleaner) cleanTags(tags Tags) (cleaned Tags) {
 	}
 	// Two keys may come out the same. The order decides which of them stays.
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		value := c.scrubber.CleanTag(key, tags[key], maxTagValueChars, c.reporter)
-		storedKey := c.clean(scrub.Message, key, maxTagKeyChars)
+		value := c.scrubber.CleanTag(key, tags[key], MaxTagValueChars, c.reporter)
+		storedKey := c.clean(scrub.Message, key, MaxTagKeyChars)
 		if storedKey != key { // a key that was cut may now end in a word such as "password"
-			value = c.scrubber.CleanTag(storedKey, value, maxTagValueChars, c.reporter)
+			value = c.scrubber.CleanTag(storedKey, value, MaxTagValueChars, c.reporter)
 		}
 		cleaned.Add(storedKey, value)
 	}

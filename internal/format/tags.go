@@ -24,33 +24,16 @@ func readTags(r *reader, report *ingest.Report) {
 }
 
 func readTag(r *reader, name []byte, report *ingest.Report) {
-	switch string(name) {
-	case "scope":
-		report.Scope = visible(r.text())
-	case "route":
-		report.Route = visible(r.text())
-	case "requestId", "request_id":
-		report.RequestID = r.text()
-	case "partType", "part_type":
-		report.PartType = r.text()
-	case "renderType", "render_type":
-		report.RenderType = r.text()
-	case "appVersion", "app_version":
-		report.AppVersion = visible(r.text())
-	case "conversationId", "conversation_id":
-		report.ConversationID = r.integer()
-	case "messageId", "message_id":
-		report.MessageID = r.integer()
-	case "turnId", "turn_id":
-		report.TurnID = r.integer()
-	case "errorCode", "error_code":
-		report.ErrorCode = visible(r.text())
-	case "app":
-		report.App = r.text()
-	case "environment":
-		report.Environment = visible(r.text())
-	default:
+	field := ingest.FieldOfTag(string(name))
+	if field == nil {
 		report.Tags.Add(string(name), r.scalar())
+		return
+	}
+	switch value := field.Pointer(report).(type) {
+	case *string:
+		*value = visible(r.text())
+	case *int64:
+		*value = r.integer()
 	}
 }
 
