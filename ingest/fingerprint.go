@@ -2,9 +2,10 @@ package ingest
 
 import "strings"
 
+// The stored size of a fingerprint.
 const (
-	maxFingerprintParts     = 20
-	maxFingerprintPartChars = 200
+	MaxFingerprintParts     = 20
+	MaxFingerprintPartChars = 200
 )
 
 // Fingerprint is the app's own choice of a group for a report.
@@ -23,5 +24,5 @@ func (c *Cleaner) cleanFingerprint(sent Fingerprint) Fingerprint {
 	if parts == nil {
 		return nil
 	}
-	return c.scrubber.CleanFingerprint(parts, maxFingerprintParts, maxFingerprintPartChars, c.reporter)
+	return c.scrubber.CleanFingerprint(parts, MaxFingerprintParts, MaxFingerprintPartChars, c.reporter)
 }

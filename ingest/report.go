@@ -15,34 +15,36 @@ import (
 // optional field is stored as null.
 //
 // Each field is declared here alone. The decoder, the Cleaner, the insert and the
-// API all follow its tags, so a new field needs only a migration and openapi.yaml:
+// API all follow its tags, and "go generate ./client" gives the Go SDK its limits.
+// So a new field needs only a migration and openapi.yaml. The tags are:
 //
 //	json      its name in requests and answers
 //	db        its column
 //	max       the most characters of a text that are stored
 //	scrub     the rules by which a text is scrubbed
 //	numeric   set if a JSON number is taken as the text
+//	tag       set if a Sentry tag with its name or column is taken as the field
 //	validate  its rules for the validator
 type Report struct {
-	Scope          string `json:"scope"          db:"scope"           max:"64"   scrub:"label"   validate:"notblank"`
+	Scope          string `json:"scope"          db:"scope"           max:"64"   scrub:"label"   validate:"notblank" tag:"true"`
 	Message        string `json:"message"        db:"message"         max:"500"  scrub:"message" validate:"notblank"`
 	ErrorName      string `json:"errorName"      db:"error_name"      max:"100"  scrub:"label"   validate:"-"`
-	ErrorCode      string `json:"errorCode"      db:"error_code"      max:"64"   scrub:"id"      validate:"-" numeric:"true"`
+	ErrorCode      string `json:"errorCode"      db:"error_code"      max:"64"   scrub:"id"      validate:"-" numeric:"true" tag:"true"`
 	Stack          string `json:"stack"          db:"stack"           max:"4000" scrub:"stack"   validate:"-"`
 	ComponentStack string `json:"componentStack" db:"component_stack" max:"4000" scrub:"stack"   validate:"-"`
-	RequestID      string `json:"requestId"      db:"request_id"      max:"128"  scrub:"id"      validate:"-" numeric:"true"`
-	Route          string `json:"route"          db:"route"           max:"300"  scrub:"route"   validate:"-"`
-	PartType       string `json:"partType"       db:"part_type"       max:"64"   scrub:"label"   validate:"-"`
-	RenderType     string `json:"renderType"     db:"render_type"     max:"64"   scrub:"label"   validate:"-"`
-	App            string `json:"app"            db:"app"             max:"64"   scrub:"version" validate:"-"`
-	Environment    string `json:"environment"    db:"environment"     max:"64"   scrub:"version" validate:"-"`
-	AppVersion     string `json:"appVersion"     db:"app_version"     max:"64"   scrub:"version" validate:"-"`
+	RequestID      string `json:"requestId"      db:"request_id"      max:"128"  scrub:"id"      validate:"-" numeric:"true" tag:"true"`
+	Route          string `json:"route"          db:"route"           max:"300"  scrub:"route"   validate:"-" tag:"true"`
+	PartType       string `json:"partType"       db:"part_type"       max:"64"   scrub:"label"   validate:"-" tag:"true"`
+	RenderType     string `json:"renderType"     db:"render_type"     max:"64"   scrub:"label"   validate:"-" tag:"true"`
+	App            string `json:"app"            db:"app"             max:"64"   scrub:"version" validate:"-" tag:"true"`
+	Environment    string `json:"environment"    db:"environment"     max:"64"   scrub:"version" validate:"-" tag:"true"`
+	AppVersion     string `json:"appVersion"     db:"app_version"     max:"64"   scrub:"version" validate:"-" tag:"true"`
 
 	// These name rows of the app's own tables. They are claims until the store has
 	// proved that the user owns those rows.
-	ConversationID int64 `json:"conversationId" db:"conversation_id" validate:"omitzero,min=1,max=2147483647"`
-	MessageID      int64 `json:"messageId"      db:"message_id"      validate:"omitzero,min=1,max=2147483647"`
-	TurnID         int64 `json:"turnId"         db:"turn_id"         validate:"omitzero,min=1,max=2147483647"`
+	ConversationID int64 `json:"conversationId" db:"conversation_id" validate:"omitzero,min=1,max=2147483647" tag:"true"`
+	MessageID      int64 `json:"messageId"      db:"message_id"      validate:"omitzero,min=1,max=2147483647" tag:"true"`
+	TurnID         int64 `json:"turnId"         db:"turn_id"         validate:"omitzero,min=1,max=2147483647" tag:"true"`
 
 	OccurredAt time.Time `json:"occurredAt" db:"occurred_at" validate:"-"`
 	// ReportID makes a report that is sent again count once.
