@@ -15,6 +15,21 @@ type Caller struct {
 	Address netip.Addr
 	// Known holds the user's own name and phone, which are removed from their reports. It may be nil.
 	Known *scrub.Known
+
+	// NotOwner says that the caller delivers a report that may be another's. It is stored
+	// with no user, and still takes one of the caller's tokens.
+	NotOwner bool
+	// EarlierUserID, if set, is the user under whom an earlier delivery of the report
+	// may have been stored, with "" for none.
+	EarlierUserID *string
+}
+
+// owner returns the user under whom the caller's reports are stored, or "".
+func (c Caller) owner() string {
+	if c.NotOwner {
+		return ""
+	}
+	return c.UserID
 }
 
 // A user id holds no control character, so no user has a key with this prefix.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/clienterrors/clienterrors/internal/stack"
 	"github.com/clienterrors/clienterrors/scrub"
 )
@@ -23,7 +25,9 @@ type Config struct {
 	// callers together.
 	PerCaller, Anonymous Limiter
 	Writer               *Writer
-	Now                  func() time.Time
+	// IsStored reports whether a report is stored under a user, or under none for "".
+	IsStored func(ctx context.Context, reportID uuid.UUID, userID string) bool
+	Now      func() time.Time
 }
 
 // Pipeline is what every way in calls.
@@ -59,6 +63,10 @@ func (p *Pipeline) Submit(ctx context.Context, caller Caller, reports ...Report)
 			break
 		}
 		row := &pending{row: p.clean(caller, &reports[i])}
+		if p.storedEarlier(ctx, caller, reports[i].ReportID) {
+			result.Stored++
+			continue
+		}
 		p.config.Writer.enqueue(ctx, row)
 		queued = append(queued, row)
 	}
@@ -72,6 +80,11 @@ func (p *Pipeline) Submit(ctx context.Context, caller Caller, reports ...Report)
 		}
 	}
 	return result, err
+}
+
+// storedEarlier finds a repeat that the store would miss, as it knows a report by its id and its user.
+func (p *Pipeline) storedEarlier(ctx context.Context, caller Caller, reportID uuid.UUID) bool {
+	return caller.EarlierUserID != nil && reportID != uuid.Nil && p.config.IsStored(ctx, reportID, *caller.EarlierUserID)
 }
 
 func (p *Pipeline) allow(caller Caller) (ok bool, retryAfter time.Duration) {
@@ -95,7 +108,7 @@ func (p *Pipeline) clean(caller Caller, r *Report) Row {
 	cleaner := Cleaner{scrubber: p.config.Scrubber, reporter: caller.Known, trim: true}
 	cleaner.Clean(r)
 	correctTimes(r, p.config.Now())
-	v := Values{UserID: caller.UserID, Report: *r}
+	v := Values{UserID: caller.owner(), Report: *r}
 	v.Browser, v.OS = platform(r.UserAgent)
 	v.Signature = stack.Signature(v.Trace())
 	return Row{v}

@@ -2,12 +2,15 @@ package app
 
 import (
 	"context"
+	"crypto/rand"
+	"fmt"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/owner"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/web"
 	"github.com/clienterrors/clienterrors/ratelimit"
@@ -16,14 +19,16 @@ import (
 
 // wireIntake sets up the HTTP server and the path of a report through it.
 func (s *service) wireIntake(ctx context.Context) (err error) {
-	pipeline := ingest.Config{Scrubber: s.settings.scrubber(s.countRemovals()), Writer: s.writer, Now: s.Now}
+	pipeline := ingest.Config{Scrubber: s.settings.scrubber(s.countRemovals()), Writer: s.writer, IsStored: s.db.IsStored, Now: s.Now}
 	if pipeline.PerCaller, err = s.newLimiter(ctx, "caller", s.settings.PerUserPerMinute); err != nil {
 		return err
 	}
-	if s.settings.AllowAnonymous {
-		if pipeline.Anonymous, err = s.newLimiter(ctx, "anonymous", s.settings.AnonymousPerMinute); err != nil {
-			return err
-		}
+	if pipeline.Anonymous, err = s.newLimiter(ctx, "anonymous", s.settings.AnonymousPerMinute); err != nil {
+		return err
+	}
+	markKey, err := s.db.StateOrSet(ctx, "owner_key", rand.Text()+rand.Text())
+	if err != nil {
+		return fmt.Errorf("reading the key of owners' marks: %w", err)
 	}
 	s.web, err = web.New(web.Config{
 		Auth:           s.auth,
@@ -34,7 +39,8 @@ func (s *service) wireIntake(ctx context.Context) (err error) {
 		Metrics:        s.metrics,
 	})
 	s.intake = intake.New(intake.Config{
-		Web: s.web, Pipeline: ingest.NewPipeline(pipeline), AllowAnonymous: s.settings.AllowAnonymous, Metrics: s.metrics,
+		Web: s.web, Auth: s.auth, Marks: owner.NewMarks([]byte(markKey), s.Now), Now: s.Now,
+		Pipeline: ingest.NewPipeline(pipeline), AllowAnonymous: s.settings.AllowAnonymous, Metrics: s.metrics,
 	})
 	return err
 }

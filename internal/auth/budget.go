@@ -39,6 +39,13 @@ func (b *budget) allows(client string) bool {
 	return b.all.TokensAt(now) >= 1 && (!charged || share.TokensAt(now) >= 1)
 }
 
+// halfLeft reports whether half of the budget, and of the client's share, is unspent.
+func (b *budget) halfLeft(client string) bool {
+	now := b.now()
+	share, charged := b.clients.GetIfPresent(client)
+	return b.all.TokensAt(now) >= wastedInAllBurst/2 && (!charged || share.TokensAt(now) >= wastedPerClientBurst/2)
+}
+
 // charge may run into debt, by as many calls as were running at once.
 func (b *budget) charge(client string) {
 	now := b.now()

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
+	"golang.org/x/time/rate"
 
 	"github.com/clienterrors/clienterrors/internal/problem"
 )
@@ -43,6 +45,10 @@ type sessions struct {
 	flight    singleflight.Group
 	slots     *semaphore.Weighted
 	budget    *budget
+	// running counts the slots that are taken.
+	running atomic.Int64
+	// spare rations the calls for requests that can do without an answer.
+	spare *rate.Limiter
 
 	// hinted holds the hints that have been logged.
 	hinted sync.Map
@@ -61,6 +67,7 @@ func newSessions(cfg Config) *sessions {
 	return &sessions{
 		app: newProvider("CLIENTERRORS_SESSION_URL", cfg.SessionURL, cfg.Log), userField: cfg.SessionUserField, cookie: cfg.Cookie,
 		now: cfg.Now, wait: cookieWait, slots: semaphore.NewWeighted(maxProviderCalls), budget: newBudget(cfg.Now),
+		spare: rate.NewLimiter(spareCalls, spareCallsBurst),
 		answers: otter.Must(&otter.Options[sessionKey, answer]{
 			MaximumWeight: sessionCacheBytes,
 			Weigher:       func(_ sessionKey, a answer) uint32 { return cacheWeight(a.identity, a.rotation.setCookies...) },
@@ -140,6 +147,8 @@ func (s *sessions) ask(key sessionKey, cred credential, clientAddr string, known
 		return answer{}, s.app.note(err)
 	}
 	defer s.slots.Release(1)
+	s.running.Add(1)
+	defer s.running.Add(-1)
 	if !known && !s.budget.allows(clientAddr) { // the budget was spent during the wait
 		return answer{}, errTooManyRefused
 	}

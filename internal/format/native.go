@@ -37,6 +37,10 @@ func Native(body []byte, report *ingest.Report) error {
 		for name := range r.members() {
 			if field := ingest.FieldNamed(string(name)); field != nil {
 				readField(r, field, report)
+			} else if string(name) == "owner" {
+				report.Owner = new(r.stringOnly()) // a value that is no mark is nobody's
+			} else if string(name) == "firstCrash" {
+				report.FirstCrash = r.isTrue()
 			}
 		}
 	})
@@ -52,11 +56,25 @@ func Native(body []byte, report *ingest.Report) error {
 	return nil
 }
 
+// NativeOwner returns the owner's mark from the start of a report, or "" if it is not there.
+func NativeOwner(head []byte) (mark string) {
+	walk(bytes.TrimPrefix(head, byteOrderMark), func(r *reader) {
+		for name := range r.members() {
+			if string(name) == "owner" {
+				mark = r.stringOnly()
+			}
+		}
+	})
+	return mark
+}
+
 func readField(r *reader, field *ingest.Field, report *ingest.Report) {
 	switch value := field.Pointer(report).(type) {
 	case *string:
-		if *value = ""; field.Numeric || r.kind() == '"' {
+		if field.Numeric {
 			*value = r.text()
+		} else {
+			*value = r.stringOnly()
 		}
 	case *int64:
 		if *value = 0; r.kind() == '0' {

@@ -162,6 +162,14 @@ func (r *reader) text() string {
 	return string(r.unquoted)
 }
 
+// stringOnly returns a string, and "" for a number too.
+func (r *reader) stringOnly() string {
+	if r.kind() != '"' {
+		return ""
+	}
+	return r.text()
+}
+
 // scalar returns a string, a number or a boolean as text.
 func (r *reader) scalar() string {
 	if kind := r.kind(); kind == 't' || kind == 'f' {

@@ -1,7 +1,9 @@
 package intake
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"sync"
 	"time"
@@ -78,14 +80,22 @@ func readReports(ctx context.Context, c echo.Context, reserved *reservation, all
 }
 
 // bodyStartMatches reports whether test holds for the start of a plain or gzipped body. It
-// reserves nothing, so it is fit for a caller who was refused.
+// reserves nothing, so it is fit for a caller who was refused. The body can still be read whole.
 func bodyStartMatches(r *http.Request, test func(head []byte) bool) bool {
 	sent, unpacked := newBuffer(), newBuffer()
 	defer sent.free()
 	defer unpacked.free()
 	encoding, err := plainOrGzip.of(r.Header)
+	if err != nil {
+		return false
+	}
+	err = sent.fill(r.Body, smallBody)
+	r.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(bytes.Clone(sent.data)), r.Body), r.Body}
 	switch {
-	case err != nil || sent.fill(r.Body, smallBody) != nil:
+	case err != nil:
 		return false
 	case encoding == nil:
 		return test(sent.data)

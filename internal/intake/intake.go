@@ -4,19 +4,25 @@ package intake
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/owner"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 // Config sets up the Handlers.
 type Config struct {
 	Web            *web.Server
+	Auth           *auth.Authenticator
+	Marks          *owner.Marks
 	Pipeline       *ingest.Pipeline
 	AllowAnonymous bool
 	Metrics        prometheus.Registerer
+	Now            func() time.Time
 }
 
 // Handlers take reports in each of the supported formats.

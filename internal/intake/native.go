@@ -18,7 +18,18 @@ var (
 
 // Native takes one report in the service's own format. The content type is not
 // looked at: a beacon sends text/plain, and curl a form's type.
-func (h *Handlers) Native(c echo.Context) error { return h.admit(c, nil, h.NativeFrom) }
+func (h *Handlers) Native(c echo.Context) error {
+	ctx, cancel := reportContext(c)
+	defer cancel()
+	who, err := h.config.Web.Identify(c, h.config.AllowAnonymous)
+	if isUnauthenticated(err) && bodyStartMatches(c.Request(), h.hasRecentMark) {
+		who, err = h.config.Web.Identify(c, true)
+	}
+	if err != nil {
+		return err
+	}
+	return h.NativeFrom(ctx, c, callerOf(c, who))
+}
 
 // NativeFrom is Native for a caller who has signed in some other way.
 func (h *Handlers) NativeFrom(ctx context.Context, c echo.Context, caller ingest.Caller) error {

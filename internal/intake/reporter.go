@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
@@ -33,25 +34,37 @@ func (h *Handlers) CountRefusals(handler echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// admit lets those who may report through to handler. The context outlives the
-// connection: a tab that reports as it closes does not wait for the answer.
+// admit lets those who may report through to handler.
 //
 // Each view of a signed-out page may send a Sentry session or a deprecation notice. To
-// refuse those loses no report, so they are not counted as refused. noReport, if set,
-// recognises such a body by its first bytes.
+// refuse those loses no report, so they are not counted as refused. noReport recognises
+// such a body by its first bytes.
 func (h *Handlers) admit(c echo.Context, noReport func(head []byte) bool, handler reportHandler) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Request().Context()), web.Deadline)
+	ctx, cancel := reportContext(c)
 	defer cancel()
 	who, err := h.config.Web.Identify(c, h.config.AllowAnonymous)
 	if err != nil {
-		if noReport != nil && bodyStartMatches(c.Request(), noReport) {
+		if bodyStartMatches(c.Request(), noReport) {
 			return uncounted{err}
 		}
 		return err
 	}
+	return handler(ctx, c, callerOf(c, who))
+}
+
+// reportContext outlives the connection: a tab that reports as it closes does not wait for the answer.
+func reportContext(c echo.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(c.Request().Context()), web.Deadline)
+}
+
+func callerOf(c echo.Context, who auth.Identity) ingest.Caller {
 	caller := ingest.Caller{UserID: who.UserID, Known: who.Known}
 	if caller.UserID == "" {
 		caller.Address, _ = netip.ParseAddr(c.RealIP())
 	}
-	return handler(ctx, c, caller)
+	return caller
+}
+
+func isUnauthenticated(err error) bool {
+	return errors.Is(err, auth.ErrNoCredentials) || errors.Is(err, auth.ErrInvalid)
 }

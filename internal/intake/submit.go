@@ -23,6 +23,9 @@ func (h *Handlers) submit(ctx context.Context, c echo.Context, caller ingest.Cal
 	for i := range reports {
 		reports[i].UserAgent = cmp.Or(reports[i].UserAgent, c.Request().UserAgent())
 	}
+	if len(reports) == 1 && reports[0].Owner != nil { // only the service's own format has marks
+		caller = h.attribute(c, caller, &reports[0])
+	}
 	result, err = h.config.Pipeline.Submit(ctx, caller, reports...)
 	reserved.release() // slowFlood may pause
 

@@ -1,0 +1,42 @@
+package intake
+
+import (
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/format"
+	"github.com/clienterrors/clienterrors/internal/owner"
+	"github.com/clienterrors/clienterrors/internal/web"
+	"github.com/clienterrors/clienterrors/scrub"
+)
+
+// tooSoonToReturn is less time than a user needs to sign out and in again.
+const tooSoonToReturn = 3 * time.Second
+
+// attribute compares a report's mark with the caller's, and so decides whose report it is.
+func (h *Handlers) attribute(c echo.Context, caller ingest.Caller, report *ingest.Report) ingest.Caller {
+	callersMark := h.config.Marks.Of(caller.UserID, caller.Known)
+	c.Response().Header().Set(web.HeaderOwner, callersMark)
+	if owner.Same(*report.Owner, callersMark) {
+		if h.config.Now().Sub(report.OccurredAt) > tooSoonToReturn {
+			caller.EarlierUserID = new("") // it may have arrived while its owner was away
+		}
+		return caller
+	}
+	marked := h.config.Marks.Open(*report.Owner)
+	caller.NotOwner = true
+	if marked.UserID != "" {
+		caller.EarlierUserID = &marked.UserID
+		// Either of the two may have been at the page.
+		caller.Known = scrub.NewKnown(append(marked.Known.Values(), caller.Known.Values()...)...)
+	}
+	return caller
+}
+
+// hasRecentMark reports whether a body starts a report whose owner was lately signed in.
+// Such a report is taken from a signed-out caller, whatever AllowAnonymous says.
+func (h *Handlers) hasRecentMark(head []byte) bool {
+	return h.config.Marks.Open(format.NativeOwner(head)).Recent
+}

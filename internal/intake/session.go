@@ -1,0 +1,81 @@
+package intake
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/auth"
+	"github.com/clienterrors/clienterrors/internal/format"
+	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/web"
+)
+
+const maxSessionBody = 4 << 10
+
+var errSessionTooLarge = problem.New(problem.TooLarge, "The body is over 4 KiB.",
+	"Send only app, environment, appVersion and started.")
+
+// visitor is the sender of a session, who need not be signed in.
+type visitor struct {
+	ingest.Caller
+	// unknown says that the visitor has a credential which could not be checked.
+	unknown bool
+}
+
+// Session counts the start of a visit, and gives the page its user's mark.
+func (h *Handlers) Session(c echo.Context) error {
+	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+	who, err := h.identifyVisitor(c)
+	if err != nil {
+		return err
+	}
+	body := newBuffer()
+	defer body.free()
+	if err := web.BodyError(body.fill(c.Request().Body, maxSessionBody+1)); err != nil {
+		return err
+	} else if len(body.data) > maxSessionBody {
+		return errSessionTooLarge
+	}
+	update, err := format.Session(body.data)
+	if err != nil {
+		return err
+	}
+
+	answer := struct {
+		Owner   *string `json:"owner"`
+		Counted bool    `json:"counted"`
+	}{Counted: update.Started > 0 && h.counts(who)}
+	if !who.unknown {
+		answer.Owner = new(h.config.Marks.Of(who.UserID, who.Known))
+	}
+	return c.JSON(http.StatusOK, answer)
+}
+
+// identifyVisitor refuses only a page of a site that is not allowed, and a token that may not report.
+func (h *Handlers) identifyVisitor(c echo.Context) (visitor, error) {
+	r := c.Request()
+	if h.config.Auth.MustAskApp(r) && !h.config.Auth.TakeSpareCall(r) {
+		return h.unknownVisitor(c)
+	}
+	who, err := h.config.Web.Identify(c, true)
+	switch {
+	case errors.Is(err, auth.ErrUnavailable):
+		return h.unknownVisitor(c)
+	case errors.Is(err, auth.ErrInvalid): // a bearer token that has lapsed
+		err = h.config.Web.CheckOrigin(c)
+	}
+	return visitor{Caller: callerOf(c, who)}, err
+}
+
+func (h *Handlers) unknownVisitor(c echo.Context) (visitor, error) {
+	return visitor{Caller: callerOf(c, auth.Identity{}), unknown: true}, h.config.Web.CheckOrigin(c)
+}
+
+// counts reports whether a visitor's sessions are counted. Those of a visitor whose
+// reports would be refused are not, since they could never be seen to crash.
+func (h *Handlers) counts(who visitor) bool {
+	return who.UserID != "" || who.unknown || h.config.AllowAnonymous
+}
