@@ -47,6 +47,10 @@ paths:
           headers:
             X-Request-Id: { $ref: "#/components/headers/RequestId" }
             Retry-After: { $ref: "#/components/headers/RetryAfter" }
+            Clienterrors-Owner: { description: "The caller's mark, if the report had `owner`.", schema: { type: string } }
+            Clienterrors-Ignored:
+              description: Set if a report with `firstCrash` is noise or in an ignored group, so that its session has not crashed yet.
+              schema: { type: string, enum: ["true"] }
           content:
             application/json:
               schema: { $ref: "#/components/schemas/AssistantClientErrorResponseV1" }
@@ -481,6 +485,44 @@ paths:
         "503": *unavailable
         "504": *timeout
 
+  /qqq/v1/assistant/client-errors/session:
+    post:
+      tags: [reporting]
+      operationId: startSession
+      summary: Count a session, and get the caller's mark
+      description: It needs no sign-in, and takes no token. The content type is not looked at. The body is at most 4 KiB.
+      security: [{}, { bearer: [] }, { cookie: [] }]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                app: { type: string, nullable: true }
+                environment: { type: string, nullable: true }
+                appVersion: { type: string, nullable: true }
+                started: { type: boolean, description: "Counts one session. Without it, the request only asks for the mark." }
+          "*/*": {}
+      responses:
+        "200":
+          description: The caller's mark.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [owner, counted]
+                properties:
+                  owner:
+                    type: string
+                    nullable: true
+                    description: The mark. It is empty for a signed-out caller, and null if the service cannot tell who the caller is.
+                  counted:
+                    type: boolean
+                    description: False without `started`, and for a signed-out caller unless `CLIENTERRORS_ALLOW_ANONYMOUS` is set.
+        "400": *invalid
+        "403": *forbidden
+        "413": *tooLarge
+
   /qqq/v1/assistant/client-errors/sentry:
     post:
       tags: [reporting]
@@ -796,6 +838,13 @@ components:
         optional field becomes null, and unknown fields are ignored.
       required: [scope, message]
       properties:
+        owner:
+          type: string
+          writeOnly: true
+          description: |
+            The mark, from the session request, of the user whose crash this was. If that is not the caller, the report is
+            stored with no user. Without it, the report is the caller's.
+        firstCrash: { type: boolean, writeOnly: true, description: "Counts the report's session as crashed, once for each `reportId`." }
         scope: { type: string, minLength: 1, maxLength: 64, example: window.error, description: Where the error was caught. }
         message: { type: string, minLength: 1, maxLength: 500 }
         errorName: { type: string, nullable: true, maxLength: 100, example: TypeError }

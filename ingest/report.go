@@ -57,6 +57,10 @@ type Report struct {
 
 	// UserAgent is reduced to a browser and an OS. It is never stored.
 	UserAgent string `json:"-" validate:"-"`
+	// Owner is the mark of the user whose crash this was, or nil if the report does not say. It is never stored.
+	Owner *string `json:"-" validate:"-"`
+	// FirstCrash says that the report's session had not crashed before. It is only counted.
+	FirstCrash bool `json:"-" validate:"-"`
 }
 
 // Trace returns what grouping and source maps read of a cleaned report.

@@ -135,3 +135,15 @@ func rarityOf(word string) rarity {
 	}
 	return rare
 }
+
+// Values returns values from which NewKnown makes a Known that finds the same.
+func (k *Known) Values() []string {
+	if k == nil {
+		return nil
+	}
+	words := make([]string, len(k.words))
+	for i, word := range k.words {
+		words[i] = word.text
+	}
+	return append([]string{strings.Join(words, " ")}, k.phones...)
+}

@@ -153,6 +153,9 @@ func TestRealExchangesMatchTheSpec(t *testing.T) {
 	c.check(413, s.Post("ada", strings.Repeat(" ", 1<<20+1)))
 	c.check(415, s.Post("ada", minimal, "Content-Encoding", "zstd"))
 
+	c.check(200, s.Do("POST", "/session", admin, object{"appVersion": "2", "started": true}))
+	c.check(400, s.Do("POST", "/session", "", "[", "Content-Type", "text/plain"))
+
 	const envelope = `{"event_id":"9ec79c33ec9942ab8353589fcb2e04dc"}` + "\n" + `{"type":"event"}` + "\n" + `{"message":"m"}`
 	c.check(200, s.Do("POST", "/sentry", s.Token("eve"), envelope, "Content-Type", "text/plain"))
 	c.check(429, s.Do("POST", "/sentry/api/1/envelope/", s.Token("eve"), envelope, "Content-Type", "text/plain"))

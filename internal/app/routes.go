@@ -21,6 +21,8 @@ func (s *service) addRoutes(h *api.Handlers) {
 	e.POST(p+"/sentry", sentry)
 	e.POST(p+"/sentry/api/:project/envelope", sentry)
 	e.POST(p+"/reporting", in.CountRefusals(in.Reporting()))
+	e.POST(p+"/session", in.Session)
+	e.GET(p+"/session", web.PostOnly)
 	e.GET(p+"/sentry", web.PostOnly)
 	e.GET(p+"/reporting", web.PostOnly)
 	e.Match(getOrHead, p+"/sdk.js", web.Script(clienterrors.BrowserSDK))
