@@ -64,7 +64,7 @@ func TestConsoleLinkWorksOnceAndSoon(t *testing.T) {
 			t.Errorf("a link that is %s signs in", why)
 		}
 	}
-	wantPage(t, s.Get(s.Origin+s.Get(link, "").Header.Get("Location"), ""), 401, "That link did not sign you in", "A link works once, within 15 minutes")
+	wantPage(t, s.Get(s.Origin+s.Get(link, "").Header.Get("Location"), ""), 401, "That link did not sign you in", "used already", "A link works once, within 15 minutes")
 	wantPage(t, open(s, name+"="+lateTicket), 401)
 	wantProblem(t, s.Get("/groups", lateTicket), 401, "UNAUTHENTICATED")
 	wantProblem(t, s.Get("/groups", session), 401, "UNAUTHENTICATED")
@@ -78,6 +78,7 @@ func TestConsoleLinkWorksOnceAndSoon(t *testing.T) {
 	if lateTicket == "" || signInBy(t, s, late) != "" {
 		t.Errorf("%s is malformed, or has not expired", late)
 	}
+	wantPage(t, s.Get(s.Origin+s.Get(late, "").Header.Get("Location"), ""), 401, "It has expired")
 	wantPage(t, open(s, cookie), 200)
 	s.Advance(12 * time.Hour)
 	wantPage(t, open(s, cookie), 401)

@@ -1,13 +1,16 @@
 package app_test
 
 import (
+	"fmt"
 	"html"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
+	"net/http/httptest"
 	"net/url"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -94,12 +97,13 @@ func TestSignOutEndsTheSessionOnEveryReplica(t *testing.T) {
 	wantPage(t, send(replica, http.MethodGet, "/console/reports"), 200)
 
 	s.Exec(`ALTER TABLE clienterrors_console_session ADD CONSTRAINT refuses CHECK (NOT ended)`)
-	if failed := send(s, http.MethodPost, "/console/sign-out"); failed.Status != 500 || failed.Header.Get("Set-Cookie") != "" {
+	failed := send(s, http.MethodPost, "/console/sign-out")
+	if wantPage(t, failed, 500, "You are still signed in", "Sign out again"); failed.Header.Get("Set-Cookie") != "" {
 		t.Errorf("a sign-out that failed answered %d %v", failed.Status, failed.Header)
 	}
 	s.Exec(`ALTER TABLE clienterrors_console_session DROP CONSTRAINT refuses`)
 
-	send(s, http.MethodPost, "/console/sign-out")
+	wantPage(t, s.Get(s.Origin+send(s, http.MethodPost, "/console/sign-out").Header.Get("Location"), ""), 401, "You have signed out")
 	for _, s := range []*apptest.Service{s, replica, apptest.StartOn(t, s.DatabaseURL)} {
 		wantPage(t, send(s, http.MethodGet, "/console/reports"), 401)
 		wantPage(t, openWith(s, "/console/reports", other), 200)
@@ -128,28 +132,85 @@ func TestATokenIsExchangedForASessionOfTheSameUser(t *testing.T) {
 		wantProblem(t, s.Do(http.MethodPost, "/console/session", "", nil, headers...), 401, "UNAUTHENTICATED")
 	}
 
-	wantPage(t, openWith(apptest.StartOn(t, s.DatabaseURL, "--admins", "another"), "/console/reports", root), 401)
+	wantPage(t, openWith(apptest.StartOn(t, s.DatabaseURL, "--admins", "another"), "/console/groups/1", root), 403)
 	exchange(t, s, s.Token("bob"), "Cookie", ada.Name+"="+ada.Value)
 	wantPage(t, openWith(s, "/console/reports", ada), 401)
 }
 
-func TestASessionLastsAsLongAsItsTokenWithinBounds(t *testing.T) {
+func TestASessionEndsWhenItsTokenExpires(t *testing.T) {
 	s := apptest.Start(t)
-	for ttl, want := range map[time.Duration]time.Duration{5 * time.Minute: time.Hour, 3 * time.Hour: 3 * time.Hour, 720 * time.Hour: 12 * time.Hour} {
-		claims := jwt.MapClaims{"sub": "7", "name": "Ada Lovelace", "exp": time.Now().Add(ttl).Unix()}
+	for ttl, want := range map[time.Duration]time.Duration{5 * time.Minute: 5 * time.Minute, 3 * time.Hour: 3 * time.Hour, 720 * time.Hour: 12 * time.Hour} {
+		claims := jwt.MapClaims{"sub": "7", "name": "Ada Lovelace", "exp": time.Now().Add(ttl).Unix(), "padding": strings.Repeat("x", 8000)}
 		token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(apptest.Secret))
 		apptest.Must(t, err)
 		session := exchange(t, s, token)
-		if got := (time.Duration(session.MaxAge) * time.Second).Round(time.Hour); got != want {
-			t.Errorf("a token of %s gave a session of %s", ttl, got)
+		if got := (time.Duration(session.MaxAge) * time.Second).Round(5 * time.Minute); got != want || len(session.Value) > 1000 {
+			t.Errorf("a token of %s gave a session of %s, in %d bytes", ttl, got, len(session.Value))
 		}
+		wantPage(t, openWith(s, "/console/help", session), 200, "Ada Lovelace")
 		s.Advance(want + time.Second)
-		wantPage(t, openWith(s, "/console/help", session), 401)
+		wantPage(t, openWith(s, "/console/help", session), 401, "Your session has ended")
 		s.Advance(-want - time.Second)
 	}
-	if rows := testkit.SQL(t, s.DatabaseURL, `SELECT s::text FROM clienterrors_console_session s`); len(rows) != 3 || strings.Contains(rows[0][0], "Ada") {
-		t.Errorf("the sessions are stored as %v", rows)
+	if rows := testkit.SQL(t, s.DatabaseURL, `SELECT id FROM clienterrors_console_session WHERE position('Bearer' IN sealed_token) = 0`); len(rows) != 3 {
+		t.Errorf("%d of 3 sessions keep their token unreadable", len(rows))
 	}
+}
+
+// startWithApp starts a service that asks an app about sessions. The app takes a credential
+// for the user of that name, and answers with the status that the test has set.
+func startWithApp(t *testing.T, flags ...string) (*apptest.Service, *atomic.Int32) {
+	var status atomic.Int32
+	status.Store(http.StatusOK)
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		user := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ") + strings.TrimPrefix(r.Header.Get("Cookie"), "sessionId=")
+		w.WriteHeader(int(status.Load()))
+		fmt.Fprintf(w, `{"id":%q}`, user)
+	}))
+	t.Cleanup(app.Close)
+	return apptest.Start(t, append(flags, "--session-url", app.URL, "--admins", "root")...), &status
+}
+
+func TestASessionEndsWhenTheAppSignsItsTokenOut(t *testing.T) {
+	s, appStatus := startWithApp(t)
+	session := exchange(t, s, "root")
+	openWhile := func(status int32) apptest.Answer {
+		appStatus.Store(status)
+		s.Advance(31 * time.Second)
+		return openWith(s, "/console/releases", session)
+	}
+	wantPage(t, openWhile(http.StatusBadGateway), 503)
+	wantPage(t, openWhile(http.StatusOK), 200)
+	wantPage(t, openWhile(http.StatusUnauthorized), 401, "Your session has ended")
+	wantPage(t, openWhile(http.StatusOK), 401)
+}
+
+func TestATokensSessionYieldsToTheAppsNextUser(t *testing.T) {
+	s, _ := startWithApp(t)
+	beside := func(session *http.Cookie, appUser string) apptest.Answer {
+		return s.Do(http.MethodGet, "/console/releases", "", nil, "Cookie", session.Name+"="+session.Value+"; sessionId="+appUser)
+	}
+	session := exchange(t, s, "root")
+	wantPage(t, beside(session, "root"), 200)
+	wantPage(t, beside(session, "bob"), 403, `title="bob"`)
+	wantPage(t, openWith(s, "/console/releases", session), 401)
+
+	session = exchange(t, s, "root")
+	wantPage(t, s.Do(http.MethodGet, "/console/releases", "bob", nil, "Cookie", session.Name+"="+session.Value), 403)
+
+	// A user of the app may choose an admin's token, or a link, for the console.
+	session = exchange(t, s, s.AdminToken(), "Cookie", "sessionId=ada")
+	wantPage(t, beside(session, "ada"), 200)
+	wantPage(t, beside(session, "bob"), 403)
+	byLink := signInBy(t, s, consoleLink(t, s, withSecret...))
+	wantPage(t, s.Do(http.MethodGet, "/console/releases", "", nil, "Cookie", byLink+"; sessionId=bob"), 200)
+}
+
+func TestTheProviderIsOfferedWhileTheAppCannotBeAsked(t *testing.T) {
+	issuer := testkit.FreeAddr(t)
+	s, appStatus := startWithApp(t, "--console-oidc-issuer", "http://"+issuer, "--console-oidc-client-id", "console")
+	appStatus.Store(http.StatusBadGateway)
+	wantPage(t, s.Do(http.MethodGet, "/console", "", nil, "Cookie", "sessionId=ada"), 503, "cannot be asked", "Sign in with "+issuer)
 }
 
 func TestASharedPageOpensAfterALink(t *testing.T) {

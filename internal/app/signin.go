@@ -78,7 +78,7 @@ const exchangesPerMinute = 10
 func (s *service) consoleSignIn() console.SignInConfig {
 	config := console.SignInConfig{
 		Sessions: &signin.Sessions{
-			Tickets: s.tickets, DB: s.db.Pool, Admins: s.settings.admins(),
+			Tickets: s.tickets, DB: s.db.Pool, Auth: s.auth, Admins: s.settings.admins(),
 			Exchanges: ratelimit.NewMemory(exchangesPerMinute, s.Now),
 		},
 		URL: s.settings.consoleURL(),

@@ -30,6 +30,8 @@ type viewer struct {
 	auth.Identity
 	// HasSession is set when the sign-in is the console's own, which it can end.
 	HasSession bool
+	// ByToken is set when that session was opened with a bearer token.
+	ByToken bool
 }
 
 // Guard wraps every page of the console. It sets the headers that confine a
@@ -66,15 +68,15 @@ func (con *Console) SignedIn(handler web.UserHandler) echo.HandlerFunc {
 		return handler(c, who)
 	})
 	return func(c echo.Context) error {
-		who, found, err := con.findSession(c)
+		holder, err := con.findSession(c)
 		if err != nil {
 			return err
 		}
-		if !found {
+		if holder == nil {
 			return asUserOfApp(c)
 		}
-		c.Set(viewerKey, viewer{Identity: who, HasSession: true})
-		return handler(c, who)
+		c.Set(viewerKey, viewer{Identity: holder.Identity, HasSession: true, ByToken: holder.ByToken})
+		return handler(c, holder.Identity)
 	}
 }
 
@@ -91,16 +93,25 @@ func (con *Console) Admin(handler web.UserHandler) echo.HandlerFunc {
 // NotFound answers the paths under the console that are no page.
 func (*Console) NotFound(echo.Context) error { return errNoPage }
 
+// problemPage is the data of the templates "problem" and "still-signed-in".
+type problemPage struct {
+	Code                     problem.Code
+	Message, Hint, RequestID string
+}
+
 func (con *Console) showProblem(c echo.Context, err error) error {
 	p, status := con.config.Server.Explain(c, err)
+	view := problemPage{p.Code, p.Message, p.Hint, c.Response().Header().Get(echo.HeaderXRequestID)}
 	switch {
-	case status == http.StatusUnauthorized:
+	case c.Path() == con.home+SignOutRoute:
+		return con.render(c, status, "still-signed-in", "You are still signed in", view)
+	case status == http.StatusUnauthorized && hadSession(c):
+		return con.showSignIn(c, status, signInPage{Next: con.rememberPage(c), Problem: errSessionEnded, Ended: true})
+	case errors.Is(err, auth.ErrNoCredentials):
 		return con.showSignIn(c, status, signInPage{Next: con.rememberPage(c)})
-	case errors.Is(err, errNotAdmin):
+	case status == http.StatusUnauthorized, errors.Is(err, errNotAdmin), errors.Is(err, auth.ErrUnavailable):
+		// The provider and links work even while the app cannot be asked.
 		return con.showSignIn(c, status, signInPage{Next: con.rememberPage(c), Problem: p})
 	}
-	return con.render(c, status, "problem", http.StatusText(status), struct {
-		Code                     problem.Code
-		Message, Hint, RequestID string
-	}{p.Code, p.Message, p.Hint, c.Response().Header().Get(echo.HeaderXRequestID)})
+	return con.render(c, status, "problem", http.StatusText(status), view)
 }

@@ -7,11 +7,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/signin"
 )
 
-const sessionCookie = "clienterrors_console"
+const (
+	sessionCookie = "clienterrors_console"
+	// hadSessionCookie outlasts the session's own, so that the sign-in page can say that a session has ended.
+	hadSessionCookie     = "clienterrors_had_session"
+	hadSessionCookieLife = 7 * day
+)
 
 // SignOut ends the session on the server. If that fails the cookie stays, so that the person can try again.
 func (con *Console) SignOut(c echo.Context) error {
@@ -19,7 +23,8 @@ func (con *Console) SignOut(c echo.Context) error {
 		return err
 	}
 	con.clearCookie(c, sessionCookie)
-	return c.Redirect(http.StatusSeeOther, con.home)
+	con.clearCookie(c, hadSessionCookie)
+	return c.Redirect(http.StatusSeeOther, con.noticePage(errSignedOut))
 }
 
 // setSession gives the browser a new session. It ends the one that this replaces,
@@ -28,20 +33,28 @@ func (con *Console) setSession(c echo.Context, session signin.Session) error {
 	if err := con.endSessions(c); err != nil {
 		return err
 	}
-	con.setCookie(c, sessionCookie, session.Ticket, session.Life)
+	con.setCookie(c, sessionCookie, session.Ticket, max(session.Life, time.Second))
+	con.setCookie(c, hadSessionCookie, "1", hadSessionCookieLife)
 	if _, err := c.Cookie(nextCookie); err == nil {
 		con.clearCookie(c, nextCookie)
 	}
 	return nil
 }
 
-func (con *Console) findSession(c echo.Context) (who auth.Identity, found bool, err error) {
+// findSession returns the holder of the request's session, or nil.
+func (con *Console) findSession(c echo.Context) (holder *signin.Holder, err error) {
 	for _, ticket := range sessionTickets(c) {
-		if who, found, err = con.config.SignIn.Sessions.Find(c.Request().Context(), ticket); found || err != nil {
+		if holder, err = con.config.SignIn.Sessions.Find(c.Response().Header(), c.Request(), ticket); holder != nil || err != nil {
 			break
 		}
 	}
-	return who, found, err
+	return holder, err
+}
+
+// hadSession reports whether the browser was given a session, and has not signed out of it.
+func hadSession(c echo.Context) bool {
+	_, err := c.Cookie(hadSessionCookie)
+	return err == nil || len(sessionTickets(c)) > 0
 }
 
 func (con *Console) endSessions(c echo.Context) error {

@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -18,10 +17,11 @@ import (
 // The routes of signing in, under Route.
 const (
 	SignInRoute   = "/sign-in"
-	BadLinkRoute  = SignInRoute + "/bad-link"
+	NoticeRoute   = SignInRoute + "/:notice"
 	OIDCRoute     = SignInRoute + "/oidc"
 	CallbackRoute = SignInRoute + "/callback"
 	SessionRoute  = "/session"
+	SignOutRoute  = "/sign-out"
 )
 
 // flowCookie begins the name of the cookie that ties a sign-in at the provider to
@@ -51,6 +51,8 @@ type signInPage struct {
 	Next string
 	// Problem says why the last attempt failed, if there was one.
 	Problem *problem.Error
+	// Ended is set when a session has ended by itself. The page may then renew it with the app's next token.
+	Ended bool
 	// Provider is the provider's host, and ProviderLink starts a sign-in there. Both are empty without one.
 	Provider, ProviderLink string
 	LinkMinutes            float64
@@ -85,24 +87,20 @@ func (con *Console) SignIn(c echo.Context) error {
 		return con.showSignIn(c, http.StatusUnauthorized, signInPage{Next: next})
 	}
 	session, err := con.config.SignIn.Sessions.StartByLink(c.Request().Context(), ticket)
-	switch {
-	case err == nil:
-		err = con.setSession(c, session)
-	case errors.Is(err, signin.ErrBadLink):
-		var signedIn bool
-		if _, signedIn, err = con.findSession(c); !signedIn {
-			next = con.home + BadLinkRoute
+	if refusal := con.noticePage(err); refusal != "" {
+		// An admin who opens their own link again loses nothing by it.
+		if holder, _ := con.findSession(c); holder == nil || !holder.Admin {
+			next = refusal
 		}
+		return c.Redirect(http.StatusSeeOther, next)
 	}
 	if err != nil {
 		return err // the database is down, so the link is not used and a reload tries it again
 	}
+	if err := con.setSession(c, session); err != nil {
+		return err
+	}
 	return c.Redirect(http.StatusSeeOther, next)
-}
-
-// BadLink is where a link leads that did not work.
-func (con *Console) BadLink(c echo.Context) error {
-	return con.showFailedSignIn(c, signin.ErrBadLink, con.nextPage(c))
 }
 
 // ExchangeToken trades a bearer token of the app for a session of the same user.
@@ -110,7 +108,7 @@ func (con *Console) ExchangeToken(c echo.Context, who auth.Identity) error {
 	if who.FromCookie {
 		return errNeedsBearer
 	}
-	session, err := con.config.SignIn.Sessions.StartByToken(c.Request().Context(), who)
+	session, err := con.config.SignIn.Sessions.StartByToken(c.Response().Header(), c.Request(), who)
 	if err != nil {
 		return err
 	}
@@ -160,7 +158,7 @@ func (con *Console) FinishOIDC(c echo.Context) error {
 	ctx := c.Request().Context()
 	flow, err := c.Cookie(flowCookie + c.QueryParam("state"))
 	if err != nil {
-		if _, signedIn, _ := con.findSession(c); signedIn { // as after the browser's Back button
+		if holder, _ := con.findSession(c); holder != nil { // as after the browser's Back button
 			return c.Redirect(http.StatusSeeOther, con.nextPage(c))
 		}
 		return con.showFailedSignIn(c, signin.ErrUnknownFlow, con.nextPage(c))

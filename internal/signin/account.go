@@ -3,6 +3,7 @@ package signin
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
@@ -22,10 +23,10 @@ type Account struct {
 
 // accountIn reads the claims of an ID token, or those of the UserInfo endpoint.
 func accountIn(subject string, claims map[string]any) Account {
-	// Cognito sends its flag as a string. Entra ID has xms_edov in its place.
-	flag := cmp.Or(claims["email_verified"], claims["xms_edov"])
+	// Entra ID has xms_edov in place of the standard flag. Either may be a boolean, a number or a string.
+	flag, _ := strconv.ParseBool(fmt.Sprint(cmp.Or(claims["email_verified"], claims["xms_edov"])))
 	email, _ := claims["email"].(string)
-	return Account{Subject: subject, Name: auth.DisplayName(claims, ""), Email: email, Verified: email != "" && (flag == true || flag == "true")}
+	return Account{Subject: subject, Name: auth.DisplayName(claims, ""), Email: email, Verified: email != "" && flag}
 }
 
 // completedBy fills in what the ID token lacked. An address is verified only by the claims that gave it.
@@ -62,11 +63,12 @@ func (a Account) userID() string {
 
 // refusal tells a person whom ADMINS does not list what would let them in.
 func (a Account) refusal() error {
-	message := "The provider has not verified an e-mail address of yours."
+	hint := fmt.Sprintf("To let you in, an operator can add %s to CLIENTERRORS_ADMINS.", a.userID())
 	if a.Verified {
-		message = "Your account is not one of the admins."
+		return problem.New(problem.Forbidden, "Your account is not one of the admins.", hint)
 	}
-	return problem.New(problem.Forbidden, message, fmt.Sprintf("To let you in, an operator can add %s to CLIENTERRORS_ADMINS.", a.userID()))
+	return problem.New(problem.Forbidden, "The provider has not verified an e-mail address of yours.",
+		hint+" With Entra ID, they can instead add the optional claims email and xms_edov to the app registration.")
 }
 
 // NamesAProviderAccount reports whether an entry of ADMINS is for the console's

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -111,16 +112,34 @@ func (o *OIDC) Begin(callback, next string, askAgain bool) (Flow, error) {
 	flow := flowClaims{o.Tickets.newClaims(forFlow, FlowLife), rand.Text(), oauth2.GenerateVerifier(), callback, next}
 	options := []oauth2.AuthCodeOption{oidc.Nonce(flow.Nonce), oauth2.S256ChallengeOption(flow.Verifier)}
 	if askAgain {
-		options = append(options, oauth2.SetAuthURLParam("prompt", "login"))
+		options = append(options, oauth2.SetAuthURLParam("prompt", promptForAnotherAccount(provider)))
 	}
 	return Flow{URL: o.client(provider, callback).AuthCodeURL(flow.ID, options...), State: flow.ID, Ticket: o.Tickets.sign(flow)}, nil
+}
+
+// googleHost is where Google signs people in.
+const googleHost = "accounts.google.com"
+
+// promptForAnotherAccount returns the value of prompt that lets a person choose another account.
+// The standard requires only login, and a provider may refuse a value that it does not list.
+// Google is the exception: it has select_account and no login, and lists neither.
+func promptForAnotherAccount(provider *oidc.Provider) string {
+	var configuration struct {
+		Prompts []string `json:"prompt_values_supported"`
+	}
+	_ = provider.Claims(&configuration) // a malformed list counts as none
+	isGoogle := strings.HasPrefix(provider.Endpoint().AuthURL, "https://"+googleHost+"/")
+	if isGoogle || slices.Contains(configuration.Prompts, "select_account") {
+		return "select_account"
+	}
+	return "login"
 }
 
 // Finish ends the flow with that ticket, given the callback's query. It returns
 // the flow's next page also when the provider has refused.
 func (o *OIDC) Finish(ctx context.Context, ticket string, query url.Values) (_ Account, next string, err error) {
 	var flow flowClaims
-	if !o.Tickets.verify(ticket, forFlow, &flow) || flow.ID != query.Get("state") {
+	if o.Tickets.verify(ticket, forFlow, &flow) != nil || flow.ID != query.Get("state") {
 		return Account{}, "", ErrUnknownFlow
 	}
 	if query.Has("error") {

@@ -48,10 +48,10 @@ func (t Tickets) sign(claims jwt.Claims) string {
 	return ticket
 }
 
-// verify reads ticket into claims, and reports whether it is genuine, unexpired and meant for audience.
-func (t Tickets) verify(ticket, audience string, claims jwt.Claims) bool {
+// verify reads ticket into claims, and fails unless it is genuine, unexpired and meant for audience.
+func (t Tickets) verify(ticket, audience string, claims jwt.Claims) error {
 	_, err := jwt.ParseWithClaims(ticket, claims, func(*jwt.Token) (any, error) { return t.key, nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithAudience(audience),
 		jwt.WithExpirationRequired(), jwt.WithTimeFunc(t.now))
-	return err == nil
+	return err
 }
