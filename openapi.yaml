@@ -685,8 +685,10 @@ paths:
     get: { tags: [pages], operationId: showHelp, summary: "Help", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/sign-in:
     get: { tags: [pages], operationId: showSignIn, summary: "Choose how to sign in, or use a link", security: [], responses: *pageAnswers }
-  /qqq/v1/assistant/client-errors/console/sign-in/bad-link:
-    get: { tags: [pages], operationId: showBadLink, summary: "Where a used or expired link leads", security: [], responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/sign-in/{notice}:
+    parameters:
+      - { name: notice, in: path, required: true, schema: { type: string } }
+    get: { tags: [pages], operationId: showSignInNotice, summary: "Where a sign-out, or a link that did not work, leads", security: [], responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/sign-in/oidc:
     get: { tags: [pages], operationId: beginOIDC, summary: "Go to the OpenID Connect provider", security: [], responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/sign-in/callback:
