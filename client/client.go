@@ -79,8 +79,9 @@ func (c *Client) Report(ctx context.Context, report Report) (Result, error) {
 }
 
 // Enqueue hands a report to a background sender, and returns at once. During an outage
-// the report is kept and tried again for an hour. Enqueue drops it, and returns false,
-// when the queue is full, the service has asked for quiet, or the client is closed.
+// the report is kept and tried again for an hour, at the pace that the user's limit allows.
+// Enqueue drops it, and returns false, when the queue is full, the client is closed, or
+// the user is over their limit with no outage to explain it.
 func (c *Client) Enqueue(report Report) bool { return c.queue.add(report) }
 
 // Dropped counts the reports that were left to the background and were not stored.
@@ -115,6 +116,8 @@ func (c *Client) deliver(ctx context.Context, queued *queuedReport) (result outc
 		result, queued.retryAfter = postponed, failure.RetryAfter
 	} else if answer.Accepted {
 		result = stored
+	} else if answer.Limited {
+		result = limited
 	}
 	if err != nil && ctx.Err() == nil && (isFirstTurn || result == lost) {
 		c.warn(ctx, err)

@@ -3,10 +3,14 @@ package client_test
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/clienterrors/clienterrors/client"
 )
@@ -85,4 +89,47 @@ func TestAnUnansweredReportGoesOnInTheBackgroundIfThereIsRoom(t *testing.T) {
 			t.Errorf("sent %v later, want %v; %d dropped", got, want, c.Dropped())
 		}
 	})
+}
+
+// bucket is a transport that is down until a time, and then allows 30 reports a minute.
+type bucket struct {
+	upAt   time.Time
+	tokens *rate.Limiter
+	stored atomic.Int64
+}
+
+func (b *bucket) RoundTrip(r *http.Request) (*http.Response, error) {
+	next := limited
+	if time.Now().Before(b.upAt) {
+		next = gatewayPage
+	} else if b.tokens.Allow() {
+		next = accepted
+		b.stored.Add(1)
+	}
+	return (&fake{answers: []answer{next}}).RoundTrip(r)
+}
+
+func TestABacklogLosesNothingToTheLimitButAFloodDoes(t *testing.T) {
+	for _, outage := range []time.Duration{0, time.Second, 20 * time.Second, 30 * time.Minute} {
+		synctest.Test(t, func(t *testing.T) {
+			service := &bucket{upAt: time.Now().Add(outage), tokens: rate.NewLimiter(0.5, 30)}
+			c := (&fake{}).client(t, client.WithHTTPClient(&http.Client{Transport: service}))
+			burst := func() (stored int64) {
+				before := service.stored.Load()
+				for range 100 {
+					c.Enqueue(boom)
+				}
+				time.Sleep(time.Hour)
+				return service.stored.Load() - before
+			}
+			if outage > 0 {
+				if stored := burst(); stored != 100 || c.Dropped() != 0 {
+					t.Errorf("after an outage of %s, %d were stored and %d dropped", outage, stored, c.Dropped())
+				}
+			}
+			if stored := burst(); stored != 30 || c.Dropped() != 70 {
+				t.Errorf("of a flood, %d were stored and %d dropped", stored, c.Dropped())
+			}
+		})
+	}
 }

@@ -24,11 +24,16 @@ const (
 	lost
 	// postponed means that it failed in a way that a later attempt may get past.
 	postponed
+	// limited means that it was over the user's limit.
+	limited
 )
 
 // queue sends reports one at a time, from a goroutine that runs only while there are
 // any to send. It holds those that fail during an outage, tries one of them now and
 // then, and sends the rest as soon as any report is stored.
+//
+// The user's limit drops the reports of a flood. What has piled up in an outage is no
+// flood, so such a backlog waits for the limit and goes out at the pace that it allows.
 type queue struct {
 	size    int
 	deliver func(context.Context, *queuedReport) outcome
@@ -41,7 +46,9 @@ type queue struct {
 	// probe, if set, will move the first held report back to waiting.
 	probe      *time.Timer
 	quietUntil time.Time
-	closed     bool
+	// backlog is true from a failed attempt until the queue is empty.
+	backlog bool
+	closed  bool
 	// abandon cancels the running goroutine's work.
 	abandon context.CancelFunc
 }
@@ -57,6 +64,8 @@ type queuedReport struct {
 	// tried is closed when its present turn in waiting is over.
 	tried chan struct{}
 }
+
+func (r *queuedReport) outageWait() time.Duration { return max(r.retryAfter, probeInterval) }
 
 func newQueue(size int, deliver func(context.Context, *queuedReport) outcome) *queue {
 	return &queue{size: size, deliver: deliver, abandon: func() {}}
@@ -88,7 +97,7 @@ func (q *queue) addBuilt(build func() Report) {
 func (q *queue) addFailed(failed *queuedReport) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return !q.refuses() && q.hold(failed)
+	return !q.refuses() && q.hold(failed, failed.outageWait())
 }
 
 // release sends the held reports now.
@@ -96,6 +105,13 @@ func (q *queue) release() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.releaseFirst(len(q.held))
+}
+
+// noteFailure makes a backlog of the reports in the queue.
+func (q *queue) noteFailure() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.backlog = q.length() > 0
 }
 
 func (q *queue) quietFor(wait time.Duration) {
@@ -135,25 +151,40 @@ func (q *queue) drain(ctx context.Context) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for len(q.waiting) > 0 {
-		next, result := q.waiting[0], lost
+		next, result := q.waiting[0], limited
 		if ctx.Err() == nil && !q.isQuiet() {
 			q.mu.Unlock()
 			result = q.deliver(ctx, next)
 			q.mu.Lock()
 		}
-		if result == lost || result == postponed && !q.hold(next) {
+		if !q.keeps(next, result) {
 			q.dropped.Add(1)
 		}
 		q.waiting = slices.Delete(q.waiting, 0, 1)
+		q.backlog = q.backlog && q.length() > 0
 		close(next.tried)
 	}
 }
 
 // The methods below need mu to be held.
 
+func (q *queue) length() int { return len(q.waiting) + len(q.held) }
+
+// keeps holds a report that is to be tried again. It returns false if the report is lost.
+func (q *queue) keeps(report *queuedReport, result outcome) bool {
+	switch result {
+	case postponed:
+		return q.hold(report, report.outageWait())
+	case limited:
+		return q.backlog && q.hold(report, max(time.Until(q.quietUntil), time.Second))
+	default:
+		return result == stored
+	}
+}
+
 // refuses reports whether there is no place for a new report, and then counts it as dropped.
 func (q *queue) refuses() bool {
-	refused := q.closed || len(q.waiting)+len(q.held) >= q.size || q.isQuiet()
+	refused := q.closed || q.length() >= q.size || q.isQuiet() && !q.backlog
 	if refused {
 		q.dropped.Add(1)
 	}
@@ -176,16 +207,16 @@ func (q *queue) schedule(report *queuedReport) {
 	}
 }
 
-// hold keeps a failed report for later, and returns false if it has to be given up.
-func (q *queue) hold(report *queuedReport) bool {
+// hold keeps a report until after a wait, and returns false if it has to be given up.
+func (q *queue) hold(report *queuedReport, wait time.Duration) bool {
 	if report.firstFailure.IsZero() {
 		report.firstFailure = time.Now()
 	}
 	if q.closed || time.Since(report.firstFailure) >= maxHold {
 		return false
 	}
-	q.held = append(q.held, report)
-	q.probeAfter(min(max(report.retryAfter, probeInterval), maxHold))
+	q.held, q.backlog = append(q.held, report), true
+	q.probeAfter(min(wait, maxHold))
 	return true
 }
 

@@ -31,11 +31,11 @@ func TestAFullQueueDropsAndNeverBlocks(t *testing.T) {
 
 func TestTheLimitQuietsTheQueueAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f := &fake{answers: []answer{dropped, limited}}
+		f := &fake{answers: []answer{limited}}
 		c := f.client(t)
 		c.Enqueue(boom)
 		c.Enqueue(boom)
-		f.sent(t, c, 2)
+		f.sent(t, c, 1)
 		time.Sleep(time.Second)
 		if c.Enqueue(boom) || c.Dropped() != 3 {
 			t.Errorf("not quiet; dropped %d", c.Dropped())
@@ -45,7 +45,7 @@ func TestTheLimitQuietsTheQueueAlone(t *testing.T) {
 		}
 		time.Sleep(time.Second)
 		c.Enqueue(boom)
-		f.sent(t, c, 4)
+		f.sent(t, c, 3)
 	})
 }
 

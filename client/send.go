@@ -36,6 +36,7 @@ func (c *Client) send(ctx context.Context, body []byte, retries int) (Result, er
 		case retry == retries || !errors.Is(failure, ErrRetryable):
 			return Result{}, failure
 		}
+		c.queue.noteFailure()
 		wait := backoff[min(retry, len(backoff)-1)]
 		if failure.hasRetryAfter {
 			wait = failure.RetryAfter
