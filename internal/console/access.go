@@ -76,7 +76,7 @@ func (con *Console) SignedIn(handler web.UserHandler) echo.HandlerFunc {
 			return asUserOfApp(c)
 		}
 		c.Set(viewerKey, viewer{Identity: holder.Identity, HasSession: true, ByToken: holder.ByToken})
-		return handler(c, holder.Identity)
+		return con.config.Server.InTurn(handler)(c, holder.Identity)
 	}
 }
 

@@ -3,13 +3,13 @@ package intake
 import (
 	"context"
 	"net/netip"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/share"
 )
 
 const (
@@ -27,8 +27,7 @@ const (
 // bodyBudget is the memory that large bodies share. A request takes its caller's
 // share first, then receiving and then decoding, so no two wait for each other.
 type bodyBudget struct {
-	mu        sync.Mutex
-	callers   map[callerKey]*callerShare
+	callers   *share.Table[callerKey]
 	receiving *semaphore.Weighted
 	decoding  *semaphore.Weighted
 
@@ -41,15 +40,9 @@ type callerKey struct {
 	address netip.Addr
 }
 
-// callerShare is the budget of one caller. It exists while they have large requests.
-type callerShare struct {
-	*semaphore.Weighted
-	requests int
-}
-
 func newBodyBudget() *bodyBudget {
 	return &bodyBudget{
-		callers:   map[callerKey]*callerShare{},
+		callers:   share.NewTable[callerKey](callerBytes),
 		receiving: semaphore.NewWeighted(receivingBytes),
 		decoding:  semaphore.NewWeighted(decodingBytes),
 	}
@@ -61,7 +54,7 @@ type reservation struct {
 	caller callerKey
 
 	// share is nil until the request has asked for some of the budget.
-	share    *callerShare
+	share    *semaphore.Weighted
 	deadline time.Time
 	// These are the bytes held of the caller's share, and of the two shared parts.
 	ofShare, receiving, decoding int64
@@ -101,16 +94,9 @@ func (r *reservation) reserveShare(ctx context.Context, size int) error {
 	if r.share != nil {
 		return nil
 	}
-	r.budget.mu.Lock()
-	if r.share = r.budget.callers[r.caller]; r.share == nil {
-		r.share = &callerShare{Weighted: semaphore.NewWeighted(callerBytes)}
-		r.budget.callers[r.caller] = r.share
-	}
-	r.share.requests++
-	r.budget.mu.Unlock()
-
+	r.share, _ = r.budget.callers.Join(r.caller)
 	r.deadline = time.Now().Add(maxWait)
-	return r.acquire(ctx, r.share.Weighted, int64(size), &r.ofShare)
+	return r.acquire(ctx, r.share, int64(size), &r.ofShare)
 }
 
 func (r *reservation) acquire(ctx context.Context, from *semaphore.Weighted, n int64, held *int64) error {
@@ -134,10 +120,6 @@ func (r *reservation) release() {
 	r.budget.decoding.Release(r.decoding)
 	r.budget.receiving.Release(r.receiving)
 	r.share.Release(r.ofShare)
-	r.budget.mu.Lock()
-	defer r.budget.mu.Unlock()
-	if r.share.requests--; r.share.requests == 0 {
-		delete(r.budget.callers, r.caller)
-	}
+	r.budget.callers.Leave(r.caller)
 	*r = reservation{budget: r.budget, caller: r.caller}
 }

@@ -50,8 +50,22 @@ type ReportPage struct {
 	SearchedTo *time.Time `json:"searchedTo,omitempty"`
 }
 
-// Reports returns a page of the reports that who may see.
+// Continue makes r ask for what follows part, and reports whether it still wants any reports.
+func (r *ReportRequest) Continue(part ReportPage) bool {
+	if r.Limit -= len(part.Items); r.Limit == 0 || part.NextCursor == nil || part.SearchedTo != nil {
+		return false
+	}
+	r.OlderThan = positionOf(part.Items[len(part.Items)-1])
+	return true
+}
+
+// maxReportsAtOnce bounds the memory of a page, as a full report can take 100 kB.
+const maxReportsAtOnce = 50
+
+// Reports returns a page of the reports that who may see. It holds no more than
+// maxReportsAtOnce, whatever the Limit.
 func (s *Service) Reports(ctx context.Context, who auth.Identity, r ReportRequest) (ReportPage, error) {
+	r.Limit = min(r.Limit, maxReportsAtOnce)
 	if !who.MayReadAll() {
 		if r.UserID != "" && r.UserID != who.UserID {
 			return ReportPage{Page: newPage[store.Report](nil, nil)}, nil

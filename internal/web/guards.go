@@ -63,9 +63,10 @@ func (s *Server) Triager(handler UserHandler) echo.HandlerFunc {
 // RequireTriage is the check of Triager, for a route that both reads and changes.
 func RequireTriage(who auth.Identity) error { return require(who.MayTriage(), errNotTriager) }
 
-// Uploader lets admins and upload tokens through to handler.
+// Uploader lets admins and upload tokens through to handler. An upload is long and has a
+// budget of its own, so it takes no turn.
 func (s *Server) Uploader(handler UserHandler) echo.HandlerFunc {
-	return s.guard(func(who auth.Identity) error { return require(who.MayUpload(), errNotUploader) }, handler)
+	return s.authorized(func(who auth.Identity) error { return require(who.MayUpload(), errNotUploader) }, handler)
 }
 
 // Identify finds who is reporting. With anonymous, a caller who is signed out, or
@@ -87,8 +88,13 @@ func require(allowed bool, refusal error) error {
 	return refusal
 }
 
-// guard calls handler for a signed-in caller, unless authorize refuses them.
+// guard calls handler in its turn for a caller who is authorized.
 func (s *Server) guard(authorize func(auth.Identity) error, handler UserHandler) echo.HandlerFunc {
+	return s.authorized(authorize, s.InTurn(handler))
+}
+
+// authorized calls handler for a signed-in caller, unless authorize refuses them.
+func (s *Server) authorized(authorize func(auth.Identity) error, handler UserHandler) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
 		c.Response().Header().Set(echo.HeaderXContentTypeOptions, "nosniff")

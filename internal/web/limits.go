@@ -37,6 +37,9 @@ const (
 	largeRequestBudget = 48 << 20
 	ordinaryBytes      = 8 << 10
 
+	// sendBuffer bounds what the kernel holds for a slow reader. It would grow to megabytes.
+	sendBuffer = 128 << 10
+
 	// lingerTime is how long a refused client may go on sending before it is cut off.
 	lingerTime = time.Second
 	// drainGrace is how long open connections may still bring a request at shutdown.
@@ -84,7 +87,9 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 		return nil, err
 	}
 	l.limits.open <- struct{}{}
-	return &meteredConn{TCPConn: conn.(*net.TCPConn), limits: l.limits}, nil
+	metered := &meteredConn{TCPConn: conn.(*net.TCPConn), limits: l.limits}
+	_ = metered.SetWriteBuffer(sendBuffer) // It fails only if the client has gone.
+	return metered, nil
 }
 
 // track is the server's ConnState hook. It gives back what a request or a connection held.

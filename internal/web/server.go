@@ -35,6 +35,7 @@ type Server struct {
 	config   Config
 	origins  *http.CrossOriginProtection
 	limits   *limits
+	answers  *answerLimits
 	requests *prometheus.HistogramVec
 	// These keep a flood of failed requests from flooding the log.
 	failureLog, outageLog, refusalLog *rate.Limiter
@@ -47,6 +48,7 @@ func New(config Config) (*Server, error) {
 		config:     config,
 		origins:    http.NewCrossOriginProtection(),
 		limits:     newLimits(config.Metrics),
+		answers:    newAnswerLimits(),
 		requests:   newRequestHistogram(config.Metrics),
 		failureLog: rate.NewLimiter(5, 100),
 		outageLog:  rate.NewLimiter(0.1, 20),
