@@ -2,14 +2,30 @@ GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2
 NPM_PROJECTS = . sdk/browser examples/react e2e internal/signin/testprovider
 NODE_MODULES = $(NPM_PROJECTS:%=$(CURDIR)/%/node_modules/.package-lock.json)
 
-.PHONY: test test-builds lint build programs sdk
+.PHONY: test test-go test-browsers test-race test-postgres test-builds lint build programs sdk
 
-# The tests, with the race detector. It installs missing programs, and fails without one.
+# A test fails, and is not skipped, if a program that it needs is missing.
+GO_TEST = CLIENTERRORS_TEST_ALL=1 go test -timeout 30m
+
+# The tests. It first installs missing programs. The Go tests and the browsers' run side by side, as both often wait.
 test: programs sdk
-	CLIENTERRORS_TEST_ALL=1 go test -race -timeout 30m ./...
-	go test ./scrub -run NoAllocation # which the race detector skips
+	$(MAKE) -j2 test-go test-browsers
+
+test-go:
+	$(GO_TEST) ./...
+
+test-browsers:
 	npm test --prefix sdk/browser
 	npm test --prefix e2e
+
+test-race: programs
+	$(GO_TEST) -race ./...
+
+# The Go tests on the oldest and the newest PostgreSQL that the service supports.
+test-postgres: test-postgres-14 test-postgres-18
+
+test-postgres-%: programs
+	scripts/with-postgres.sh $* env $(GO_TEST) ./...
 
 # The slow tests: production builds of real frameworks and bundlers, and Sentry's upload tools.
 test-builds: programs sdk $(CURDIR)/e2e/frameworks/node_modules/.package-lock.json

@@ -20,6 +20,18 @@ trap 'rm -rf "$stage"' EXIT
 umask 022
 mkdir -p dist
 
+# The npm package is the same in every archive. It is built in a copy of its tracked files.
+mkdir "$stage/npm"
+git ls-files -z sdk/browser | tar -cf - --null -T - | tar -xf - -C "$stage"
+(cd "$stage/sdk/browser" && npm ci && npm pack --pack-destination "$stage/npm") >&2
+
+# The files belong to root, whoever builds them. GNU tar and the BSD tar of macOS spell that differently.
+case $(tar --version) in
+*GNU*) as_root='--owner=0 --group=0' ;;
+*) as_root='--uid 0 --gid 0 --no-xattrs' ;;
+esac
+export COPYFILE_DISABLE=1 # or macOS adds a ._ file beside each file
+
 archives=
 for target; do
 	name=clienterrors-$version-${target%/*}-${target#*/}
@@ -30,7 +42,9 @@ for target; do
 	git ls-files -z '*.md' 'LICENSE*' openapi.yaml docs sql deploy \
 		':!sdk' ':!examples' ':!*testdata*' ':!*.go' >"$stage/files"
 	tar -cf - --null -T "$stage/files" | tar -xf - -C "$stage/$name"
-	tar -czf "dist/$name.tar.gz" --owner=0 --group=0 -C "$stage" "$name"
+	cp "$stage"/npm/*.tgz "$stage/$name"
+	# shellcheck disable=SC2086 # one word for each option
+	tar -czf "dist/$name.tar.gz" $as_root -C "$stage" "$name"
 	archives="$archives $name.tar.gz"
 	echo "dist/$name.tar.gz"
 done

@@ -34,20 +34,29 @@ type releasedGroup struct {
 	FirstSeen, LastSeen               time.Time
 }
 
-// startUpgraded restores the dump, runs some statements on it, and starts today's service there.
-func startUpgraded(t *testing.T, statements string) (*apptest.Service, releasedAnswers) {
-	testkit.Slow(t)
-	t.Parallel()
-	file, err := os.Open("testdata/upgrade/0.1.0.sql.gz")
+func readUpgradeFile(t *testing.T, name string) []byte {
+	file, err := os.Open("testdata/upgrade/" + name + ".gz")
 	apptest.Must(t, err)
 	defer file.Close()
 	unzipped, err := gzip.NewReader(file)
 	apptest.Must(t, err)
-	dump, err := io.ReadAll(unzipped)
+	content, err := io.ReadAll(unzipped)
 	apptest.Must(t, err)
-	url := testkit.Database(t)
-	testkit.SQL(t, url, string(dump)+"RESET search_path; "+statements)
+	return content
+}
 
+// restoreDump returns a new database with the dump of a release, on which some statements have run.
+func restoreDump(t *testing.T, release, statements string) (url string) {
+	url = testkit.Database(t)
+	testkit.SQL(t, url, string(readUpgradeFile(t, release+".sql"))+"RESET search_path; "+statements)
+	return url
+}
+
+// startUpgraded restores the dump, runs some statements on it, and starts today's service there.
+func startUpgraded(t *testing.T, statements string) (*apptest.Service, releasedAnswers) {
+	testkit.Slow(t)
+	t.Parallel()
+	url := restoreDump(t, "0.1.0", statements)
 	var answers releasedAnswers
 	content, err := os.ReadFile("testdata/upgrade/answers.json")
 	apptest.Must(t, err)

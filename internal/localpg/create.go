@@ -41,7 +41,7 @@ func (s *Server) create(ctx context.Context) error {
 	if entries, _ := os.ReadDir(s.home.cluster()); len(entries) > 0 {
 		return fmt.Errorf("%s holds files, but no database: move it away, or choose another data directory", s.home.cluster())
 	}
-	bin, err := s.programs(ctx, anyMajor)
+	bin, err := s.programs(ctx, s.major)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -40,6 +41,8 @@ type Server struct {
 	lease   *os.File
 	// scratch is set if the data need not survive a crash of the machine.
 	scratch bool
+	// major is the version that makes a new database, or anyMajor for the newest installed.
+	major int
 
 	stopWatching context.CancelFunc
 	watching     sync.WaitGroup
@@ -72,9 +75,11 @@ func Open(ctx context.Context, dataDir string, log *slog.Logger) (*Server, error
 }
 
 // OpenScratch is Open for throwaway data, as in tests. The server never waits
-// for the disk, so it starts and commits several times faster.
+// for the disk, so it starts and commits several times faster. It has the
+// major version in CLIENTERRORS_TEST_POSTGRES, if that is set.
 func OpenScratch(ctx context.Context, dataDir string, log *slog.Logger) (*Server, error) {
-	return (&Server{log: log, scratch: true}).open(ctx, dataDir)
+	major, _ := strconv.Atoi(os.Getenv("CLIENTERRORS_TEST_POSTGRES"))
+	return (&Server{log: log, scratch: true, major: major}).open(ctx, dataDir)
 }
 
 func (s *Server) open(ctx context.Context, dataDir string) (*Server, error) {
