@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/clienterrors/clienterrors/internal/app"
+	"github.com/clienterrors/clienterrors/internal/remote"
 )
 
 // version is set by a release build.
@@ -32,6 +34,8 @@ type commands struct {
 	Rescrub    app.Rescrub    `cmd:"" help:"Apply today's scrubbing rules to all that is stored."`
 	DB         app.DB         `cmd:"" name:"db" help:"Run psql, pg_dump or pg_restore on the built-in database."`
 	Sourcemaps app.SourceMaps `cmd:"" help:"Upload source maps."`
+	Groups     app.Groups     `cmd:"" help:"List, show and resolve groups."`
+	Releases   app.Releases   `cmd:"" help:"List releases, and check one."`
 	Probe      app.Probe      `cmd:"" help:"Exit 0 if the local service is ready."`
 	Version    versionCommand `cmd:"" help:"Print the version."`
 }
@@ -46,8 +50,17 @@ func (versionCommand) Run(p *app.Process) error {
 func main() {
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "clienterrors:", err)
-		os.Exit(1)
+		os.Exit(exitCode(os.Args[1:], err))
 	}
+}
+
+// exitCode lets a pipeline tell a bad release from a check that could not be made,
+// even for a mistake in the arguments.
+func exitCode(args []string, err error) int {
+	if len(args) > 0 && args[0] == "releases" && !errors.Is(err, remote.ErrWorse) {
+		return 2
+	}
+	return 1
 }
 
 func run(args []string) error {

@@ -196,7 +196,7 @@ func TestAWrongSettingIsNamedAndNotQuoted(t *testing.T) {
 		"JWT_SECRET=hush", "JWKS_URL=http://127.0.0.1/keys", "SESSION_URL=hush", "COOKIE=a b",
 		"ALLOWED_ORIGINS=*", "ALLOWED_ORIGINS=https://a.example/app", "ALLOW_ANONYMOUS=maybe", "TRUSTED_PROXIES=10.0.0.0/33",
 		"PER_USER_PER_MINUTE=0", "PER_USER_PER_MINUTE=many", "WARN_PER_HOUR=-1", "RETENTION_DAYS=0", "MAX_REPORTS=-1", "MAX_REPORTS=many", "SWEEP_EVERY=-1h", "SWEEP_EVERY=5",
-		"REDIS_URL=http://u:hush@h", "WEBHOOK_URL=hush", "WEBHOOK_BODY=hush",
+		"REDIS_URL=http://u:hush@h", "SOURCE_URL=hush", "WEBHOOK_URL=hush", "WEBHOOK_BODY=hush",
 	} {
 		name, _, _ := strings.Cut(setting, "=")
 		output, err := shell{t, []string{

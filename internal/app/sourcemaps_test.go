@@ -211,9 +211,9 @@ func TestUploadRefusals(t *testing.T) {
 	for want, flags := range map[string][]string{
 		"CLIENTERRORS_TOKEN was refused (403": {"--token", s.Token("ada")},
 		"CLIENTERRORS_TOKEN was refused (401": {"--token", "wrong"},
-		"CLIENTERRORS_TOKEN must be":          {"--token", ""},
+		"CLIENTERRORS_TOKEN must be":          {"--token", "", "--data-dir", t.TempDir()},
 		"CLIENTERRORS_URL must be":            {"--url", "app.test"},
-		"is not the upload route":             {"--url", s.Origin + "/elsewhere"},
+		"is not the service":                  {"--url", s.Origin + "/elsewhere"},
 		"--app-version":                       {"--app-version", "ada@example.com"},
 	} {
 		_, err := upload(t, s, "1", dir, flags...)
@@ -263,4 +263,23 @@ func TestSweepDeletesUnusedMaps(t *testing.T) {
 			t.Errorf("after %s: %s", step.flag, left)
 		}
 	}
+}
+
+func TestFramesLinkToTheRepository(t *testing.T) {
+	s := apptest.Start(t, "--source-url", "blog=https://git.example/blog/{path}, https://git.example/shop/blob/{version}/{path}#L{line},")
+	_, err := upload(t, s, "shop@1.4.0", buildFolder(t,
+		"a.js.map", mapTo("webpack://shop/./src/cart.ts", ""), "b.js.map", mapTo("../node_modules/react/index.js", "")))
+	apptest.Must(t, err)
+	const link = "https://git.example/shop/blob/1.4.0/src/cart.ts#L2"
+	for script, want := range map[string]string{"a.js": link, "b.js": ""} {
+		if got := frameAt(t, s, "shop@1.4.0", "https://app.test/"+script+":1:1", s.AdminToken()).Original.URL; got != want {
+			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+	s.Settle()
+	var tickets string
+	for _, report := range s.Reports("") {
+		tickets += s.Get(fmt.Sprint("/groups/", report["groupId"], "/markdown"), s.AdminToken()).Body
+	}
+	wantText(t, tickets, "[`src/cart.ts:2:3`](<"+link+">)")
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/auth"
@@ -34,7 +37,7 @@ func (c *Token) Run(ctx context.Context, p *Process) error {
 
 func (c *Token) sign(ctx context.Context, p *Process) (string, error) {
 	if limit := c.limit(); limit != "" {
-		return toolSigner{c.JWTSecret, c.DatabaseSettings}.sign(ctx, p, c.User, limit, c.TTL)
+		return toolSigner{c.JWTSecret, c.DatabaseSettings}.sign(ctx, p, c.withStore, c.User, limit, c.TTL)
 	}
 	config, err := SignInSettings{TokenSettings: c.TokenSettings}.authConfig(c.DataDirSetting)
 	if err != nil {
@@ -80,8 +83,14 @@ func (s toolSigner) secret(ctx context.Context, db *store.Store) ([]byte, error)
 
 func (s toolSigner) secretIsInDatabase() bool { return s.jwtSecret == "" && s.DatabaseURL != "" }
 
-// sign returns a tool's token. It opens the database only if the secret is there.
-func (s toolSigner) sign(ctx context.Context, p *Process, name string, limit auth.Scope, ttl time.Duration) (token string, err error) {
+// hasSecret reports whether the settings lead to a secret that need not be generated here.
+func (s toolSigner) hasSecret() bool {
+	_, err := os.Stat(filepath.Join(s.dataDir(), auth.SecretFile))
+	return s.jwtSecret != "" || s.DatabaseURL != "" || err == nil
+}
+
+// sign returns a tool's token. It calls open only if the secret is in the database.
+func (s toolSigner) sign(ctx context.Context, p *Process, open opener, name string, limit auth.Scope, ttl time.Duration) (token string, err error) {
 	signWith := func(db *store.Store) error {
 		secret, err := s.secret(ctx, db)
 		if err == nil {
@@ -90,9 +99,12 @@ func (s toolSigner) sign(ctx context.Context, p *Process, name string, limit aut
 		return err
 	}
 	if s.secretIsInDatabase() {
-		err = s.withStore(ctx, p.Log, signWith)
+		err = open(ctx, p.Log, signWith)
 	} else {
 		err = signWith(nil)
 	}
 	return token, err
 }
+
+// opener runs work on the database, as withStore and withConnection do.
+type opener = func(ctx context.Context, log *slog.Logger, work func(*store.Store) error) error

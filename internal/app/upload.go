@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 )
 
@@ -13,17 +14,17 @@ type SourceMaps struct {
 
 // Upload is the command that sends a build's source maps.
 type Upload struct {
-	Dir        string `arg:"" help:"The folder that the bundler wrote, such as dist."`
-	AppVersion string `placeholder:"VERSION" help:"The appVersion that this build reports. Scripts with a content hash in their name, or a debug id, need none."`
-	App        string `placeholder:"NAME" help:"The app that this build reports, where two apps use the same versions."`
-	URL        string `name:"url" env:"CLIENTERRORS_URL" default:"http://127.0.0.1:8080" help:"The service's address. A path in it replaces --path."`
-	Token      string `env:"CLIENTERRORS_TOKEN" placeholder:"TOKEN" help:"An upload token, as from: clienterrors token ci --upload --ttl 2160h"`
-	PathSetting
+	Dir            string `arg:"" help:"The folder that the bundler wrote, such as dist."`
+	AppVersion     string `placeholder:"VERSION" help:"The appVersion that this build reports. Scripts with a content hash in their name, or a debug id, need none."`
+	App            string `placeholder:"NAME" help:"The app that this build reports, where two apps use the same versions."`
+	RemoteSettings `group:"Service"`
 }
 
 // Run uploads, and prints a line for each map.
 func (c *Upload) Run(ctx context.Context, p *Process) error {
-	return sourcemap.Upload(ctx, sourcemap.UploadConfig{
-		URL: c.URL, Path: c.path(), Token: c.Token, App: c.App, AppVersion: c.AppVersion, Dir: c.Dir, Progress: p.Stdout,
-	})
+	client, err := c.client(ctx, p, auth.UploadScope)
+	if err != nil {
+		return err
+	}
+	return client.Upload(ctx, p.Stdout, c.Dir, sourcemap.Build{App: c.App, AppVersion: c.AppVersion})
 }

@@ -32,7 +32,7 @@ func ticketOf(text string) Ticket {
 	t.Report.UserID, t.Report.Browser, t.Report.OS, t.Report.CreateDate = "a user's id", text, text, at
 	t.Report.Tags, t.Report.Breadcrumbs = ingest.Tags{text: text}, ingest.Breadcrumbs{{At: at.Add(-time.Second), Type: "click", Text: text}}
 	t.Frames.Stack = []stack.Frame{{InApp: true, CausedBy: text, Original: &stack.Original{
-		File: text, Function: text, Line: 12, Column: 5, Context: []stack.SourceLine{{Line: 11, Text: "{"}, {Line: 12, Text: text}},
+		File: text, Function: text, URL: "https://git.example/a.ts#L12", Line: 12, Column: 5, Context: []stack.SourceLine{{Line: 11, Text: "{"}, {Line: 12, Text: text}},
 	}}}
 	return t
 }
@@ -52,12 +52,12 @@ func outsideCode(t *testing.T, ticket Ticket) string {
 func FuzzReportedTextStaysText(f *testing.F) {
 	for _, text := range []string{
 		"![x](https://evil.test/x.png) @team #1", "</code><img src=x>", "`", "`` a ` b", "a\n```\n# Heading\n````\n", "a\r```\r# b",
-		"a\\", "| a | b |\n|---|---|", "~~~\n[a]: https://evil.test", "a\u2028# b", "`\u200b``\x1b[2J", "\xff`",
+		"a\\", "](https://evil.test)", "| a | b |\n|---|---|", "~~~\n[a]: https://evil.test", "a\u2028# b", "`\u200b``\x1b[2J", "\xff`",
 	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.TrimSpace(visible(text)) == "" {
+		if strings.TrimSpace(Visible(text)) == "" {
 			t.Skip()
 		}
 		if got, want := outsideCode(t, ticketOf(text)), outsideCode(t, ticketOf("plain")); got != want {

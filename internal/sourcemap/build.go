@@ -3,6 +3,7 @@ package sourcemap
 import (
 	"bytes"
 	"encoding/base64"
+	"errors"
 	"io"
 	"io/fs"
 	"maps"
@@ -11,18 +12,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
-// builtMap is a source map in a build's folder.
-type builtMap struct {
-	// file holds the map: as JSON or, if inline, in its last comment.
-	file   string
+// BuiltMap is a source map in a build's folder.
+type BuiltMap struct {
+	// File holds the map: as JSON or, if inline, in its last comment.
+	File   string
 	inline bool
-	// script is the path of the script that the map describes.
-	script string
-	// debugID is the one that the script holds, if any.
-	debugID string
+	// Script is the path of the script that the map describes.
+	Script string
+	// DebugID is the one that the script holds, if any.
+	DebugID string
 }
 
 var (
@@ -36,8 +38,8 @@ func IsMapOfScript(file string) bool {
 	return path.Ext(file) == ".map" && !notOfScript.MatchString(file)
 }
 
-// findMaps lists the maps of a build's scripts, in the order of the scripts' paths.
-func findMaps(build fs.FS) ([]builtMap, error) {
+// FindMaps lists the maps of a build's scripts, in the order of the scripts' paths.
+func FindMaps(build fs.FS) ([]BuiltMap, error) {
 	var scripts []string
 	unclaimed := map[string]bool{}
 	err := fs.WalkDir(build, ".", func(file string, entry fs.DirEntry, err error) error {
@@ -54,7 +56,7 @@ func findMaps(build fs.FS) ([]builtMap, error) {
 		return nil, err
 	}
 
-	found := map[string]builtMap{}
+	found := map[string]BuiltMap{}
 	debugIDs := map[string]string{}
 	bare := map[string][]string{} // scripts that lead to no map, by base name
 	for _, script := range scripts {
@@ -68,9 +70,9 @@ func findMaps(build fs.FS) ([]builtMap, error) {
 		_, isMap := unclaimed[linked]
 		switch {
 		case strings.HasPrefix(link, "data:"):
-			found[script] = builtMap{file: script, inline: true, script: script}
+			found[script] = BuiltMap{File: script, inline: true, Script: script}
 		case isMap:
-			found[script], unclaimed[linked] = builtMap{file: linked, script: script}, false
+			found[script], unclaimed[linked] = BuiltMap{File: linked, Script: script}, false
 		case !unclaimed[script+".map"]:
 			bare[path.Base(script)] = append(bare[path.Base(script)], script)
 		}
@@ -88,12 +90,12 @@ func findMaps(build fs.FS) ([]builtMap, error) {
 		}
 		script := scriptOfHidden(build, file, locate)
 		if _, taken := found[script]; !taken {
-			found[script] = builtMap{file: file, script: script}
+			found[script] = BuiltMap{File: file, Script: script}
 		}
 	}
-	sorted := slices.SortedFunc(maps.Values(found), func(a, b builtMap) int { return strings.Compare(a.script, b.script) })
+	sorted := slices.SortedFunc(maps.Values(found), func(a, b BuiltMap) int { return strings.Compare(a.Script, b.Script) })
 	for i, m := range sorted {
-		sorted[i].debugID = debugIDs[m.script]
+		sorted[i].DebugID = debugIDs[m.Script]
 	}
 	return sorted, nil
 }
@@ -133,7 +135,7 @@ func scriptOfHidden(build fs.FS, file string, locate func(string) (string, bool)
 		return named
 	}
 	// A map that cannot be read is refused when it is uploaded.
-	data, _ := builtMap{file: file}.read(build)
+	data, _ := BuiltMap{File: file}.read(build)
 	if doc, err := decode(data); err == nil && stack.IsScript(stack.Path(doc.File)) {
 		stated, present := locate(path.Join(path.Dir(file), path.Base(stack.Path(doc.File))))
 		if present || !stack.IsScript(named) || stack.IsHashed(stated) && !stack.IsHashed(named) {
@@ -146,15 +148,28 @@ func scriptOfHidden(build fs.FS, file string, locate func(string) (string, bool)
 	return named
 }
 
-func (m builtMap) read(build fs.FS) ([]byte, error) {
+// Gzipped returns the map as it is uploaded, or the problem that keeps it from that.
+func (m BuiltMap) Gzipped(build fs.FS) ([]byte, error) {
+	data, err := m.read(build)
+	if errors.Is(err, ErrTooLarge) {
+		return nil, err
+	} else if err != nil {
+		return nil, problem.New(problem.Validation, "It cannot be read: "+err.Error()+".", "Build it again.")
+	}
+	var gzipped bytes.Buffer
+	err = copyGzipped(&gzipped, bytes.NewReader(data))
+	return gzipped.Bytes(), err
+}
+
+func (m BuiltMap) read(build fs.FS) ([]byte, error) {
 	if m.inline {
-		code, err := fs.ReadFile(build, m.file)
+		code, err := fs.ReadFile(build, m.File)
 		if err != nil {
 			return nil, err
 		}
 		return readMap(InlineMap(mapLink(code)))
 	}
-	file, err := build.Open(m.file)
+	file, err := build.Open(m.File)
 	if err != nil {
 		return nil, err
 	}

@@ -18,8 +18,8 @@ func TestScriptOfAHiddenMap(t *testing.T) {
 		{"main.map", "app.js", "index.html", "app.js"},
 		{"main.map", "", "index.html", "main.js"},
 	} {
-		found, err := findMaps(fstest.MapFS{c.mapFile: {Data: []byte(`{"file":"` + c.stated + `"}`)}, c.present: {}})
+		found, err := FindMaps(fstest.MapFS{c.mapFile: {Data: []byte(`{"file":"` + c.stated + `"}`)}, c.present: {}})
 		testkit.Must(t, err)
-		equal(t, found, []builtMap{{file: c.mapFile, script: c.want}})
+		equal(t, found, []BuiltMap{{File: c.mapFile, Script: c.want}})
 	}
 }

@@ -9,6 +9,13 @@ import (
 	"github.com/clienterrors/clienterrors/internal/auth"
 )
 
+const (
+	// Route is where maps are uploaded, under the service's path.
+	Route = "/sourcemaps"
+	// UploadTimeout is the time that one map has to arrive and be stored.
+	UploadTimeout = 5 * time.Minute
+)
+
 // Handle answers PUT P/sourcemaps.
 func (r *Receiver) Handle(c echo.Context, _ auth.Identity) error {
 	request := c.Request()

@@ -24,6 +24,9 @@ const (
 // Resolver applies the stored source maps to reports. It asks the database which maps
 // there are, and caches them by digest, so it is never stale whichever replica took an upload.
 type Resolver struct {
+	// Links give the app's own frames their URL. Set them before the first use.
+	Links Links
+
 	store *Store
 	// cache holds nil for a stored map that cannot be read.
 	cache *otter.Cache[string, *Map]
@@ -131,6 +134,8 @@ func (r *Resolver) MapAll(ctx context.Context, traces []stack.Trace) ([]Mapped, 
 			for _, f := range scripts[script] {
 				if !m.apply(f) {
 					f.InApp = false // the bundler's own code, between the modules
+				} else if f.InApp && len(r.Links) > 0 {
+					f.Original.URL = r.Links.to(script, f.Original)
 				}
 			}
 		}
