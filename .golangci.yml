@@ -17,7 +17,7 @@ linters:
     depguard:
       rules:
         echo:
-          files: ["!**/internal/web/**", "!**/internal/intake/**", "!**/internal/api/**", "!**/internal/sentryapi/**", "!**/internal/sourcemap/handler.go", "!**/internal/console/**", "!**/internal/app/**", "!**/bench/**", "!$test"]
+          files: ["!**/internal/web/**", "!**/internal/intake/**", "!**/internal/api/**", "!**/internal/mcp/server.go", "!**/internal/sentryapi/**", "!**/internal/sourcemap/handler.go", "!**/internal/console/**", "!**/internal/app/**", "!**/bench/**", "!$test"]
           deny:
             - { pkg: github.com/labstack/echo, desc: echo stays in the HTTP packages }
         store:
@@ -30,7 +30,7 @@ linters:
             - { pkg: github.com/clienterrors/clienterrors/health, desc: store imports no feature }
             - { pkg: github.com/clienterrors/clienterrors/retention, desc: store imports no feature }
         api:
-          files: ["**/internal/api/**", "**/internal/console/**", "**/internal/query/**", "!$test"]
+          files: ["**/internal/api/**", "**/internal/console/**", "**/internal/mcp/**", "**/internal/query/**", "!$test"]
           deny:
             - { pkg: github.com/clienterrors/clienterrors/internal/api, desc: api and console both call query }
         standalone:

@@ -67,7 +67,7 @@ paths:
       tags: [reading]
       operationId: listReports
       summary: List reports, newest first
-      description: A user sees only their own reports, an admin all.
+      description: A user sees only their own reports. Admins, and read and triage tokens, see all.
       parameters:
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -150,7 +150,7 @@ paths:
       operationId: listGroups
       summary: List groups
       description: |
-        For admins. It lists the groups that have a report which meets `app`, `environment`, `appVersion`, `since` and
+        For admins, and read and triage tokens. It lists the groups that have a report which meets `app`, `environment`, `appVersion`, `since` and
         `until` together. `filtered`, `trend` and the order go by those reports.
       parameters:
         - $ref: "#/components/parameters/limit"
@@ -212,7 +212,7 @@ paths:
       tags: [reading]
       operationId: getGroup
       summary: One group, with its breakdown
-      description: For admins. The id of a group that was merged gives the group that took it over.
+      description: For admins, and read and triage tokens. The id of a group that was merged gives the group that took it over.
       responses: &groupAnswers
         "200":
           description: The group.
@@ -230,7 +230,7 @@ paths:
       tags: [managing]
       operationId: setGroupStatus
       summary: Resolve, ignore or reopen a group
-      description: For admins. Repeating a change does nothing. Other members of the body are ignored.
+      description: For admins and triage tokens. Repeating a change does nothing. Other members of the body are ignored.
       requestBody:
         required: true
         content:
@@ -272,7 +272,7 @@ paths:
       tags: [managing]
       operationId: mergeGroups
       summary: Merge other groups into this one
-      description: For admins. The groups must be of one app. The merge holds for later reports and source maps too.
+      description: For admins and triage tokens. The groups must be of one app. The merge holds for later reports and source maps too.
       requestBody:
         required: true
         content:
@@ -287,7 +287,7 @@ paths:
       tags: [managing]
       operationId: unmergeGroups
       summary: Undo the merges into this group
-      description: For admins. The groups come back with their ids and statuses. With nothing merged, it does nothing.
+      description: For admins and triage tokens. The groups come back with their ids and statuses. With nothing merged, it does nothing.
       responses: *groupAnswers
 
   /qqq/v1/assistant/client-errors/groups/{id}/users:
@@ -295,7 +295,7 @@ paths:
       tags: [reading]
       operationId: listGroupUsers
       summary: The users whom a group has hit, those with the most reports first
-      description: For admins.
+      description: For admins, and read and triage tokens.
       parameters:
         - $ref: "#/components/parameters/id"
         - $ref: "#/components/parameters/limit"
@@ -339,7 +339,7 @@ paths:
       tags: [reading]
       operationId: getGroupHistory
       summary: What has happened to a group, newest first
-      description: For admins. It gives the latest 200 entries.
+      description: For admins, and read and triage tokens. It gives the latest 200 entries.
       parameters:
         - $ref: "#/components/parameters/id"
       responses:
@@ -366,7 +366,7 @@ paths:
       operationId: getGroupMarkdown
       summary: A group as Markdown, for a ticket or a coding agent
       description: |
-        For admins. It holds the title, releases and figures, and one report's frames, source and breadcrumbs. Reported
+        For admins, and read and triage tokens. It holds the title, releases and figures, and one report's frames, source and breadcrumbs. Reported
         text is only in code spans and blocks, and no user is named.
       parameters:
         - $ref: "#/components/parameters/id"
@@ -390,7 +390,7 @@ paths:
       tags: [reading]
       operationId: listReleases
       summary: List releases, the latest first
-      description: For admins. Releases are ordered by version number where both parse, and otherwise by when they were first seen.
+      description: For admins, and read and triage tokens. Releases are ordered by version number where both parse, and otherwise by when they were first seen.
       parameters:
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -415,6 +415,31 @@ paths:
         "500": *internal
         "503": *unavailable
         "504": *timeout
+
+  /qqq/v1/assistant/client-errors/mcp:
+    post:
+      tags: [reading]
+      operationId: callMCP
+      summary: Send a message of the Model Context Protocol
+      description: |
+        For admins, and read and triage tokens. It is MCP over Streamable HTTP, with no sessions; `docs/agents.md` lists
+        the tools. `Accept` must name `application/json` and `text/event-stream`. The body is at most 64 KiB.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, description: A JSON-RPC 2.0 message. }
+      responses:
+        "200":
+          description: The JSON-RPC answer.
+          content:
+            application/json:
+              schema: { type: object }
+        "202": { description: A notification was taken. }
+        "401": *unauthenticated
+        "403": *forbidden
+        "503": *unavailable
+        4XX: { description: "The message breaks the protocol. The answer is plain text, or a JSON-RPC error." }
 
   /qqq/v1/assistant/client-errors/sourcemaps:
     put:
@@ -808,7 +833,7 @@ components:
           schema: { $ref: "#/components/schemas/Error" }
     Unauthenticated: { description: "`UNAUTHENTICATED`", headers: *errorHeaders, content: *error }
     Forbidden:
-      description: "`FORBIDDEN`: not an admin, or a cookie sent from a site that is not allowed."
+      description: "`FORBIDDEN`: the caller lacks the right, or a cookie sent from a site that is not allowed."
       headers: *errorHeaders
       content: *error
     NotFound: { description: "`NOT_FOUND`", headers: *errorHeaders, content: *error }
@@ -952,9 +977,10 @@ components:
             line: { type: integer }
             column: { type: integer }
             function: { type: string }
+            url: { type: string, description: "The line in the app's repository, where `CLIENTERRORS_SOURCE_URL` gives one." }
             context:
               type: array
-              description: The source around the line. For admins alone.
+              description: The source around the line. Only for admins, and read and triage tokens.
               items:
                 type: object
                 required: [line, text]

@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/remote"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
@@ -149,9 +150,8 @@ func useEveryFeature(t *testing.T, adminURL, serviceURL string) {
 	testkit.SQL(t, adminURL, "DELETE FROM assistant_conversation")
 	awaitValue(links, "")
 
-	apptest.Must(t, sourcemap.Upload(t.Context(), sourcemap.UploadConfig{
-		URL: b.URL, Token: b.AdminToken(), AppVersion: "1.0.0", Dir: filepath.Join("..", "testdata", "shop", "1.0.0"), Progress: new(strings.Builder),
-	}))
+	apptest.Must(t, remote.Client{Endpoint: b.URL, Token: b.AdminToken()}.Upload(
+		t.Context(), new(strings.Builder), filepath.Join("..", "testdata", "shop", "1.0.0"), sourcemap.Build{AppVersion: "1.0.0"}))
 	var newest map[string]any
 	apptest.Eventually(t, "a group", func() bool {
 		newest = b.Reports("userId=user0")[0]

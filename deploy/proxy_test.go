@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/remote"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
@@ -57,14 +58,14 @@ var proxies = map[string]func(t *testing.T, listen string, replicas ...string){
 		config := write(t, dir, "Caddyfile", fmt.Sprintf(`{
 				admin off
 			}
-			http://%s {
+			http://%s, http://app.example.com:%s {
 				bind 127.0.0.1
 				handle /qqq/* {
 					respond "the app"
 				}
 				import clienterrors.caddy
 				import sentry-uploads.caddy
-			}`, listen))
+			}`, listen, listen[strings.LastIndex(listen, ":")+1:]))
 		env := []string{"HOME=" + dir, "XDG_CONFIG_HOME=" + dir, "XDG_DATA_HOME=" + dir}
 		testkit.Start(t, env, testkit.Program(t, "caddy"), "run", "--config", config).AwaitListening(listen)
 	},
@@ -78,7 +79,7 @@ func TestBehindAProxy(t *testing.T) {
 	for proxy, start := range proxies {
 		for name, check := range map[string]func(proxied, *testing.T){
 			"routes": proxied.routes, "cookies": proxied.cookies, "sizes": proxied.sizes,
-			"client addresses": proxied.clientAddresses, "closing tabs": proxied.closingTabs, "console": proxied.console,
+			"client addresses": proxied.clientAddresses, "closing tabs": proxied.closingTabs, "console": proxied.console, "mcp": proxied.mcp,
 		} {
 			t.Run(proxy+"/"+name, func(t *testing.T) {
 				if proxy == "caddy" && name == "closing tabs" && caddyCancels(t) {
@@ -178,6 +179,22 @@ func (s proxied) console(t *testing.T) {
 	}
 }
 
+func (s proxied) mcp(t *testing.T) {
+	// The proxy passes on the app's host name, though it reaches the service on loopback.
+	request, err := http.NewRequest(http.MethodPost, s.URL+"/mcp", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list_groups"}}`))
+	apptest.Must(t, err)
+	request.Host = "app.example.com"
+	request.Header = http.Header{
+		"Authorization": {"Bearer " + s.AdminToken()}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
+	}
+	response, err := http.DefaultClient.Do(request)
+	apptest.Must(t, err)
+	defer response.Body.Close()
+	if body, _ := io.ReadAll(response.Body); !strings.Contains(string(body), "nextCursor") {
+		t.Errorf("%s: %s", response.Status, body)
+	}
+}
+
 func (s proxied) sizes(t *testing.T) {
 	padded := func(size int) string { return report + strings.Repeat(" ", size-len(report)) }
 	s.Report("ada", padded(1<<20))
@@ -193,7 +210,7 @@ func (s proxied) sizes(t *testing.T) {
 	write(t, dir, "app.js.map", `{"version":3,"sources":["a.ts"],"mappings":"AAAA","sourcesContent":["`+base64.StdEncoding.EncodeToString(source)+`"]}`)
 	var progress strings.Builder
 	upload := func(token string) error {
-		return sourcemap.Upload(t.Context(), sourcemap.UploadConfig{URL: s.URL, Token: token, AppVersion: "1.0.0", Dir: dir, Progress: &progress})
+		return remote.Client{Endpoint: s.URL, Token: token}.Upload(t.Context(), &progress, dir, sourcemap.Build{AppVersion: "1.0.0"})
 	}
 	// The refusal comes while the proxy is still streaming the body.
 	if err := upload(s.Token("ada")); err == nil || !strings.Contains(err.Error(), "CLIENTERRORS_TOKEN was refused") {

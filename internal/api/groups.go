@@ -164,14 +164,8 @@ func (h *Handlers) GetGroupMarkdown(c echo.Context, who auth.Identity) error {
 	if err != nil {
 		return err
 	}
-	ctx, ticket := c.Request().Context(), markdown.Ticket{Filter: r.filter}
-	if ticket.Group, err = h.Query.Group(ctx, r.id, r.filter, figures.Window{}); err != nil {
-		return err
-	}
-	if ticket.Report, err = h.Query.Sample(ctx, who, ticket.Group.ID, r.filter); err != nil {
-		return err
-	}
-	if ticket.Frames, err = h.Query.Frames(ctx, who, ticket.Report); err != nil {
+	ticket, err := markdown.Load(c.Request().Context(), h.Query, who, r.id, r.filter)
+	if err != nil {
 		return err
 	}
 	ticket.URL = h.GroupURL(c, ticket.Group.ID)

@@ -58,7 +58,8 @@ func check(command any) error {
 
 // checkPeers checks the settings whose form only their own packages know.
 func (s *Settings) checkPeers() error {
-	err := webhook.Check(s.WebhookURL, s.WebhookSecret)
+	_, err := s.sourceLinks()
+	err = errors.Join(err, webhook.Check(s.WebhookURL, s.WebhookSecret))
 	if s.RedisURL != "" {
 		err = errors.Join(err, ratelimit.CheckRedisURL(s.RedisURL))
 	}

@@ -180,6 +180,7 @@ func TestRealExchangesMatchTheSpec(t *testing.T) {
 	c.check(200, s.Do("POST", group+"/merge", admin, object{"groupIds": []any{s.Reports("userId=bob")[0]["groupId"]}}))
 	c.check(200, s.Do("DELETE", group+"/merge", admin, nil))
 	c.check(200, s.Get(group+"/history", admin))
+	c.check(200, s.Do("POST", "/mcp", admin, object{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}, "Accept", "application/json, text/event-stream"))
 	c.check(204, s.Do("POST", "/console/session", admin, nil))
 	c.check(403, s.Do("DELETE", "/users/ada", s.Token("bob"), nil))
 	c.check(200, s.Do("DELETE", "/users/ada", admin, nil))

@@ -7,6 +7,7 @@ import (
 	"github.com/clienterrors/clienterrors"
 	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/console"
+	"github.com/clienterrors/clienterrors/internal/mcp"
 	"github.com/clienterrors/clienterrors/internal/query"
 )
 
@@ -23,7 +24,8 @@ func (s *service) wireReading(context.Context) error {
 		Version: s.Version, RetentionDays: s.settings.RetentionDays,
 		Snippet: strings.TrimSpace(strings.ReplaceAll(clienterrors.BrowserSnippet, snippetPath, path)),
 	})
-	s.addRoutes(&api.Handlers{Query: queries, GroupURL: pages.GroupURL})
+	agents := mcp.New(mcp.Config{Query: queries, Web: s.web, GroupURL: pages.GroupURL, Version: s.Version})
+	s.addRoutes(&api.Handlers{Query: queries, GroupURL: pages.GroupURL}, agents)
 	addConsole(s.web, path, pages)
 	return nil
 }

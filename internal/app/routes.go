@@ -6,13 +6,14 @@ import (
 	"github.com/clienterrors/clienterrors"
 	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/console"
+	"github.com/clienterrors/clienterrors/internal/mcp"
 	"github.com/clienterrors/clienterrors/internal/sentryapi"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
 // addRoutes lists every public route but the console's, with who may call it.
-func (s *service) addRoutes(h *api.Handlers) {
+func (s *service) addRoutes(h *api.Handlers, agents *mcp.Server) {
 	e, p, guard, in := s.web.Echo, s.settings.path(), s.web, s.intake
 	deadline, getOrHead := web.Within(web.Deadline), []string{http.MethodGet, http.MethodHead}
 
@@ -44,6 +45,8 @@ func (s *service) addRoutes(h *api.Handlers) {
 	e.POST(p+"/groups/:id/merge", guard.Triager(h.Merge), deadline)
 	e.DELETE(p+"/groups/:id/merge", guard.Triager(h.Unmerge), deadline)
 	e.GET(p+"/releases", guard.Reader(h.ListReleases), deadline)
+	e.POST(p+"/mcp", guard.Reader(agents.Handle), deadline)
+	e.GET(p+"/mcp", web.PostOnly)
 	e.DELETE(p+"/users/:userId", guard.SignedIn(h.EraseUser), deadline)
 }
 

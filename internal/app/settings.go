@@ -48,10 +48,11 @@ type ScrubSetting struct {
 
 // Settings are those of serve.
 type Settings struct {
-	AddressSettings `group:"Addresses"`
-	OpsSetting      `group:"Addresses"`
-	AllowedOrigins  []string `group:"Addresses" env:"CLIENTERRORS_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Origins that may call from another site." validate:"dive,origin" want:"origins such as https://app.example.com, with no path or wildcard"`
-	TrustedProxies  []string `group:"Addresses" env:"CLIENTERRORS_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed." validate:"dive,network" want:"CIDRs or addresses, such as 10.0.0.0/8"`
+	AddressSettings  `group:"Addresses"`
+	OpsSetting       `group:"Addresses"`
+	AllowedOrigins   []string `group:"Addresses" env:"CLIENTERRORS_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Origins that may call from another site." validate:"dive,origin" want:"origins such as https://app.example.com, with no path or wildcard"`
+	TrustedProxies   []string `group:"Addresses" env:"CLIENTERRORS_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed." validate:"dive,network" want:"CIDRs or addresses, such as 10.0.0.0/8"`
+	SourceURLSetting `group:"Addresses"`
 
 	DatabaseSettings `group:"Storage"`
 	RetentionSetting `group:"Storage"`

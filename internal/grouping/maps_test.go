@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/remote"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
@@ -105,9 +106,8 @@ func TestLateMapsOfTheShopKeepEveryStatus(t *testing.T) {
 	s.Exec(`DELETE FROM clienterrors_outbox; ALTER TABLE clienterrors_outbox ADD CONSTRAINT no_more_news CHECK (group_id IS NULL)`)
 
 	for _, version := range []string{"1.1.0", "1.0.0"} {
-		apptest.Must(t, sourcemap.Upload(t.Context(), sourcemap.UploadConfig{
-			URL: s.URL, Token: s.AdminToken(), AppVersion: version, Dir: filepath.Join(testkit.Root(t), "testdata", "shop", version), Progress: io.Discard,
-		}))
+		apptest.Must(t, remote.Client{Endpoint: s.URL, Token: s.AdminToken()}.Upload(
+			t.Context(), io.Discard, filepath.Join(testkit.Root(t), "testdata", "shop", version), sourcemap.Build{AppVersion: version}))
 		s.Settle()
 		for _, report := range s.Reports("limit=100") {
 			s.equal("status", s.group(report["groupId"]).Status, "ignored")

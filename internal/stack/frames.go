@@ -29,7 +29,9 @@ type Original struct {
 	Line     int    `json:"line"`
 	Column   int    `json:"column"`
 	Function string `json:"function"`
-	// Context is the source around Line. It is for admins alone.
+	// URL leads to Line in the app's repository, where SOURCE_URL gives one.
+	URL string `json:"url,omitempty"`
+	// Context is the source around Line. It is only for those who may read all reports.
 	Context []SourceLine `json:"context,omitempty"`
 }
 

@@ -36,7 +36,8 @@ var statuses = map[problem.Code]int{
 }
 
 var (
-	errNoRoute = problem.New(problem.NotFound, "There is no such route.",
+	// ErrNoRoute answers a path that is not the service's.
+	ErrNoRoute = problem.New(problem.NotFound, "There is no such route.",
 		"Every route is at or under CLIENTERRORS_PATH; /health and /metrics are on CLIENTERRORS_OPS_LISTEN.")
 	errMethod = problem.New(problem.MethodNotAllowed, "This route does not take that method.",
 		"The Allow header lists those that it takes.")
@@ -94,7 +95,7 @@ func (s *Server) Classify(err error) *problem.Error {
 	}
 	switch {
 	case errors.Is(err, echo.ErrNotFound):
-		return errNoRoute
+		return ErrNoRoute
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return errMethod
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
