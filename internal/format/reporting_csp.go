@@ -3,6 +3,8 @@ package format
 import (
 	"cmp"
 	"strings"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
 // violation is a breach of a Content Security Policy.
@@ -42,13 +44,8 @@ func (v *violation) directive() string {
 	return visible(name)
 }
 
-func (v *violation) byExtension() bool { return isExtension(v.blocked) || isExtension(v.source) }
-
-// isExtension knows what browsers put in place of an extension's or a user script's URL.
-func isExtension(address string) bool {
-	scheme, _, _ := strings.Cut(address, ":")
-	return strings.HasSuffix(scheme, "-extension") ||
-		scheme == "webkit-masked-url" || scheme == "user-script" || scheme == "sandbox eval code"
+func (v *violation) byExtension() bool {
+	return stack.IsExtension(v.blocked) || stack.IsExtension(v.source)
 }
 
 var blockedKeywords = map[string]string{
@@ -63,7 +60,7 @@ var blockedKeywords = map[string]string{
 // describe words the violation alike for every browser and way of reporting.
 // The message names the blocked origin, which is what a policy allows, so that
 // all of one host's files are one group; the path is left to the stack.
-func (v *violation) describe() (message, stack string) {
+func (v *violation) describe() (message, stackTrace string) {
 	origin, path := splitURL(v.blocked)
 	verb := " blocked "
 	if v.reportOnly {

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -10,15 +11,16 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
-// sentryEvent is all that is read of an event. Its user, headers, cookies
-// and variables are stepped over, and so is all of its extras but an error's code.
+// sentryEvent is all that is read of an event. Its user, cookies and variables are
+// stepped over, and so are all headers but the user agent, and all extras but an error's code.
 type sentryEvent struct {
 	// fields holds what the event gives as it is stored, its tags included.
 	fields ingest.Report
 
-	message, release, environment, url, transaction string
+	message, release, environment, url, transaction, logger string
 	// codes holds the code, digest or status of each context that has one, by the context's name.
 	codes      map[string]string
 	exceptions []sentryException
@@ -45,6 +47,10 @@ func (e *sentryEvent) read(r *reader) {
 			e.fields.Breadcrumbs = readSentryBreadcrumbs(r)
 		case "transaction":
 			e.transaction = r.text()
+		case "level":
+			e.fields.Level = r.text()
+		case "logger":
+			e.logger = r.text()
 		case "message", "logentry":
 			e.message = cmp.Or(visible(readLogEntry(r)), e.message)
 		case "exception":
@@ -58,11 +64,46 @@ func (e *sentryEvent) read(r *reader) {
 		case "tags":
 			readTags(r, &e.fields)
 		case "request":
-			e.url = textAt(r, "url")
+			e.readRequest(r)
 		case "contexts", "extra":
 			e.readContexts(r)
 		}
 	}
+}
+
+// readRequest takes the page's URL, and the browser's user agent, which a tunnel does not pass on in its own request.
+func (e *sentryEvent) readRequest(r *reader) {
+	for name := range r.members() {
+		switch string(name) {
+		case "url":
+			e.url = r.text()
+		case "headers":
+			e.fields.UserAgent = readUserAgent(r)
+		}
+	}
+}
+
+// readUserAgent reads headers, which are an object or a list of pairs.
+func readUserAgent(r *reader) (userAgent string) {
+	take := func(name []byte) {
+		if bytes.EqualFold(name, []byte("User-Agent")) {
+			userAgent = r.text()
+		}
+	}
+	for name := range r.members() {
+		take(name)
+	}
+	for range r.elements() {
+		var name []byte
+		for i := range r.elements() {
+			if i == 0 {
+				name = r.bytes()
+			} else {
+				take(name)
+			}
+		}
+	}
+	return userAgent
 }
 
 // readContexts takes React's component stack, and the codes that may be the error's.
@@ -112,6 +153,24 @@ func (e *sentryEvent) readThread(r *reader) {
 	}
 }
 
+// noMessage is the message of an event that has only a stack.
+const noMessage = "An event with no message"
+
+// tagFingerprintVariables keeps, as tags, the parts of the event that its fingerprint
+// names and that are not stored otherwise.
+func (e *sentryEvent) tagFingerprintVariables(report *ingest.Report) {
+	for _, element := range report.Fingerprint {
+		switch name := stack.FingerprintVariable(element); name {
+		case "transaction":
+			report.Tags.Add(name, e.transaction)
+		case "logger":
+			report.Tags.Add(name, e.logger)
+		case "level":
+			report.Tags.Add(name, cmp.Or(report.Level, "error"))
+		}
+	}
+}
+
 // report has no Message if the event says nothing.
 func (e *sentryEvent) report() ingest.Report {
 	report := e.fields
@@ -119,6 +178,7 @@ func (e *sentryEvent) report() ingest.Report {
 	report.Environment = cmp.Or(e.environment, report.Environment)
 	report.Route = cmp.Or(report.Route, e.url, e.transaction)
 	report.DebugIDs = e.linkDebugIDs()
+	e.tagFingerprintVariables(&report)
 
 	var outer sentryException
 	var causes []trace
@@ -151,6 +211,7 @@ func (e *sentryEvent) report() ingest.Report {
 	report.ErrorName = outer.name
 	report.Message = cmp.Or(message, outer.name)
 	if len(outer.frames) > 0 || len(causes) > 0 {
+		report.Message = cmp.Or(report.Message, noMessage)
 		report.Stack = stackText(slices.Insert(causes, 0, trace{heading(outer.name, message), outer.frames})...)
 	}
 	return report
@@ -192,19 +253,6 @@ func sentryTime(text string) time.Time {
 		return epochMilliTime(seconds * 1000).Round(time.Millisecond)
 	}
 	return cmp.Or(isoTime(text), isoTime(text+"Z"))
-}
-
-// textAt returns the text at a path through nested objects.
-func textAt(r *reader, path ...string) (text string) {
-	if len(path) == 0 {
-		return r.text()
-	}
-	for name := range r.members() {
-		if string(name) == path[0] {
-			text = textAt(r, path[1:]...)
-		}
-	}
-	return text
 }
 
 // eachValue calls read on each element of a list, which the protocol lets come

@@ -258,6 +258,9 @@ func describe(trace stack.Trace, frames *sourcemap.Mapped) (_ description, err e
 		Description: match.Describe(trace, frames.Stack, frames.Components),
 		release:     ReleaseKey{trace.App, trace.AppVersion}, digest: digestOf(trace), mapKeys: sourcemap.Keys(trace),
 	}
+	if d.Noise != "" {
+		return description{Description: d.Description, release: d.release, digest: d.digest}, nil // no source map can change it
+	}
 	d.Title, d.Culprit, d.Caller = asText(d.Title), asText(d.Culprit), asText(d.Caller)
 	for _, f := range slices.Concat(frames.Stack, frames.Components) {
 		switch {

@@ -10,18 +10,12 @@ import (
 var (
 	// These are anchored, and tried at the start of a URL and at each slash in it:
 	// one pattern that may match anywhere is many times slower.
-	libraryScheme = regexp.MustCompile(`^(?:[a-z-]+-extension|webkit-masked-url|resource|chrome|node):`)
+	libraryScheme = regexp.MustCompile(`^(?:resource|chrome|node):`)
 	libraryPlace  = regexp.MustCompile(`^(?:(?:node_modules|bower_components|\.yarn|webpack/(?:runtime|bootstrap))\b` +
 		`|/(?:unpkg\.com|esm\.sh|cdn\.jsdelivr\.net|cdnjs\.cloudflare\.com|[\w.]+\.sentry-cdn\.com|www\.googletagmanager\.com)/` +
 		`|client-errors/sdk\.js)`)
 	libraryBundle = regexp.MustCompile(`(?:^|[-_.~])(?:vendors?|polyfills?|sentry|node_modules|react-dom|jquery)[-_.~]` +
 		`|^(?:framework|runtime|webpack|turbopack|npm|react|vue|zone|lib-\w+)[-.~]`)
-	// contentHash is hex, Rollup's or esbuild's eight characters, or what scrubbing left of one.
-	contentHash     = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{6,}\b|[-.][\w-]{8}$|[-._]?\[\w+\]`)
-	plainWord       = regexp.MustCompile(`^[-.][a-z-]*[g-z][a-z-]*$`)
-	eightCharacters = regexp.MustCompile(`^[\w-]{8}$`)
-	// buildFolder is a folder named after a hash, a version or a time, or what scrubbing left of one.
-	buildFolder = regexp.MustCompile(`(?:^|[-._])[0-9a-f]{7,}(?:$|[-._])|\d+\.\d+|\d{3}|\d[A-Za-z]+\d|[a-z][A-Z]\w*\d|\[\w+\]`)
 )
 
 // IsLibrary guesses from its URL whether a script holds none of the app's own code.
@@ -36,7 +30,7 @@ func IsLibrarySource(file string) bool {
 			return true
 		}
 	}
-	return libraryScheme.MatchString(file)
+	return IsExtension(file) || libraryScheme.MatchString(file)
 }
 
 // Path returns the decoded path of a script's URL, without origin, query, fragment or leading slash.
@@ -62,42 +56,18 @@ func IsScript(file string) bool {
 	return false
 }
 
-// ChunkName returns the part of a script's base name that outlives a release: "cart"
-// for "cart-B1xQabcd.js". It is empty if the bundler gave the script no name of its own.
-func ChunkName(file string) string {
-	name := withoutHash(file)
-	isNumbered := name != "" && isDigit(name[0])
-	isBareHash := name == stem(file) && eightCharacters.MatchString(name) && name != strings.ToLower(name)
-	if isNumbered || isBareHash || name == "chunk" {
-		return ""
-	}
-	return name
+// IsPage reports whether a frame's URL is that of a page, and not of a script.
+func IsPage(url string) bool {
+	file := Path(url)
+	return hasAnyPrefix(url, "http://", "https://", "file://") && !IsScript(file) && path.Ext(file) != ".wasm"
 }
 
-func withoutHash(file string) string {
-	return contentHash.ReplaceAllStringFunc(stem(file), func(part string) string {
-		return plainWord.FindString(part) // as in "app-checkout"
-	})
-}
-
-// IsHashed reports whether a script's name seems to hold a hash of its content.
-func IsHashed(file string) bool { return withoutHash(file) != stem(file) }
-
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-
-// BuildName returns the parts of a script's path that tell its builds apart: its
-// base name and, unless that is hashed, the folders that are named after a build.
-// For "bundles/3c9ddd76/js/app.js" it is "3c9ddd76/app.js".
-func BuildName(file string) string {
-	folders, name := path.Split(file)
-	if IsHashed(file) {
-		return name
+// IsExtension knows what browsers put in place of the URL of an extension's script or a user script.
+func IsExtension(url string) bool {
+	scheme, _, _ := strings.Cut(url, ":")
+	switch scheme {
+	case "webkit-masked-url", "user-script", "sandbox eval code":
+		return true
 	}
-	var parts []string
-	for folder := range strings.SplitSeq(folders, "/") {
-		if buildFolder.MatchString(folder) {
-			parts = append(parts, folder)
-		}
-	}
-	return strings.Join(append(parts, name), "/")
+	return strings.HasSuffix(scheme, "-extension") && !strings.Contains(scheme, "/")
 }

@@ -34,7 +34,7 @@ func TestIsLibrary(t *testing.T) {
 
 func TestChunkName(t *testing.T) {
 	for file, want := range map[string]string{
-		"index-BGjaYtjk.js": "index", "index-B-ja_tjk.js": "index", "Cart-Dabcdefg.js": "Cart", "chunk-FFHMD2TL.js": "",
+		"index-BGjaYtjk.js": "index", "index-B-ja_tjk.js": "index", "Cart-Dwqcxefg.js": "Cart", "page-Checkout.js": "page-Checkout", "chunk-FFHMD2TL.js": "",
 		"main.1a2b3c4d.js": "main", "main.1a2b3c4d.chunk.js": "main.chunk", "main.12345678.js": "main", "main.abcdefab.js": "main",
 		"page-0a1b2c3d4e5f6a7b.js": "page", "app-checkout.js": "app-checkout", "app.js": "app", "main.[token].js": "main",
 		// These say nothing: the next build may number them otherwise.

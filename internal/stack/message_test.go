@@ -3,6 +3,8 @@ package stack
 import (
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 func read(message string) (string, Message) {
@@ -79,16 +81,60 @@ func TestCodesThatLookLikeAddresses(t *testing.T) {
 }
 
 func TestEndpoints(t *testing.T) {
-	for address, want := range map[string]string{
-		"https://a.test/api/articles/hello/comments?page=2": "/api/articles/*/comments", "/api/v2/orders/81/": "/api/v2/orders/*",
-		"/api/profiles/james/follow": "/api/profiles/*/follow", "/api/user/jake": "/api/user/*", "/api/users/login": "/api/users/login",
-		"/api/articles/feed": "/api/articles/feed", "/files/[token]/x": "/files/*/x", "/api/settings/billing": "/api/settings/billing",
-		"//a.test/trpc/post.list": "/trpc/post.list", "/blog/how-to-train-it": "/blog/*", "https://a.test": "/", "": "",
+	// Each case is "METHOD path status route".
+	for request, want := range map[string]string{
+		"GET https://a.test/api/articles/hello/comments?page=2 500 /": "/api/articles/*/comments",
+		"GET /api/v2/orders/81/ 500 /":                                "/api/v2/orders/*",
+		"POST /api/profiles/james/follow 500 /":                       "/api/profiles/*/follow",
+		"GET /api/user/jake 500 /profile/jake?[query]":                "/api/user/*",
+		"GET /api/user/jake 500 /profile/:name":                       "/api/user/*",
+		"GET /api/user/jake 404 /":                                    "/api/user/*",
+		"DELETE /api/articles/welcome 500 /":                          "/api/articles/*",
+		"POST /api/payments/refund 500 /billing/refund":               "/api/payments/refund",
+		"GET /api/articles/feed 500 /":                                "/api/articles/feed",
+		"GET /api/orders/notes/7 500 /":                               "/api/orders/notes/*",
+		"GET /files/[token]/x 500 /":                                  "/files/*/x",
+		"GET /api/settings/billing 500 /settings/billing":             "/api/settings/billing",
+		"GET //a.test/trpc/post.list 500 /":                           "/trpc/post.list",
+		"GET /blog/how-to-train-it 500 /":                             "/blog/*",
+		"GET https://a.test 500 /":                                    "/",
+		"GET  500 /":                                                  "",
 	} {
-		if got := string(AppendEndpoint(nil, address)); got != want {
-			t.Errorf("%s: got %s, want %s", address, got, want)
+		space := strings.LastIndexByte(request, ' ')
+		if got := string(parseRequest(request[:space]).AppendEndpoint(nil, request[space+1:])); got != want {
+			t.Errorf("%s: got %s, want %s", request, got, want)
 		}
 	}
+}
+
+func TestEndpointsDifferUnlessInAnID(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		word := rapid.StringMatching(`[a-z]{3,9}`)
+		method, parent := rapid.SampledFrom([]string{"GET", "POST", "PUT"}).Draw(t, "method"), "/api/"+word.Draw(t, "collection")+"s/"
+		endpoint := func(last string) string {
+			return string(Request{Method: method, Path: parent + last, Status: 500}.AppendEndpoint(nil, "/"))
+		}
+		if a, b := word.Draw(t, "a"), word.Draw(t, "b"); a != b && endpoint(a) == endpoint(b) {
+			t.Errorf("%s and %s are one endpoint", a, b)
+		}
+		id := rapid.StringMatching(`[a-f0-9]{0,30}[0-9]`)
+		if a, b := id.Draw(t, "a"), id.Draw(t, "b"); endpoint(a) != endpoint(b) {
+			t.Errorf("%s and %s are two endpoints", a, b)
+		}
+	})
+}
+
+func TestABeaconNeverChangesTheRequest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		own := rapid.SampledFrom([]string{"GET /api/tags 0", "POST /api/pay 0", "POST /cart/7 0", "GET /prices 0"}).Draw(t, "own")
+		beacons := rapid.SliceOfN(rapid.StringMatching(`POST (/[g-z]{1,7}){1,3} 0`), 1, 4).Draw(t, "beacons")
+		trace := Trace{ErrorName: "TypeError", Message: "Load failed", Route: "/cart"}
+		trace.FailedRequests = rapid.Permutation(append(beacons, own)).Draw(t, "order")
+		_, m := ReadMessage(nil, &trace)
+		if got, _ := trace.Request(&m); got != parseRequest(own) {
+			t.Errorf("got %v", got)
+		}
+	})
 }
 
 func TestSections(t *testing.T) {

@@ -1,19 +1,26 @@
 package stack
 
-import "strings"
+import (
+	"net/http"
+	"strings"
+)
 
-// AppendEndpoint appends the path of a URL with a Value for each id in it:
-// "/api/articles/*/comments" for "https://a.example/api/articles/hello/comments?page=2".
-func AppendEndpoint(out []byte, address string) []byte {
-	if address == "" {
+// AppendEndpoint appends the path of a request that was made on a route, with a Value for each id
+// in it: "/api/articles/*/comments" for "https://a.example/api/articles/hello/comments?page=2".
+//
+// Two paths are two endpoints unless they differ only in ids. An id is known by its shape.
+// A plain word is one only if it follows a collection, and the request shows that it names an item.
+func (r Request) AppendEndpoint(out []byte, route string) []byte {
+	if r.Path == "" {
 		return out
 	}
 	start, previous := len(out), ""
-	for segment := range strings.SplitSeq(pathOf(address), "/") {
-		if segment == "" || len(out)+len(segment) >= MaxTemplate {
+	for rest := strings.Trim(pathOf(r.Path), "/"); rest != ""; {
+		var segment string
+		if segment, rest, _ = strings.Cut(rest, "/"); segment == "" || len(out)+len(segment) >= MaxTemplate {
 			continue
 		}
-		if looksLikeID(segment) || isCollection(previous) && !isAction(segment) {
+		if looksLikeID(segment) || isCollection(previous) && r.namesItem(segment, rest, route) {
 			segment = Value
 		}
 		out, previous = append(append(out, '/'), segment...), segment
@@ -22,6 +29,34 @@ func AppendEndpoint(out []byte, address string) []byte {
 		return append(out, '/')
 	}
 	return out
+}
+
+// namesItem tells a name or a slug, as in "/profiles/jake", from an action, as in
+// "/payments/refund". rest is the part of the path after the word.
+func (r Request) namesItem(word, rest, route string) bool {
+	if rest != "" {
+		// What follows is a part of the item, unless it is the id of one: "/orders/notes/7".
+		next, _, _ := strings.Cut(rest, "/")
+		return !looksLikeID(next)
+	}
+	switch {
+	case r.Method == http.MethodPost: // it goes to an action or a collection, never to an item
+		return false
+	case r.Method == http.MethodDelete, r.Status == http.StatusNotFound, r.Status == http.StatusGone:
+		return true
+	}
+	// The page is that of the item, or its route has a parameter, as "/profile/:name" does.
+	return hasSegment(route, word) || strings.Contains(route, "/:")
+}
+
+// hasSegment reports whether a word is one of the segments of a path.
+func hasSegment(path, word string) bool {
+	for segment := range strings.SplitSeq(path, "/") {
+		if segment, _, _ = strings.Cut(segment, "?"); strings.EqualFold(segment, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // AppendSection appends the part of a route that names a section of the app:
@@ -77,13 +112,6 @@ func isCollection(segment string) bool {
 	isPlural := len(segment) > len("aws") && strings.HasSuffix(segment, "s") && !strings.HasSuffix(segment, "ss") && !strings.HasSuffix(segment, "us")
 	return isPlural || equalsAny(segment, "article", "author", "category", "item", "org", "page", "people", "post", "product", "profile",
 		"project", "slug", "tag", "team", "u", "user", "wiki")
-}
-
-// isAction knows the words that follow a collection and are no item of it, as in "/users/login".
-func isAction(segment string) bool {
-	return equalsAny(segment, "all", "avatar", "batch", "bulk", "count", "create", "current", "delete", "export", "feed", "import", "latest", "list",
-		"login", "logout", "me", "new", "notifications", "orders", "password", "popular", "preferences", "profile", "recent", "register", "search",
-		"settings", "signup", "stats", "summary", "update", "upload")
 }
 
 // isLocale reports whether a segment has the form of "en" or "pt-BR".

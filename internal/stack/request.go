@@ -8,6 +8,7 @@ import (
 
 // A Request is a request that failed.
 type Request struct {
+	// Method is empty if it is not known.
 	Method, Path string
 	// Status is 0 if no answer came.
 	Status int
@@ -21,23 +22,60 @@ func (t *Trace) Status(m *Message) int {
 	return m.Status
 }
 
-// Request returns the failed request that an error is most likely about: the newest one
-// that fits what the error says. One that got an answer goes before one that got none,
-// which may just have been cancelled by the failure, or stopped by an ad blocker.
+// NamedRequest returns the request that the message itself gives. Its Path is empty if it gives none.
+func (t *Trace) NamedRequest(m *Message) Request {
+	return Request{Path: m.Address, Status: t.Status(m)}
+}
+
+// Request returns the failed request that an error is most likely about. Among those that
+// fit what the error says, it is the newest of the highest standing.
 func (t *Trace) Request(m *Message) (likeliest Request, found bool) {
 	status := t.Status(m)
 	mustHaveNoAnswer := status == 0 && (m.Network || t.ErrorName == "TypeError" && !t.HasFrames())
+	best := unfit
 	for _, breadcrumb := range t.FailedRequests {
 		r := parseRequest(breadcrumb)
-		switch {
-		case status != 0 && r.Status != status, mustHaveNoAnswer && r.Status != 0, !m.mayName(r.Path):
-		case r.Status != 0:
-			return r, true
-		case !found:
-			likeliest, found = r, true
+		if status != 0 && r.Status != status || mustHaveNoAnswer && r.Status != 0 || !m.mayName(r.Path) {
+			continue
+		}
+		if standing := r.standing(t.Route); standing > best {
+			likeliest, best = r, standing
 		}
 	}
-	return likeliest, found
+	// Beacons fail all the time, and throw nothing. So one is not blamed for an error that is not about a request.
+	if best == likeBeacon && !mustHaveNoAnswer && !m.MentionsRequest && !m.Opaque {
+		return Request{}, false
+	}
+	return likeliest, best != unfit
+}
+
+// A standing says how likely a failed request is to be the app's own, and to have thrown. One
+// with no answer may just have been cancelled by the failure, or stopped by an ad blocker.
+type standing int
+
+const (
+	unfit standing = iota
+	// likeBeacon is a POST with no answer that nothing ties to the app, as blocked analytics are.
+	likeBeacon
+	unanswered
+	// unansweredOwn went to an API, or to a path that has a word of the page's route.
+	unansweredOwn
+	answered
+)
+
+func (r Request) standing(route string) standing {
+	if r.Status != 0 {
+		return answered
+	}
+	for segment := range strings.SplitSeq(pathOf(r.Path), "/") {
+		if segment == "api" || segment == "graphql" || segment != "" && hasSegment(route, segment) {
+			return unansweredOwn
+		}
+	}
+	if r.Method == http.MethodPost {
+		return likeBeacon
+	}
+	return unanswered
 }
 
 // parseRequest reads a breadcrumb of the form "METHOD path status".
@@ -54,5 +92,5 @@ func (m *Message) mayName(path string) bool {
 		return true
 	}
 	var named, other [MaxTemplate]byte
-	return bytes.HasSuffix(AppendEndpoint(other[:0], path), AppendEndpoint(named[:0], m.Address))
+	return bytes.HasSuffix(Request{Path: path}.AppendEndpoint(other[:0], ""), Request{Path: m.Address}.AppendEndpoint(named[:0], ""))
 }

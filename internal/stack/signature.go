@@ -12,6 +12,12 @@ import (
 // One report stands for all of its signature, so the hash covers everything by which
 // package match can tell two bugs apart. It does not allocate.
 func Signature(t Trace) int64 {
+	if t.Noise != "" {
+		// All noise of one kind shares a signature, so that it cannot pass for a flood of new errors.
+		// No report has this scope, as scrubbing removes control characters.
+		t = Trace{App: t.App, AppVersion: t.AppVersion, Scope: "\x00noise", ErrorName: t.Noise}
+	}
+	t = t.Unwrapped()
 	return int64(siteHash(&t)<<32 | faultHash(&t)>>32 | 1)
 }
 
@@ -51,7 +57,9 @@ func faultHash(t *Trace) uint64 {
 			writeContext(&digest, t, &message)
 		}
 	}
-	write(&digest, t.Fingerprint...)
+	for _, element := range t.Fingerprint {
+		write(&digest, t.FingerprintValue(element, "", "")) // the frames are in the site's hash
+	}
 	return digest.Sum64()
 }
 
@@ -61,11 +69,11 @@ func writeContext(digest *xxhash.Digest, t *Trace, message *Message) {
 	if request, found := t.Request(message); found {
 		write(digest, request.Method)
 		writeNumbers(digest, uint64(request.Status))
-		_, _ = digest.Write(AppendEndpoint(buffer[:0], request.Path))
+		_, _ = digest.Write(request.AppendEndpoint(buffer[:0], t.Route))
 	}
 	mayBeOfRequest := message.MentionsRequest || message.Opaque || t.ErrorCode != ""
 	if mayBeOfRequest {
-		_, _ = digest.Write(AppendEndpoint(buffer[:0], message.Address))
+		_, _ = digest.Write(t.NamedRequest(message).AppendEndpoint(buffer[:0], t.Route))
 	}
 	if mayBeOfRequest || message.React || !t.HasFrames() {
 		_, _ = digest.Write(AppendSection(buffer[:0], t.Route))

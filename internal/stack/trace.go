@@ -6,7 +6,6 @@
 package stack
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/clienterrors/clienterrors/scrub/frame"
@@ -25,6 +24,10 @@ type Trace struct {
 	ErrorCode string
 	// Fingerprint is the app's own choice of a group for the report.
 	Fingerprint []string
+	// Tags are read only for the variables of a fingerprint.
+	Tags map[string]string
+	// Noise is why the report is no bug of the app, or "". See package noise.
+	Noise string
 	// FailedRequests are the breadcrumbs "METHOD path status" of the requests that
 	// failed just before the error, the newest first.
 	FailedRequests []string
@@ -47,17 +50,6 @@ func (t *Trace) HasFrames() bool {
 		}
 	}
 	return false
-}
-
-// FingerprintAlone reports whether the fingerprint takes the place of all other rules.
-func (t *Trace) FingerprintAlone() bool {
-	return len(t.Fingerprint) > 0 && !slices.ContainsFunc(t.Fingerprint, IsDefaultFingerprint)
-}
-
-// IsDefaultFingerprint reports whether an element of a fingerprint is "{{ default }}",
-// which stands for the group that the report would have had without a fingerprint.
-func IsDefaultFingerprint(element string) bool {
-	return strings.HasPrefix(element, "{{") && strings.Trim(element, "{ }") == "default"
 }
 
 // IsCodeFault reports whether the engine threw the error at a slip in the code, such

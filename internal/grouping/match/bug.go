@@ -73,13 +73,13 @@ func (b *bug) add(e *evidence) {
 	b.sections.add(uint32(e.Section))
 	b.hasMoreThanRoute = b.hasMoreThanRoute || !e.ByRoute
 	if e.HasAppFrames {
-		b.addWitness(e)
+		b.addRecent(e)
 	} else {
 		b.scopes.add(e.Scope)
 	}
 }
 
-func (b *bug) addWitness(e *evidence) {
+func (b *bug) addRecent(e *evidence) {
 	if b.recentEvidence == nil {
 		b.recentEvidence = map[uint32][]*evidence{}
 	}
@@ -95,7 +95,7 @@ func (b *bug) join(other *bug) {
 	}
 	for _, recentEvidence := range b.recentEvidence {
 		for _, e := range recentEvidence {
-			other.addWitness(e)
+			other.addRecent(e)
 		}
 	}
 	for i := range b.traits {

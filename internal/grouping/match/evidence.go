@@ -25,6 +25,8 @@ type evidence struct {
 	// Words are the first words of any other message.
 	Words  [16]uint16
 	Engine engine
+	// Arguments are those of a React error. They are values, and count only where nothing else is known.
+	Arguments uint32
 	// Native is set if the error's name is one that the engines throw.
 	Native bool
 
@@ -63,7 +65,6 @@ const (
 	statusTrait = iota
 	errorCodeTrait
 	messageCodeTrait
-	argumentsTrait
 	methodTrait
 	endpointTrait
 	traitCount
@@ -84,43 +85,57 @@ var catchAllScopes = []string{
 }
 
 func newEvidence(t *stack.Trace, f *fault, b *blame, r *request) evidence {
+	route := strings.Replace(t.Route, "#", "", 1)
 	e := evidence{
-		Version: Version, Partition: partitionOf(t),
+		Version: Version, Partition: partitionOf(t.App, strconv.FormatBool(t.FingerprintAlone()), fingerprintOf(t, b)...),
 		Traits: traitsOf(t, f, r), OfRequest: r.isTheFault, ByRoute: r.routeCounts(f, b.placed),
 		Section:      uint16(hash(string(stack.AppendSection(nil, t.Route)))),
-		Route:        uint8(hash(string(stack.AppendEndpoint(nil, strings.Replace(t.Route, "#", "", 1))))),
+		Route:        uint8(hash(string(stack.Request{Path: route}.AppendEndpoint(nil, route)))),
 		HasAppFrames: b.placed, Depth: uint8(f.depth()),
 		Reported: placesOf(b.reported, scriptPlace), Mapped: placesOf(b.mapped, sourcePlace),
 		Component: placesOf(b.component, scriptPlace)[0],
 	}
 	e.setFault(f)
 	e.Release = cmp.Or(hash(t.AppVersion), e.Reported[0].File)
-	if !slices.Contains(catchAllScopes, t.Scope) {
+	if !slices.Contains(catchAllScopes, t.Scope) && f.family != scriptNotLoaded {
 		e.Scope = hash(t.Scope)
 	}
 	if len(b.reported) > 0 {
 		script := b.reported[0].File
-		if e.DebugID = hash(t.DebugIDs[script]); isInline(script) {
+		if e.DebugID = hash(t.DebugIDs[script]); stack.IsPage(script) {
 			e.Page = uint16(hash("/", stack.Path(script)))
 		}
 	}
 	return e
 }
 
-func partitionOf(t *stack.Trace) int64 {
-	parts := []string{t.App, strconv.FormatBool(t.FingerprintAlone())}
-	for _, element := range t.Fingerprint {
-		if !stack.IsDefaultFingerprint(element) {
-			parts = append(parts, element)
+func partitionOf(app, kind string, values ...string) int64 {
+	return hash64([]byte(strings.Join(append([]string{app, kind}, values...), "\x00")))
+}
+
+// fingerprintOf returns what the elements of a report's fingerprint stand for, all but "{{ default }}".
+func fingerprintOf(t *stack.Trace, b *blame) (values []string) {
+	var function, file string
+	if frames := b.frames(); len(frames) > 0 {
+		// These are the names that outlive a build.
+		if function, file, _ = nameOf(frames[0]); frames[0].Original == nil {
+			file = stack.ChunkName(file)
 		}
 	}
-	return hash64([]byte(strings.Join(parts, "\x00")))
+	for _, element := range t.Fingerprint {
+		if !stack.IsDefaultFingerprint(element) {
+			values = append(values, t.FingerprintValue(element, function, file))
+		}
+	}
+	return values
 }
 
 func traitsOf(t *stack.Trace, f *fault, r *request) traits {
+	if f.family == scriptNotLoaded {
+		return traits{} // each bundler and browser has codes of its own for it
+	}
 	all := traits{
-		statusTrait: uint32(r.status), messageCodeTrait: uint32(f.message.Code), argumentsTrait: uint32(f.message.Arguments),
-		methodTrait: hash(r.method),
+		statusTrait: uint32(r.status), messageCodeTrait: uint32(f.message.Code), methodTrait: hash(r.method),
 	}
 	if r.hasOwnEndpoint() {
 		all[endpointTrait] = hash(r.endpoint)
@@ -138,6 +153,7 @@ func (e *evidence) setFault(f *fault) {
 		kind = "Error"
 	}
 	e.Kind, e.Native, e.Engine = hash(kind), f.isNative(), f.engine
+	e.Arguments = uint32(f.message.Arguments)
 	e.Family, e.Property, e.Object = hash(f.family), hash(f.property), hash(f.object)
 	switch {
 	case f.family == "":

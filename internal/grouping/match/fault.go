@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/clienterrors/clienterrors/internal/stack"
@@ -33,9 +34,14 @@ var (
 	heading = regexp.MustCompile(`^(?:Uncaught (?:\(in promise\):? )?|uncaught exception: )?(?:(\w*(?:Error|Exception)): )?`)
 	// members finds the last two names of an expression such as "e.order.total(...)".
 	members = regexp.MustCompile(`(?:\.([\w$]+))?\.([\w$]+)(?:\(\.\.\.\)|\))?$`)
+	// clauseSeparator is what an app puts between its own words and a message that it quotes.
+	clauseSeparator = regexp.MustCompile(`: | [-–—] | \(|\. `)
 	// reactError is followed by a link and advice that change with React's version.
-	reactError = regexp.MustCompile(`^Minified React error #\d+`)
+	reactError = regexp.MustCompile(`^Minified React error #(\d+)`)
 )
+
+// maxClauses is how many clauses of its own an app may put before a message that it quotes.
+const maxClauses = 4
 
 func readFault(t *stack.Trace) fault {
 	f := fault{name: t.ErrorName, text: t.Message, engine: engineOf(t)}
@@ -52,11 +58,12 @@ func readFault(t *stack.Trace) fault {
 		f.family = network
 	case reactError.MatchString(f.text):
 		f.family = reactError.FindString(f.text)
-	case f.name == "" || f.name == "ChunkLoadError" || f.isNative():
-		f.findFamily(t)
-	case strings.HasPrefix(f.text, "Unable to preload CSS for "): // Vite
+	case f.name == "ChunkLoadError" || missingChunk.MatchString(f.text):
 		f.family = scriptNotLoaded
-	default:
+	case f.name == "" || f.isNative():
+		f.findFamily(t)
+	}
+	if f.family == "" {
 		f.readQuotedFault()
 	}
 	return f
@@ -96,17 +103,27 @@ func (f *fault) findFamily(t *stack.Trace) {
 // readQuotedFault takes the wording out of an engine's message that the app has put
 // at the end of its own, as in "Could not save: Failed to fetch".
 func (f *fault) readQuotedFault() {
-	own, quoted, found := strings.Cut(f.text, ": ")
-	if !found {
-		return
+	starts := []int{0}
+	for _, separator := range clauseSeparator.FindAllStringIndex(f.text, maxClauses) {
+		starts = append(starts, separator[1])
 	}
-	inner := fault{name: "TypeError", text: quoted}
-	inner.cutHeading()
-	inner.findWording()
-	if inner.family == network || inner.family == notJSON || inner.family == cyclicJSON || inner.family == nullAccess && inner.property != "" {
-		f.template, _ = stack.ReadMessage(nil, &stack.Trace{Message: own + " " + inner.family + " " + inner.property})
-		f.quotesNetwork = inner.family == network
+	// The whole text is tried last, since some wordings may begin with any words.
+	for _, start := range slices.Concat(starts[1:], starts[:1]) {
+		inner := fault{name: "TypeError", text: strings.TrimSuffix(f.text[start:], ")")}
+		if strings.Count(inner.text, "(") > strings.Count(inner.text, ")") {
+			inner.text = f.text[start:] // the bracket is the engine's own
+		}
+		inner.cutHeading()
+		if inner.findWording(); inner.isOftenQuoted() {
+			f.template, _ = stack.ReadMessage(nil, &stack.Trace{Message: f.text[:start] + " " + inner.family + " " + inner.property})
+			f.quotesNetwork = inner.family == network
+			return
+		}
 	}
+}
+
+func (f *fault) isOftenQuoted() bool {
+	return f.family == network || f.family == notJSON || f.family == cyclicJSON || f.family == nullAccess && f.property != ""
 }
 
 func (f *fault) findWording() {

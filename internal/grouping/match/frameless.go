@@ -39,7 +39,7 @@ func groundsFor(a, b *evidence) int {
 		return byRoute
 	case !differ(a.Section, b.Section):
 		return byDefault
-	case a.ByRoute || b.ByRoute:
+	case a.ByRoute || b.ByRoute || differ(a.Arguments, b.Arguments):
 		return 0
 	case sameCode:
 		return byCode

@@ -20,9 +20,6 @@ type node struct {
 	bug *bug
 	// peers are the earlier nodes that share a key with a fresh one.
 	peers []*node
-	// lookalikes is how many bugs have this one's fault in its script and release, and
-	// rank is its place among them in the script.
-	rank, lookalikes int
 }
 
 // Identify returns the identity of each fresh description's bug: a known one, or a new
@@ -34,7 +31,6 @@ type node struct {
 func Identify(known []Known, fresh []Description) []int64 {
 	nodes, freshNodes := buildNodes(known, fresh)
 	joinBestPairs(nodes, scoreByPosition)
-	rankLookalikes(nodes)
 	joinBestPairs(nodes, scoreByLastingTraits)
 	joinBestPairs(nodes, func(a, b *node) int {
 		if a.HasAppFrames && b.HasAppFrames {
@@ -59,22 +55,11 @@ func scoreByPosition(a, b *node) int {
 	return scoreWithinRelease(&a.evidence, &b.evidence)
 }
 
-// A pair gets rankPoints if both have the same rank among their lookalikes, and
-// exactRankPoints more if both also have the same number of lookalikes.
-const (
-	rankPoints      = 1
-	exactRankPoints = 7
-)
-
 func scoreByLastingTraits(a, b *node) int {
 	if !a.HasAppFrames || !b.HasAppFrames || compareBuilds(&a.evidence, &b.evidence) == sameBuild {
 		return 0
 	}
-	score := scoreAcrossBuilds(&a.evidence, &b.evidence)
-	if score > 0 && a.rank == b.rank {
-		score += rankPoints + pointsIf(a.lookalikes == b.lookalikes, exactRankPoints)
-	}
-	return score
+	return scoreAcrossBuilds(&a.evidence, &b.evidence)
 }
 
 // buildNodes makes one node of each distinct evidence. It also returns the node of each fresh description.
@@ -158,29 +143,4 @@ func (p pair) mayJoin(a, b *bug) bool {
 		return !a.hasFrames() && !b.hasFrames()
 	}
 	return !a.hasFrames() || !b.hasFrames()
-}
-
-// rankLookalikes orders the bugs that have one fault in one script of a release. Code
-// seldom changes its order, so the second of three is the second in the next release too.
-func rankLookalikes(nodes []*node) {
-	type kind struct {
-		partition              int64
-		release, fault, script uint32
-		engine                 engine
-	}
-	kinds := map[kind][]*node{}
-	for _, n := range nodes {
-		k := kind{n.Partition, n.Release, n.Fault, n.Reported[0].File, n.Engine}
-		kinds[k] = append(kinds[k], n)
-	}
-	for _, same := range kinds {
-		slices.SortStableFunc(same, func(a, b *node) int { return slices.CompareFunc(a.Reported[:], b.Reported[:], comparePlaces) })
-		ranks := map[*bug]int{}
-		for _, n := range same {
-			ranks[n.bug.root()] = cmp.Or(ranks[n.bug.root()], len(ranks)+1)
-		}
-		for _, n := range same {
-			n.rank, n.lookalikes = ranks[n.bug.root()], len(ranks)
-		}
-	}
 }

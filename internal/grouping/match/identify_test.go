@@ -127,8 +127,8 @@ func TestIdentify(t *testing.T) {
 		"two faults side by side": {"ab", []stack.Trace{
 			trace("1", "Chrome", "TypeError: e is not a function", "a@m.js:1:100"), trace("1", "Firefox", "TypeError: e is not iterable", "b@m.js:1:130")}},
 		"other values in two releases": {"aa", []stack.Trace{
-			trace("1", "Chrome", "Error: No agent serves the queue refunds", "a@m.js:1:100", "b@m.js:1:200"),
-			trace("2", "Chrome", "Error: No agent serves the queue hardware", "c@m.js:1:400", "d@m.js:1:502")}},
+			with(trace("1", "Chrome", "Error: No agent serves the queue refunds", "a@m.js:1:100", "b@m.js:1:200"), on("/queues")),
+			with(trace("2", "Chrome", "Error: No agent serves the queue hardware", "c@m.js:1:400", "d@m.js:1:502"), on("/queues"))}},
 		"an inline script": {"aa", []stack.Trace{trace("1", "Chrome", zip, "a@orders/7:30:5"), trace("1", "Chrome", zip, "a@orders/81:30:5")}},
 		"components":       {"ab", []stack.Trace{in("100"), in("900")}},
 		"React's own error, also without its component": {"aa", []stack.Trace{
@@ -206,8 +206,11 @@ func FuzzDescribe(f *testing.F) {
 	f.Add(usual.ErrorName, usual.Message, usual.Stack)
 	f.Add("InternalError", "too much recursion", "a@b.js:1:2\na@b.js:1:2\nCaused by: x\nin Foo")
 	f.Add("Error", `GET "/a/7": 404 Not Found, code: X1 {"code":7} (auth/x-y) [email]`, "at a.wasm:wasm-function[4]:0x1")
+	f.Add("ZodError", `[{"path":["a",0],"message":"b\n`, "")
+	f.Add("{{ tags.a }}", "Minified React error #520; args[]=%7", "a@b.js:1:2\nCaused by: NG0200: x\nCaused by: \nc@d.js:3:4")
 	f.Fuzz(func(t *testing.T, name, message, text string) {
 		trace := stack.Trace{ErrorName: name, Message: message, Stack: text, ComponentStack: text, Route: name, FailedRequests: []string{message}}
+		trace.Fingerprint = []string{"{{ default }}", name}
 		p := describe(trace)
 		if stack.Signature(trace) == 0 || Identify([]Known{{7, p.Evidence}}, []Description{p})[0] != 7 {
 			t.Error("a report is not its own bug")

@@ -8,14 +8,6 @@ import (
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
-func title(f *fault) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(f.text), "\n")
-	if f.name == "" || f.name == line || strings.HasPrefix(line, f.name+": ") {
-		return line
-	}
-	return f.name + ": " + line
-}
-
 func culprit(b *blame) string {
 	if !b.placed {
 		return ""
@@ -49,9 +41,9 @@ func caller(t *stack.Trace, f *fault, b *blame, r *request) string {
 	if !strings.Contains(title(f)+r.String(), t.ErrorCode) || r.endpoint == "" && !strings.Contains(title(f), t.ErrorCode) {
 		parts = append(parts, "code "+t.ErrorCode)
 	}
-	for _, element := range t.Fingerprint {
-		if !stack.IsDefaultFingerprint(element) {
-			parts = append(parts, element)
+	for _, value := range fingerprintOf(t, b) {
+		if value != "" {
+			parts = append(parts, firstLine(value))
 		}
 	}
 	return strings.Join(parts, " · ")

@@ -32,8 +32,6 @@ var inlineScript = hash("inline script")
 var (
 	// wasmIndex finds the number that stands for a WebAssembly function with no name.
 	wasmIndex = regexp.MustCompile(`(?:wasm-function\[|^\$func)(\d{1,9})`)
-	// bareHash tells Nuxt's "DlAUqK2U.js" from "UserList.js" and "12.js".
-	bareHash = regexp.MustCompile(`[A-Z].*\d|\d.*[A-Z]|(?:[A-Z].*){3}`)
 	// formatting is what a formatter or a comment may change in a line of source.
 	formatting = regexp.MustCompile(`\s//.*|[\s;,'"]`)
 )
@@ -46,7 +44,7 @@ func scriptPlace(f stack.Frame) place {
 		index, _ := strconv.Atoi(found[1]) // it is all digits
 		p.Function, p.Line = hash(found[1]), int32(index)+1
 	}
-	if isInline(f.File) {
+	if stack.IsPage(f.File) {
 		p.File, p.Code = inlineScript, inlineScript
 		return p
 	}
@@ -71,18 +69,11 @@ func placesOf(frames []stack.Frame, placeOf func(stack.Frame) place) (p places) 
 	return p
 }
 
-// isInline reports whether a frame's URL is that of a page, and not of a script.
-func isInline(url string) bool {
-	file := stack.Path(url)
-	return strings.Contains(url, "://") && !stack.IsScript(file) && path.Ext(file) != ".wasm" && !strings.HasPrefix(url, "wasm:")
-}
-
 // namesItsBuild reports whether a script's name or folder changes with each build, and has survived scrubbing.
 func namesItsBuild(file string) bool {
 	isScript := stack.IsScript(file) || path.Ext(file) == ".wasm"
-	isBareHash := stack.ChunkName(file) == "" && bareHash.MatchString(path.Base(file))
 	inBuildFolder := strings.Contains(stack.BuildName(file), "/")
-	return isScript && !isMasked(file) && (stack.IsHashed(file) || isBareHash || inBuildFolder)
+	return isScript && !isMasked(file) && (stack.HasContentHash(file) || inBuildFolder)
 }
 
 func isMasked(file string) bool { return strings.Contains(stack.BuildName(file), "[") }

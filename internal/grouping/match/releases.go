@@ -86,12 +86,7 @@ const (
 	namePoints       = 4
 	scriptNamePoints = 1
 	// unmovedPoints are for the same position in a script that has not changed.
-	unmovedPoints  = 8
-	veryNearPoints = 2
-	nearPoints     = 1
-	// sameGapPoints and similarGapPoints are for the distance from a frame to its caller.
-	sameGapPoints    = 12
-	similarGapPoints = 6
+	unmovedPoints = 8
 
 	otherScriptPoints = -14
 	otherNamePoints   = -14
@@ -101,7 +96,7 @@ const (
 )
 
 // scoreByShape weighs what outlives a build that has no map: the names that a minifier
-// keeps, the scripts' names, the route, and the distances between frames.
+// keeps, the scripts' names and the route.
 func scoreByShape(a, b *evidence, like likeness) int {
 	p, q := a.Reported.list(), b.Reported.list()
 	if len(p) == 0 || len(q) == 0 || differ(a.Object, b.Object) || differ(a.Property, b.Property) {
@@ -123,7 +118,7 @@ func scoreByShape(a, b *evidence, like likeness) int {
 }
 
 // isCopy reports whether two frames are in one function that the bundler has put into two chunks.
-func isCopy(p, q place) bool { return agree(p.Function, q.Function) && nearnessPoints(p, q) > 0 }
+func isCopy(p, q place) bool { return agree(p.Function, q.Function) }
 
 // otherScript reports whether two frames are in different chunks of the app, in any build.
 func otherScript(p, q place) bool {
@@ -142,9 +137,6 @@ func framesPoints(a, b *evidence, p, q []place) (points int) {
 	depth := depthOf(a, b)
 	for i := range min(len(p), len(q), depth+1) {
 		points += pointsIf(agree(p[i].Function, q[i].Function), namePoints) + pointsIf(agree(p[i].Code, q[i].Code), scriptNamePoints)
-		if i > 0 && !unchangedScript(p[i], q[i]) {
-			points += gapPoints(p[i-1], p[i], q[i-1], q[i])
-		}
 		if i == depth {
 			break
 		}
@@ -154,26 +146,9 @@ func framesPoints(a, b *evidence, p, q []place) (points int) {
 			return ruledOut
 		}
 		points += pointsIf(renamed, otherNamePoints) + pointsIf(otherScript(p[i], q[i]), otherScriptPoints)
-		if i == 0 || !unchangedScript(p[i], q[i]) {
-			points += nearnessPoints(p[i], q[i])
-		}
+		points += pointsIf(i == 0 && unchangedScript(p[i], q[i]) && !moved, unmovedPoints)
 	}
 	return points
-}
-
-// nearnessPoints scores how little a frame has moved in its script. It is mostly a way
-// to choose between lookalikes, so it is too small to outweigh any other sign.
-func nearnessPoints(p, q place) int {
-	const fewColumns, someColumns = 16, 256
-	switch moved := abs(p.Column - q.Column); {
-	case p.Line != q.Line || moved > someColumns:
-		return 0
-	case moved == 0 && unchangedScript(p, q):
-		return unmovedPoints
-	case moved <= fewColumns:
-		return veryNearPoints
-	}
-	return nearPoints
 }
 
 func faultPoints(a, b *evidence, like likeness) int {
@@ -187,20 +162,3 @@ func faultPoints(a, b *evidence, like likeness) int {
 }
 
 func unchangedScript(p, q place) bool { return p.Hashed && p.File == q.File }
-
-// gapPoints scores how well the distance from a frame to its caller has lasted. Code
-// that nobody touched keeps it, give or take the lengths of the minifier's names.
-func gapPoints(p, pCaller, q, qCaller place) int {
-	if p.File != pCaller.File || q.File != qCaller.File || pCaller.Line-p.Line != qCaller.Line-q.Line {
-		return 0
-	}
-	const leastDrift, columnsPerDrift = 4, 32
-	gap := pCaller.Column - p.Column
-	switch drift := abs(gap - (qCaller.Column - q.Column)); {
-	case drift == 0:
-		return sameGapPoints
-	case drift <= leastDrift+abs(gap)/columnsPerDrift:
-		return similarGapPoints
-	}
-	return 0
-}

@@ -29,11 +29,11 @@ func readRequest(t *stack.Trace, f *fault, placed bool) request {
 	}
 	r.isTheFault = r.status != 0 || f.family == network || f.quotesNetwork || f.isFromAxios() || f.family == notJSON && !placed
 	if r.isTheFault || !placed && f.message.MentionsRequest {
-		r.endpoint = string(stack.AppendEndpoint(nil, f.message.Address))
+		r.endpoint = string(t.NamedRequest(&f.message).AppendEndpoint(nil, t.Route))
 	}
 	thrownAboutRequest := f.message.MentionsRequest && !f.isNative()
 	if failed, found := t.Request(&f.message); found && (r.isTheFault || !placed || thrownAboutRequest) {
-		r.method, r.endpoint, r.status = failed.Method, string(stack.AppendEndpoint(nil, failed.Path)), cmp.Or(failed.Status, noAnswer)
+		r.method, r.endpoint, r.status = failed.Method, string(failed.AppendEndpoint(nil, t.Route)), cmp.Or(failed.Status, noAnswer)
 	}
 	return r
 }

@@ -1,9 +1,12 @@
 package match
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
@@ -25,6 +28,14 @@ func after(r ...string) option  { return func(t *stack.Trace) { t.FailedRequests
 func marked(f ...string) option { return func(t *stack.Trace) { t.Fingerprint = f } }
 func debugID(id string) option {
 	return func(t *stack.Trace) { t.DebugIDs = map[string]string{"https://a.test/m.js": id} }
+}
+
+func rendering(column string) option {
+	return func(t *stack.Trace) { t.ComponentStack = "\n    at e (https://a.test/m.js:1:" + column + ")" }
+}
+
+func tagged(key, value string) option {
+	return func(t *stack.Trace) { t.Tags = map[string]string{key: value} }
 }
 
 // A grouping gives a letter for each trace. Equal letters are one bug.
@@ -92,9 +103,13 @@ func TestCodes(t *testing.T) {
 		"a status under a wider code":  {"ab", []stack.Trace{thrown("Error: HTTP 401", coded("ERR_BAD")), thrown("Error: HTTP 404", coded("ERR_BAD"))}},
 		"a status in the request only": {"ab", []stack.Trace{thrown("Error: Request failed", after("GET /a 401")), thrown("Error: Request failed", after("GET /a 500"))}},
 		"codes in capitals":            {"ab", []stack.Trace{thrown("Error: Refused with code CARD_LOST"), thrown("Error: Refused with code NO_FUNDS")}},
-		"React's arguments": {"aba", []stack.Trace{
-			bare(react+"args[]=object%20with%20keys%20%7Brows%7D", on("/a1")), bare(react+"args[]=object%20with%20keys%20%7Blabel%7D", on("/a1")),
-			bare(react+"args[]=object%20with%20keys%20%7Brows%7D", on("/cart"))}},
+		"React's arguments in one component": {"aab", []stack.Trace{
+			bare(react+"args[]=object%20with%20keys%20%7Brows%7D", rendering("100"), on("/cart")),
+			bare(react+"args[]=object%20with%20keys%20%7Blabel%7D", rendering("100"), on("/search")),
+			bare(react+"args[]=object%20with%20keys%20%7Brows%7D", rendering("900"), on("/cart"))}},
+		"React's arguments with no component": {"aaab", []stack.Trace{
+			bare(react+"args[]=object%20with%20keys%20%7Brows%7D", on("/cart")), bare(react+"args[]=object%20with%20keys%20%7Blabel%7D", on("/cart")),
+			bare(react+"args[]=object%20with%20keys%20%7Brows%7D", on("/search")), bare(react+"args[]=object%20with%20keys%20%7Bzip%7D", on("/help"))}},
 		"React's arguments, once scrubbed away": {"aa", []stack.Trace{bare(react+"[query]", on("/cart")), bare(react+"args[]=undefined", on("/cart"))}},
 		"WebAssembly": {"aba", []stack.Trace{
 			trace("1", "Chrome", "RuntimeError: unreachable", "$func16@a.wasm:wasm-function[16]:0x5c"),
@@ -146,6 +161,15 @@ func TestErrorsWithNoFrameOfTheApp(t *testing.T) {
 		"an unrelated failed request": {"aabb", []stack.Trace{
 			thrown("TypeError: e is not iterable", after("GET /a 500")), thrown("TypeError: e is not iterable", after("GET /b 404")),
 			thrown("Error: Bad price", after("GET /a 500")), thrown("Error: Bad price", after("GET /b 404"))}},
+		"two actions of one resource": {"aba", []stack.Trace{
+			thrown(axios, after("POST /api/payments/refund 500")), thrown(axios, after("POST /api/payments/capture 500")),
+			thrown(axios, after("POST /api/payments/refund 500"), on("/help"))}},
+		"beacons before an error of another kind": {"aa", []stack.Trace{
+			bare("Error: Coupon expired", after("POST /g/collect 0")), bare("Error: Coupon expired", after("POST /v1/t 0"))}},
+		"a missing chunk, whoever asked for it": {"aaaaa", []stack.Trace{
+			thrown("ChunkLoadError: Loading chunk 7 failed."), trace("1", "Chrome", "Error: Loading chunk 9 failed.", "c@m.js:1:900"),
+			thrown("Error: Loading CSS chunk 7 failed.", coded("CSS_CHUNK_LOAD_FAILED")), bare("TypeError: Importing a module script failed.", rendering("100")),
+			bare("TypeError: error loading dynamically imported module: https://a.test/a.js", rendering("900"))}},
 		"scripts that a release removed": {"aa", []stack.Trace{
 			bare("TypeError: Failed to fetch dynamically imported module: https://a.test/cart-B1xQabcd.js", on("/cart")),
 			bare("TypeError: Importing a module script failed.", on("/search"))}},
@@ -209,11 +233,79 @@ func TestAppsAndFingerprints(t *testing.T) {
 		"equal fingerprints":    {"aab", []stack.Trace{thrown(price, marked("pay")), bare("TypeError: x", coded("500"), marked("pay")), thrown(price, marked("pay", "eu"))}},
 		"a fingerprint per app": {"ab", []stack.Trace{thrown(price, marked("pay")), thrown(price, marked("pay"), inApp("shop"))}},
 		"elements stay apart":   {"ab", []stack.Trace{thrown(price, marked("a", "bc")), thrown(price, marked("ab", "c"))}},
-		"the default alone":     {"aaa", []stack.Trace{thrown(price), thrown(price, marked(byDefault)), thrown(price, marked("{{default}}"))}},
+		"the error's type": {"aab", []stack.Trace{
+			thrown(price, marked("{{ error.type }}")), bare("Error: No stock", marked("{{type}}")), thrown("TypeError: x", marked("{{ error.type }}"))}},
+		"the message": {"aba", []stack.Trace{
+			thrown("Error: Plan 1", marked("{{ message }}")), thrown("Error: Plan 2", marked("{{ message }}")), bare("TypeError: Plan 1", marked("{{ error.value }}"))}},
+		"the transaction": {"abac", []stack.Trace{
+			thrown(price, marked("{{ transaction }}"), on("/orders/7"), tagged("transaction", "/orders/:id")),
+			thrown(price, marked("{{ transaction }}"), on("/cart")),
+			bare("Error: No stock", marked("{{ transaction }}"), on("/orders/8"), tagged("transaction", "/orders/:id")),
+			thrown(price, marked("{{ transaction }}"), on("/help"))}},
+		"a tag beside the default": {"aba", []stack.Trace{
+			thrown(price, marked(byDefault, "{{ tags.plan }}"), tagged("plan", "pro")), thrown(price, marked(byDefault, "{{ tags.plan }}"), tagged("plan", "free")),
+			thrown(price, marked(byDefault, "pro"))}},
+		"the frame, in two builds": {"aab", []stack.Trace{
+			with(trace("1", "Chrome", price, "total@cart-B1xQabcd.js:1:9"), marked("{{ stack.function }}", "{{ stack.filename }}")),
+			with(trace("2", "Firefox", "Error: No stock", "total@cart-C2yRabcd.js:1:90"), marked("{{ stack.function }}", "{{ stack.filename }}")),
+			with(trace("2", "Chrome", price, "quote@cart-C2yRabcd.js:1:9"), marked("{{ stack.function }}", "{{ stack.filename }}"))}},
+		"the default alone": {"aaa", []stack.Trace{thrown(price), thrown(price, marked(byDefault)), thrown(price, marked("{{default}}"))}},
 		"the default, split": {"abcdea", []stack.Trace{
 			thrown(price, marked(byDefault, "eu")), thrown(price, marked(byDefault, "us")), thrown(price), thrown(price, marked("eu")),
 			thrown("Error: No stock", marked(byDefault, "eu")), with(trace("2", "Firefox", price, "a@m.js:1:200", "b@m.js:1:600"), marked(byDefault, "eu"))}},
 	})
+}
+
+// A wrapper of React's changes nothing: not the title, not the group, and not the signature.
+func TestReactsWrapperIsItsCause(t *testing.T) {
+	wrappers := []string{
+		"Minified React error #520; visit https://react.dev/errors/520 for the full message", "Minified React error #423; visit it",
+		"There was an error while hydrating this Suspense boundary. Switched to client rendering.",
+		"There was an error during concurrent rendering but React was able to recover by instead synchronously rendering the entire root.",
+	}
+	causes := []string{"TypeError: e is not iterable", "RangeError: Invalid time value", "Error: No cart: try again", "Error: Minified React error #418; visit it"}
+	rapid.Check(t, func(t *rapid.T) {
+		heading := rapid.SampledFrom(causes).Draw(t, "cause")
+		frames := rapid.SliceOfN(rapid.StringMatching(`[a-z]{1,6}@(m|vendor)\.js:1:[1-9][0-9]{0,3}`), 0, 4)
+		browser := rapid.SampledFrom([]string{"Chrome", "Firefox"}).Draw(t, "browser")
+		cause := trace("1", browser, heading, frames.Draw(t, "frames")...)
+		wrapped := cause
+		for _, message := range rapid.SliceOfN(rapid.SampledFrom(wrappers), 1, 2).Draw(t, "wrappers") {
+			outer := trace("1", browser, "Error: "+message, frames.Draw(t, "React's frames")...)
+			outer.Stack += "Caused by: " + wrapped.ErrorName + ": " + wrapped.Message + "\n" + wrapped.Stack
+			wrapped = outer
+		}
+		if got, want := describe(wrapped), describe(cause); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+		if stack.Signature(wrapped) != stack.Signature(cause) {
+			t.Error("the signatures differ")
+		}
+	})
+}
+
+func TestNoiseHasAGroupForEachAppAndKind(t *testing.T) {
+	noise := func(reason string) option { return func(t *stack.Trace) { t.Noise = reason } }
+	checkGroupings(t, map[string]grouping{"noise": {"aabcd", []stack.Trace{
+		thrown("Error: No", noise("crawler")), with(trace("2", "", "TypeError: x"), noise("crawler"), marked("pay")),
+		thrown("Error: No", noise("level")), thrown("Error: No", noise("crawler"), inApp("shop")), thrown("Error: No")}}})
+}
+
+func TestGroupedByNamesWhatIsCompared(t *testing.T) {
+	for want, trace := range map[string]stack.Trace{
+		"the top 2 frames":                thrown("Error: Bad price"),
+		"Without source maps":             thrown("Error: Bad price"),
+		"error and error code,":           thrown("Error: Bad price", coded("E_PRICE")),
+		"error, HTTP status and endpoint": bare("Error: HTTP 500", after("GET /api/cart 500")),
+		"a section of the app's routes":   bare("TypeError: Load failed", on("/cart")),
+		"takes the place of all other":    thrown("Error: Bad price", marked("pay")),
+		"also have the same fingerprint":  thrown("Error: Bad price", marked("{{ default }}", "pay")),
+		"a chunk of the app did not load": thrown("ChunkLoadError: Loading chunk 7 failed."),
+	} {
+		if got := describe(trace).GroupedBy; !strings.Contains(got, want) || strings.Contains(got, "price") || strings.Contains(got, "cart") {
+			t.Errorf("%q should say %q, and quote nothing", got, want)
+		}
+	}
 }
 
 func TestAGroupOfEarlierRulesKeepsItsReports(t *testing.T) {

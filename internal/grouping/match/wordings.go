@@ -82,8 +82,6 @@ var wordings = []wording{
 		`|".*" is read-only|Attempted to assign to readonly property`),
 	newWording("not extensible", anyEngine, `(?:Cannot add|can't define|Attempting to define) .* not extensible`),
 
-	newWording(scriptNotLoaded, anyEngine, `(?:Failed to fetch|error loading) dynamically imported module`+
-		`|Importing a module script failed|Loading chunk \S+ failed|Failed to load chunk|'text/html' is not a valid JavaScript MIME type`),
 	newWording(network, anyEngine, `(?:Failed to fetch|NetworkError when attempting to fetch resource\.|Load failed|Network request failed`+
 		`|The (?:Internet connection appears to be offline|network connection was lost)\.)(?: \(\S+\))?$`),
 	newWording(notJSON, v8, `(?s:.*) is not valid JSON|.* JSON at position \d|.*Unexpected end of JSON input`),
@@ -113,6 +111,10 @@ var (
 	// selfExplainingError matches those of the DOM whose name says all that there is to say.
 	selfExplainingError = regexp.MustCompile(`^(?:Abort|DataClone|HierarchyRequest|IndexSize|InvalidCharacter|NotAllowed|QuotaExceeded|Security)Error$`)
 )
+
+// missingChunk is how browsers and bundlers say that a script or a style sheet did not load, under any error's name.
+var missingChunk = regexp.MustCompile(`^(?:(?:Failed to fetch|error loading) dynamically imported module|Importing a module script failed` +
+	`|Loading (?:CSS )?chunk \S+ failed|Failed to load chunk|Unable to preload CSS for |'text/html' is not a valid JavaScript MIME type)`)
 
 // safariSyntaxError is Safari's message both when response.json() fails and for a
 // bad selector. Only the second has one of the calls in selectorCall on its stack.

@@ -1,0 +1,67 @@
+package noise
+
+import (
+	"strings"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
+	"github.com/clienterrors/clienterrors/scrub/frame"
+)
+
+// An origin says whose code is on an error's stack, and on those of its causes.
+type origin struct {
+	// top is the first frame that names a file.
+	top frame.Frame
+	// hasAppScript is set if the app's own code took part: a script that is not known to be
+	// someone else's is on the stack, or a component was rendering. An extension that wraps
+	// fetch is on top of the app's real errors, so any frame counts, not only the first.
+	hasAppScript bool
+	// pageFrames counts the frames in the page itself. They may be the app's inline
+	// script, or a script that the browser has injected.
+	pageFrames int
+}
+
+// originOf stops at the app's first frame, which for most reports is the top one.
+func originOf(t *stack.Trace) (o origin) {
+	o.hasAppScript = t.ComponentStack != ""
+	for line := range strings.Lines(t.Stack) {
+		f, ok := frame.Parse(line)
+		if !ok || f.File == "" {
+			continue
+		}
+		if o.top.File == "" {
+			o.top = f
+		}
+		switch {
+		case isForeign(f.File):
+		case stack.IsPage(f.File):
+			o.pageFrames++
+		default:
+			o.hasAppScript = true
+			return o
+		}
+	}
+	return o
+}
+
+func isForeign(script string) bool {
+	return stack.IsExtension(script) || isInjectedScript(script) || isThirdPartyScript(script)
+}
+
+// thrownOnlyBy reports whether the top frame is in a script of some kind, and no frame may be the app's.
+func (o origin) thrownOnlyBy(isOfKind func(script string) bool) bool {
+	return o.pageFrames == 0 && isOfKind(o.top.File)
+}
+
+// isOnHost reports whether a script comes from one of the hosts or from a subdomain of one.
+func isOnHost(script string, hosts ...string) bool {
+	if _, rest, found := strings.Cut(script, "://"); found {
+		script = rest
+	}
+	host, _, _ := strings.Cut(script, "/")
+	for _, known := range hosts {
+		if rest, found := strings.CutSuffix(host, known); found && (rest == "" || strings.HasSuffix(rest, ".")) {
+			return true
+		}
+	}
+	return false
+}
