@@ -1002,7 +1002,7 @@ components:
       type: object
       description: The reports of one bug. `filtered` and `trend` obey the filters, and the other figures are totals.
       required:
-        [id, app, title, culprit, caller, status, regressed, overflow, count, users, anonymous, firstSeen, lastSeen,
+        [id, app, title, culprit, caller, status, regressed, overflow, noise, groupedBy, count, users, anonymous, firstSeen, lastSeen,
          firstVersion, lastVersion, latestReportId, introducedIn, resolvedIn, regressedIn, revision, filtered, trend]
       properties:
         id: { type: integer, format: int64 }
@@ -1010,6 +1010,11 @@ components:
         title: { type: string }
         culprit: { type: string, description: "The top frame of the app's own code, or empty." }
         caller: { type: string, description: "The app's frame that called the culprit, or empty." }
+        groupedBy: { type: string, description: "What its reports have in common, in plain sentences." }
+        noise:
+          type: string
+          nullable: true
+          description: Why its reports are no bug of the app, such as `extension` or `crawler`, or null. Such a group starts as ignored.
         status: *groupStatus
         regressed: { type: boolean, description: "It was resolved, and a report has reopened it." }
         overflow: { type: boolean, description: "The one group that is no bug, but the rest of a flood." }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/clienterrors/clienterrors/internal/noise"
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
@@ -38,10 +39,13 @@ func (c *Cleaner) Clean(r *Report) {
 }
 
 // CleanValues is Clean for a whole row, in which an app that inserted it may have
-// put any text as the browser or the OS.
+// put any text as the browser, the OS or the reason for noise.
 func (c *Cleaner) CleanValues(v *Values) {
 	c.Clean(&v.Report)
 	v.Browser, v.OS = c.Platform(v.Browser), c.Platform(v.OS)
+	if _, known := noise.KindOf(v.Noise); !known {
+		v.Noise = ""
+	}
 }
 
 // Text returns text as one of TextFields holds it. "" is stored as null.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/clienterrors/clienterrors/internal/noise"
 	"github.com/clienterrors/clienterrors/internal/stack"
 	"github.com/clienterrors/clienterrors/scrub"
 )
@@ -21,6 +22,7 @@ type Limiter interface {
 // Config sets up a Pipeline.
 type Config struct {
 	Scrubber *scrub.Scrubber
+	Noise    *noise.Filter
 	// PerCaller limits each user or address, and Anonymous all signed-out
 	// callers together.
 	PerCaller, Anonymous Limiter
@@ -110,6 +112,8 @@ func (p *Pipeline) clean(caller Caller, r *Report) Row {
 	correctTimes(r, p.config.Now())
 	v := Values{UserID: caller.owner(), Report: *r}
 	v.Browser, v.OS = platform(r.UserAgent)
-	v.Signature = stack.Signature(v.Trace())
+	trace := v.Trace()
+	trace.Noise = p.config.Noise.Reason(&trace, noise.Arrival{UserAgent: r.UserAgent, Level: r.Level})
+	v.Noise, v.Signature = trace.Noise, stack.Signature(trace)
 	return Row{v}
 }

@@ -57,6 +57,8 @@ type Report struct {
 
 	// UserAgent is reduced to a browser and an OS. It is never stored.
 	UserAgent string `json:"-" validate:"-"`
+	// Level is that of a Sentry event, which may make it noise. It is never stored.
+	Level string `json:"-" validate:"-"`
 	// Owner is the mark of the user whose crash this was, or nil if the report does not say. It is never stored.
 	Owner *string `json:"-" validate:"-"`
 	// FirstCrash says that the report's session had not crashed before. It is only counted.
@@ -68,7 +70,7 @@ func (r *Report) Trace() stack.Trace {
 	return stack.Trace{
 		Scope: r.Scope, ErrorName: r.ErrorName, ErrorCode: r.ErrorCode, Message: r.Message,
 		Stack: r.Stack, ComponentStack: r.ComponentStack, Route: r.Route,
-		App: r.App, AppVersion: r.AppVersion, Fingerprint: r.Fingerprint, DebugIDs: r.DebugIDs,
+		App: r.App, AppVersion: r.AppVersion, Fingerprint: r.Fingerprint, Tags: r.Tags, DebugIDs: r.DebugIDs,
 		FailedRequests: r.Breadcrumbs.failedRequests(r.OccurredAt),
 	}
 }

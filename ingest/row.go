@@ -16,6 +16,8 @@ type Values struct {
 	Report
 	Browser string `json:"browser" db:"browser"`
 	OS      string `json:"os"      db:"os"`
+	// Noise is why the report is no bug of the app, or "".
+	Noise string `json:"-" db:"noise"`
 	// Signature is 0 in a row that the app inserted itself.
 	Signature int64 `json:"-" db:"signature"`
 }
@@ -23,7 +25,7 @@ type Values struct {
 // Trace returns what grouping and source maps read of a stored report.
 func (v *Values) Trace() stack.Trace {
 	trace := v.Report.Trace()
-	trace.Browser = v.Browser
+	trace.Browser, trace.Noise = v.Browser, v.Noise
 	return trace
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/intake"
+	"github.com/clienterrors/clienterrors/internal/noise"
 	"github.com/clienterrors/clienterrors/internal/owner"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/web"
@@ -20,6 +21,7 @@ import (
 // wireIntake sets up the HTTP server and the path of a report through it.
 func (s *service) wireIntake(ctx context.Context) (err error) {
 	pipeline := ingest.Config{Scrubber: s.settings.scrubber(s.countRemovals()), Writer: s.writer, IsStored: s.db.IsStored, Now: s.Now}
+	pipeline.Noise = noise.NewFilter(s.settings.IgnoreMessages, s.settings.IgnoreScripts)
 	if pipeline.PerCaller, err = s.newLimiter(ctx, "caller", s.settings.PerUserPerMinute); err != nil {
 		return err
 	}

@@ -66,7 +66,9 @@ type Settings struct {
 	AnonymousPerMinute int    `group:"Rate limit" env:"CLIENTERRORS_ANONYMOUS_PER_MINUTE" default:"300" help:"Reports a minute from all signed-out callers together." validate:"min=1" want:"1 or more"`
 	RedisURL           string `group:"Rate limit" name:"redis-url" env:"CLIENTERRORS_REDIS_URL" placeholder:"URL" help:"Redis or Valkey, so that replicas share each bucket."`
 
-	WarnPerHour              int `group:"Alerts" env:"CLIENTERRORS_WARN_PER_HOUR" default:"20" help:"Health is DEGRADED from this many reports in the last hour." validate:"min=1,max=1000000000" want:"a number from 1 to 1000000000"`
+	WarnPerHour              int      `group:"Alerts" env:"CLIENTERRORS_WARN_PER_HOUR" default:"20" help:"Health is DEGRADED from this many reports in the last hour." validate:"min=1,max=1000000000" want:"a number from 1 to 1000000000"`
+	IgnoreMessages           []string `group:"Alerts" env:"CLIENTERRORS_IGNORE_MESSAGES" placeholder:"TEXT" help:"An error whose name and message hold one of these is noise. * stands for any text."`
+	IgnoreScripts            []string `group:"Alerts" env:"CLIENTERRORS_IGNORE_SCRIPTS" placeholder:"TEXT" help:"An error thrown by a script whose URL holds one of these is noise. * stands for any text."`
 	AlertEnvironmentsSetting `group:"Alerts"`
 	WebhookSettings          `group:"Alerts"`
 }

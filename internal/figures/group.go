@@ -14,6 +14,11 @@ import (
 // OverflowTitle is the title of the group that takes the reports of a flood.
 const OverflowTitle = "Other errors: too many different ones at once"
 
+const (
+	overflowGroupedBy = "These reports need not be one error. They arrived while new errors came faster than groups are opened for them."
+	mergedGroupedBy   = " Other groups have been merged into this one, and their reports may differ."
+)
+
 // Group is the reports of one bug.
 type Group struct {
 	ID    int64   `json:"id"`
@@ -27,6 +32,10 @@ type Group struct {
 	Regressed bool `json:"regressed"`
 	// Overflow marks the one group that is not a bug but the rest of a flood.
 	Overflow bool `json:"overflow"`
+	// Noise is the reason why its reports are no bug of the app, or nil.
+	Noise *string `json:"noise"`
+	// GroupedBy says in plain sentences what its reports have in common.
+	GroupedBy string `json:"groupedBy"`
 
 	// These cover all of its stored reports.
 	Count     int64     `json:"count"`
@@ -56,9 +65,10 @@ type Group struct {
 func (rd *Reader) readGroups(ctx context.Context, ids []int32) ([]Group, error) {
 	groups, err := store.Structs[Group](ctx, rd.pool, `
 		SELECT id, nullif(app, ''), CASE WHEN overflow THEN $2 ELSE title END, culprit, caller, status, regressed, overflow,
+			noise, CASE WHEN overflow THEN $3 ELSE grouped_by END,
 			reports, users, anonymous, first_seen, last_seen, nullif(first_version, ''), nullif(last_version, ''), last_report_id,
 			introduced_in, resolved_in, regressed_in, revision
-		FROM unnest($1::int[]) WITH ORDINALITY AS wanted (id, place) JOIN clienterrors_group USING (id) ORDER BY place`, ids, OverflowTitle)
+		FROM unnest($1::int[]) WITH ORDINALITY AS wanted (id, place) JOIN clienterrors_group USING (id) ORDER BY place`, ids, OverflowTitle, overflowGroupedBy)
 	if err != nil {
 		return nil, fmt.Errorf("reading groups: %w", err)
 	}
@@ -111,6 +121,9 @@ func (rd *Reader) Group(ctx context.Context, id int64, f Filter, w Window) (deta
 	}
 	detail.Merged, err = store.Structs[MergedGroup](ctx, rd.pool, `
 		WITH RECURSIVE `+grouping.MergedBranches+` SELECT id, title, culprit FROM clienterrors_group JOIN restorable ON id = top ORDER BY id`, detail.ID)
+	if len(detail.Merged) > 0 {
+		detail.GroupedBy += mergedGroupedBy
+	}
 	return detail, err
 }
 

@@ -66,7 +66,8 @@ func (t *transaction) stillDue(ctx context.Context, described []*dueSignature) (
 	return byDue, err
 }
 
-// place gives each new signature the group of its bug, or opens one.
+// place gives each new signature the group of its bug, or opens one. A group of
+// noise starts as ignored, and is not announced.
 func (t *transaction) place(ctx context.Context, signatures []*dueSignature) error {
 	if len(signatures) == 0 {
 		return nil
@@ -90,7 +91,10 @@ func (t *transaction) place(ctx context.Context, signatures []*dueSignature) err
 		}
 	}
 	opened, err := store.Column[int32](ctx, t, `
-		INSERT INTO clienterrors_group (unannounced) SELECT $1 FROM generate_series(1, $2) RETURNING id`, eventNew, len(opening))
+		INSERT INTO clienterrors_group (noise, status, unannounced)
+		SELECT nullif(noise, ''), CASE noise WHEN '' THEN 'open' ELSE 'ignored' END, CASE noise WHEN '' THEN $1 END
+		FROM unnest($2::text[]) noise RETURNING id`,
+		eventNew, collect.Pluck(opening, func(identity int64) string { return openers[identity].Noise }))
 	if err != nil {
 		return err
 	}
@@ -179,10 +183,10 @@ func (t *transaction) saveDescriptions(ctx context.Context, signatures []*dueSig
 				identity = coalesce(nullif($2::bigint, 0), identity), group_id = coalesce(nullif($3::int, 0), group_id),
 				keys = coalesce($4::bigint[], '{}'), evidence = coalesce($5::bytea, ''), build = coalesce($6::bigint[], '{}'),
 				title = $7, culprit = $8, caller = $9, detail = $10, rules = $11, sample_digest = $12, app = $13, app_version = $14,
-				map_keys = coalesce($15::bigint[], '{}'), map_revision = $16, due = CASE WHEN $17 THEN 'maps' END
+				map_keys = coalesce($15::bigint[], '{}'), map_revision = $16, due = CASE WHEN $17 THEN 'maps' END, grouped_by = $18
 			WHERE signature = $1 RETURNING group_id`,
 			s.Signature, s.identity, s.group, s.Keys, s.Evidence, s.Build, s.Title, s.Culprit, s.Caller, s.detail, match.Version,
-			s.digest, s.release.App, s.release.Version, s.mapKeys, s.mapRevision, s.mapRevision < marked,
+			s.digest, s.release.App, s.release.Version, s.mapKeys, s.mapRevision, s.mapRevision < marked, s.GroupedBy,
 		).QueryRow(t.noteRenamed)
 	}
 	updates.Queue(`WITH changed AS (SELECT * FROM clienterrors_group_signature WHERE signature = ANY ($1))`+recordReleases,

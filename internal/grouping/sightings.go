@@ -93,9 +93,10 @@ func (t *transaction) nameGroups(ctx context.Context) error {
 	}
 	return t.exec(ctx, `
 		UPDATE clienterrors_group named SET introduced_in = nullif(g.introduced_in, ''),
-			app = coalesce(s.app, ''), title = coalesce(s.title, ''), culprit = coalesce(s.culprit, ''), caller = coalesce(s.caller, '')
+			app = coalesce(s.app, ''), title = coalesce(s.title, ''), culprit = coalesce(s.culprit, ''), caller = coalesce(s.caller, ''),
+			grouped_by = coalesce(s.grouped_by, '')
 		FROM unnest($1::int[], $2::text[]) AS g (id, introduced_in) LEFT JOIN LATERAL (
-			SELECT app, title, culprit, caller FROM clienterrors_group_signature WHERE group_id = ANY (`+MergedTree+`)
+			SELECT app, title, culprit, caller, grouped_by FROM clienterrors_group_signature WHERE group_id = ANY (`+MergedTree+`)
 			ORDER BY title = '', group_id <> g.id, least(detail, $3) DESC, seq LIMIT 1
 		) s ON true WHERE named.id = g.id`,
 		groups, collect.Pluck(groups, func(group int32) string { return introducedIn(sightings[group]) }), originalPositions)

@@ -138,7 +138,7 @@ func scriptOfHidden(build fs.FS, file string, locate func(string) (string, bool)
 	data, _ := BuiltMap{File: file}.read(build)
 	if doc, err := decode(data); err == nil && stack.IsScript(stack.Path(doc.File)) {
 		stated, present := locate(path.Join(path.Dir(file), path.Base(stack.Path(doc.File))))
-		if present || !stack.IsScript(named) || stack.IsHashed(stated) && !stack.IsHashed(named) {
+		if present || !stack.IsScript(named) || stack.HasContentHash(stated) && !stack.HasContentHash(named) {
 			return stated
 		}
 	}

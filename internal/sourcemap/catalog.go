@@ -3,6 +3,8 @@ package sourcemap
 import (
 	"path"
 	"slices"
+
+	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
 // A Script is one built file of one release. Every field but File may be empty.
@@ -62,7 +64,7 @@ func (c catalog) find(s Script) (found *storedMap, reason string) {
 		return nil, reasonAmbiguous
 	case s.DebugID != "" && len(c.candidates(Script{App: s.App, AppVersion: s.AppVersion, File: s.File})) > 0:
 		return nil, reasonOtherBuild
-	case s.DebugID == "" && s.AppVersion == "" && !hasContentHash(s.File):
+	case s.DebugID == "" && s.AppVersion == "" && !stack.HasContentHash(s.File):
 		return nil, reasonNoVersion
 	}
 	return nil, ""
@@ -126,7 +128,7 @@ func kinship(s Script, m *storedMap) int {
 		return sameVersionAndApp
 	case sameVersion && m.App == "":
 		return sameVersionNoApp
-	case m.baseName() != s.baseName() || !hasContentHash(m.File):
+	case m.baseName() != s.baseName() || !stack.HasContentHash(m.File):
 		return unrelated
 	case sameVersion:
 		return sameHashAndVersion

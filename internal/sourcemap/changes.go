@@ -33,7 +33,7 @@ func (s Script) appendKeys(keys []int64) []int64 {
 	switch name := s.baseName(); {
 	case placeholder.MatchString(name):
 		return append(keys, key(s.AppVersion, anyName))
-	case hasContentHash(name):
+	case stack.HasContentHash(name):
 		return append(keys, key("", name))
 	case s.AppVersion != "":
 		return append(keys, key(s.AppVersion, name))

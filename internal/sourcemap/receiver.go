@@ -95,10 +95,10 @@ func (r *Receiver) Put(ctx context.Context, script Script, project string, body 
 	}
 	script.DebugID = cmp.Or(script.DebugID, m.debugID)
 	// A map's own "file" seldom has its folders, so only a hash makes it tell scripts apart.
-	if stated := stack.Path(m.script); script.File == "" && isFile(stated) && hasContentHash(stated) {
+	if stated := stack.Path(m.script); script.File == "" && isFile(stated) && stack.HasContentHash(stated) {
 		script.File = stated
 	}
-	if script.DebugID == "" && script.AppVersion == "" && !hasContentHash(script.File) {
+	if script.DebugID == "" && script.AppVersion == "" && !stack.HasContentHash(script.File) {
 		return Stored{}, ErrUnfindable
 	}
 	changed, err := r.resolver.store.put(ctx, &storedMap{Script: script, project: project, digest: digest}, gzipped)

@@ -83,7 +83,7 @@ func (s *Store) catalog(ctx context.Context, scripts iter.Seq[Script]) (catalog,
 		case !utf8.ValidString(name) || strings.ContainsRune(name, 0): // PostgreSQL takes no such text
 		case placeholder.MatchString(name):
 			wholeVersions = append(wholeVersions, script.AppVersion)
-		case hasContentHash(name):
+		case stack.HasContentHash(name):
 			hashedNames = append(hashedNames, name)
 		default:
 			names, versions = append(names, name), append(versions, script.AppVersion)
