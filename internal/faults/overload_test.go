@@ -194,12 +194,17 @@ func needFiles(t *testing.T, n uint64) {
 	}
 }
 
+// Of the larger reports, more are under way than the budget allows.
 func TestEveryRequestOfManyBusyConnectionsIsAnswered(t *testing.T) {
+	t.Run("small", func(t *testing.T) { sendOnManyConnections(t, reportOf(1000), 4000) })
+	t.Run("large", func(t *testing.T) { sendOnManyConnections(t, reportOf(9000), 1000) })
+}
+
+func sendOnManyConnections(t *testing.T, body []byte, leastStored int64) {
 	const connections, each = 4000, 4
 	needFiles(t, connections)
 	db := testkit.Database(t)
 	s := serve(t, db)
-	body := reportOf(1000)
 	request := s.head("busy", len(body)) + string(body)
 	var accepted atomic.Int64
 	var clients sync.WaitGroup
@@ -225,7 +230,7 @@ func TestEveryRequestOfManyBusyConnectionsIsAnswered(t *testing.T) {
 		})
 	}
 	clients.Wait()
-	if n, _ := strconv.ParseInt(testkit.SQL(t, db, `SELECT count(*) FROM assistant_client_error`)[0][0], 10, 64); n < max(accepted.Load(), connections) {
+	if n, _ := strconv.ParseInt(testkit.SQL(t, db, `SELECT count(*) FROM assistant_client_error`)[0][0], 10, 64); n < max(accepted.Load(), leastStored) {
 		t.Errorf("%d were accepted and %d stored", accepted.Load(), n)
 	}
 	s.checkMemory()

@@ -1,12 +1,8 @@
 package web
 
 import (
-	"bytes"
-	"encoding/json"
-	"io"
 	"net"
 	"net/http"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -129,79 +125,4 @@ func (l *limits) limitKeepAlive(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		return next(c)
 	}
-}
-
-// meteredConn reserves memory for its current request as the bytes arrive.
-type meteredConn struct {
-	*net.TCPConn
-	limits *limits
-
-	mu                 sync.Mutex
-	state              http.ConnState
-	received, reserved int64
-	refused            bool
-}
-
-// Read fails once with errOverloaded when the budget is used up. A handler that
-// is reading a body answers that as it would any error.
-func (c *meteredConn) Read(p []byte) (int, error) {
-	n, err := c.TCPConn.Read(p)
-	if n == 0 {
-		return n, err
-	}
-	ok, inHandler := c.reserve(int64(n))
-	if ok {
-		return n, err
-	}
-	c.limits.refusals.Inc()
-	if inHandler {
-		return n, errOverloaded
-	}
-	c.refuseHeader()
-	return 0, errOverloaded
-}
-
-func (c *meteredConn) reserve(n int64) (ok, inHandler bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.refused || c.received >= meteredBytes {
-		return true, false
-	}
-	c.received += n
-	budget, needed := int64(requestBudget), requestOverhead+2*min(c.received, meteredBytes)
-	if c.received > ordinaryBytes {
-		budget = largeRequestBudget
-	}
-	if c.refused = c.limits.reserved.Load()+needed-c.reserved > budget; !c.refused {
-		c.limits.reserved.Add(needed - c.reserved)
-		c.reserved = needed
-	}
-	return !c.refused, c.state == http.StateActive
-}
-
-func (c *meteredConn) release() {
-	c.limits.reserved.Add(-c.reserved)
-	c.received, c.reserved, c.refused = 0, 0, false
-}
-
-// refuseHeader answers a request that has not reached a handler. It then reads on
-// for a moment, since many clients look at no answer until they have sent everything.
-func (c *meteredConn) refuseHeader() {
-	id := requestID("")
-	body, _ := json.Marshal(newEnvelope(errOverloaded, id))
-	answer := http.Response{
-		StatusCode: http.StatusServiceUnavailable, ProtoMajor: 1, ProtoMinor: 1, Close: true,
-		Header: http.Header{
-			echo.HeaderContentType: {echo.MIMEApplicationJSON},
-			echo.HeaderRetryAfter:  {retryAfterSeconds(problem.RetryAfter)},
-			echo.HeaderXRequestID:  {id},
-		},
-		ContentLength: int64(len(body)), Body: io.NopCloser(bytes.NewReader(body)),
-	}
-	var message bytes.Buffer
-	_ = answer.Write(&message)
-	_ = c.SetDeadline(time.Now().Add(lingerTime))
-	_, _ = c.Write(message.Bytes())
-	_ = c.CloseWrite()
-	_, _ = io.Copy(io.Discard, c.TCPConn)
 }

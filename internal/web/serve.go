@@ -24,7 +24,7 @@ const (
 // Serve serves the public routes until ctx ends, and then finishes the requests under way.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := newHTTPServer(s.Echo, s.config.Log)
-	server.ConnState = s.limits.track
+	server.ConnState, server.ConnContext = s.limits.track, withConn
 	return run(ctx, server, s.limits.listen(listener), s.limits.drain)
 }
 

@@ -56,7 +56,7 @@ func New(config Config) (*Server, error) {
 	}
 	s.Echo.IPExtractor = config.ClientAddress
 	s.Echo.Pre(ignoreTrailingSlash)
-	s.Echo.Use(s.observe, s.limits.limitKeepAlive, idsAreNumbers)
+	s.Echo.Use(s.observe, s.limits.limitKeepAlive, meterBody, idsAreNumbers)
 	return s, s.allowOrigins(config.AllowedOrigins)
 }
 
