@@ -50,8 +50,12 @@ test('a link leads from the empty console to a first group, and leaves no trace'
   await click(page, 'button', 'Send a test report')
   await page.waitForURL('**/console/reports')
   await sees(page, 'Test report for [email]')
+  await page.getByText('Finish setting up').click()
+  await page.getByRole('heading', { name: 'Paste the snippet into your pages' }).waitFor()
   await click(page, 'link', 'Groups')
   await page.locator('.groups').getByText('Test report for [email]').waitFor()
+  await page.locator('.groups .title').click()
+  await sees(page, 'This report has no stack')
   assert.equal(await page.evaluate(() => document.cookie), '')
 
   await click(page, 'button', 'Sign out')
@@ -143,7 +147,10 @@ test('markup in every field stays text, and the longest text fits a phone', asyn
     await page.goto(`${service.url}/console${path}`)
     assert.ok((await page.locator('main').innerText()).includes(markup), path)
     assert.equal(await page.locator('main img').count(), 0, path)
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, path)
+    for (const fontSize of ['100%', '200%']) {
+      await page.evaluate((size) => (document.documentElement.style.fontSize = size), fontSize)
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, `${path} at ${fontSize}`)
+    }
   }
 })
 
@@ -172,6 +179,42 @@ test('a filter applies when it is chosen, and ticked groups merge', async (t) =>
   await click(page, 'button', 'Undo the merge')
   await sees(page, 'Merge undone')
   assert.equal((await admin.get('/groups?app=mail')).total, 2)
+})
+
+test('filters wait for Enter under the keys, leave a version with its app, and stay true after Back', async (t) => {
+  const user = await service.user()
+  for (const app of ['atlas', 'board']) await send(user, { scope: 'test', message: 'tile is lost', app, appVersion: `${app}@1` })
+  await grouped(user)
+  const page = await open(t, admin)
+  const start = `${service.url}/console?app=atlas&appVersion=atlas%401`
+  await page.goto(start)
+  const app = page.getByLabel('App', { exact: true })
+  await app.press('ArrowDown')
+  await page.getByRole('button', { name: 'Apply' }).waitFor()
+  assert.equal(page.url(), start)
+  await page.keyboard.press('Enter')
+  await page.waitForURL(/app=board/)
+  assert.doesNotMatch(page.url(), /atlas/)
+  await page.locator('[name=app]:focus').waitFor()
+
+  await page.goBack()
+  assert.equal(await app.inputValue(), 'atlas')
+})
+
+test('every part of a row opens it, and the way back leads to the same page of the list', async (t) => {
+  const user = await service.user()
+  for (const message of ['first', 'second']) await send(user, { scope: 'test', message, appVersion: '3.0' })
+  const page = await open(t, user)
+  await page.goto(`${service.url}/console/reports?limit=1`)
+  await click(page, 'link', 'Next page')
+  await page.waitForURL(/cursor=/)
+  const secondPage = page.url()
+  for (const part of await page.locator('.rows li > span:not(:empty)').all()) {
+    await part.click({ force: true })
+    await page.locator('.crumbs a').click()
+    await page.waitForURL(secondPage)
+    await page.locator('.rows .title:focus').waitFor()
+  }
 })
 
 test('a user sees their own reports alone, in the colours that they prefer', async (t) => {

@@ -93,6 +93,23 @@ test("the token in the app's localStorage signs its owner in, once it is picked"
   await seesSharedPage(page, 'grace')
 })
 
+test("a picked token's session follows the app's storage: it is renewed, and ends with the app's sign-out", async (t) => {
+  const shortLived = await service.run('token', 'grace', '--ttl', '5m')
+  const page = await arrive(t, { token: shortLived })
+  await page.getByRole('button', { name: 'Continue as grace' }).click()
+  await seesSharedPage(page, 'grace')
+  const app = await page.context().newPage()
+  await app.goto(`${site.origin}/app`)
+
+  const renewal = page.waitForResponse('**/console/session')
+  await app.evaluate((token) => localStorage.setItem('token', token), (await service.user({ id: 'grace' })).token)
+  assert.equal((await renewal).status(), 204)
+
+  await app.evaluate((token) => localStorage.setItem('token', token), (await service.user({ id: 'next' })).token)
+  await page.getByRole('button', { name: 'Continue as next' }).waitFor()
+  assert.equal((await page.goto(sharedPage)).status(), 401)
+})
+
 test('a pasted token signs in, and a bad one says why', async (t) => {
   const page = await arrive(t)
   const paste = async (text) => {

@@ -88,7 +88,7 @@ func TestConsoleShowsEachViewerTheirOwn(t *testing.T) {
 		return s.Do(http.MethodGet, page, "", nil, "Cookie", "sessionId="+s.Token("root"))
 	}
 	wantPage(t, asRoot("/console"), 200, "cart of ada", "search of bob", "DEGRADED at 20")
-	wantPage(t, asRoot(group), 200, "privateSource()", "No source map for <code>b.js</code> in version <code>1</code>")
+	wantPage(t, asRoot(group), 200, "privateSource()", `<p class="aside">No source map for <code>b.js</code> in version <code>1</code>`)
 	wantPage(t, asRoot("/console?q=CART"), 200, "1 group<", "cart of ada")
 	wantPage(t, asRoot("/console?status=resolved"), 200, "No resolved groups")
 	wantPage(t, asRoot("/console?period=1y"), 400, "period")
@@ -161,7 +161,7 @@ func TestConsoleKeepsMarkupAsText(t *testing.T) {
 			}
 		}
 	}
-	wantPage(t, s.Get(group, s.AdminToken()), 200, "source"+markup)
+	wantPage(t, s.Get(group, s.AdminToken()), 200, `data-line="1">source`)
 	wantPage(t, s.Get("/console/help", s.Token(markup)), 200, markup)
 	wantNone(t, "the log", s.Log.String(), "zz on")
 }

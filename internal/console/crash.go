@@ -91,6 +91,12 @@ func (t trace) Runs() (runs []frameRun, err error) {
 // Unparsed reports whether the text is all that there is to show.
 func (t trace) Unparsed() bool { return len(t.frames) == 0 }
 
+// HasOriginals reports whether a map has placed any of the app's frames. The maps that are
+// still missing are then most likely those of libraries, and are no cause for a warning.
+func (t trace) HasOriginals() bool {
+	return slices.ContainsFunc(t.frames, func(f stack.Frame) bool { return f.InApp && f.Original != nil })
+}
+
 // Missing lists the maps that the app's own frames lack.
 func (t trace) Missing() (missing []stack.MissingMap) {
 	for _, f := range t.frames {

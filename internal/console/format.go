@@ -3,8 +3,6 @@ package console
 import (
 	"fmt"
 	"html/template"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,8 +27,13 @@ var formats = template.FuncMap{
 	"recent":        func(t time.Time) bool { return time.Since(t) < day },
 	"heading":       splitHeading,
 	"briefCallers":  briefCallers,
-	"shorten":       shorten,
+	"briefCulprit":  briefCulprit,
+	"briefTitle":    briefTitle,
+	"briefVersion":  briefVersion,
+	"elide":         elide,
+	"highlight":     highlight,
 	"wasCut":        wasCut,
+	"testScope":     func() string { return query.TestScope },
 	"text":          query.OrEmpty,
 	"uploadCommand": sourcemap.Command,
 	"sparkline":     sparkline,
@@ -104,25 +107,6 @@ func splitHeading(title string) heading {
 		return heading{name, message}
 	}
 	return heading{Message: title}
-}
-
-const callerSeparator = " ← "
-
-var folders = regexp.MustCompile(`[^\s(]*/`)
-
-// briefCallers shortens a group's chain of callers for a list. It leaves out
-// the folders, and a function that only repeats the one before it.
-func briefCallers(culprit, callers string) string {
-	chain := slices.Compact(strings.Split(culprit+callerSeparator+callers, callerSeparator))
-	return folders.ReplaceAllString(strings.Join(chain[1:], callerSeparator), "")
-}
-
-// shorten cuts text to maxChars characters, of which the last is then an ellipsis.
-func shorten(maxChars int, text string) string {
-	if chars := []rune(text); len(chars) > maxChars {
-		return string(chars[:maxChars-1]) + "…"
-	}
-	return text
 }
 
 // wasCut reports whether the text of a report's field has the most characters that are stored.

@@ -15,8 +15,6 @@ func TestWording(t *testing.T) {
 		{ago(-time.Second), "just now"}, {ago(59 * time.Minute), "59 min ago"}, {ago(47 * time.Hour), "47 h ago"}, {ago(72 * time.Hour), "3 days ago"},
 		{splitHeading("TypeError: a: b").Message, "a: b"}, {splitHeading("Not found: a").Name, ""},
 		{plural(1, "user"), "1 user"}, {plural(1200, "user"), "1,200 users"}, {change(5, 1205), "+1,200"}, {change(5, 2), "−3"},
-		{briefCallers("f (src/a.js)", "f (src/a.js) ← g (src/ui/b.js) ← g (src/ui/b.js)"), "g (b.js)"}, {briefCallers("f", ""), ""},
-		{shorten(3, "ééé"), "ééé"}, {shorten(3, "éééé"), "éé…"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

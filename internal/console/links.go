@@ -16,12 +16,16 @@ import (
 // understands. A link carries those that its page, or the way back from it, needs.
 var (
 	scopeParams   = []string{"app", "environment", "appVersion", "period", "since", "until"}
-	groupsParams  = slices.Concat(scopeParams, []string{"q", "status", "sort", "newIn", "regressedIn"})
+	groupsParams  = slices.Concat(scopeParams, []string{"q", "status", "sort", "newIn", "regressedIn", "limit"})
 	reportsParams = slices.Concat(scopeParams, []string{
-		"q", "groupId", "userId", "requestId", "route", "tag", "errorName", "errorCode", "scope", "browser", "os",
+		"q", "groupId", "userId", "requestId", "route", "tag", "errorName", "errorCode", "scope", "browser", "os", "limit",
 	})
-	allParams = slices.Concat(groupsParams, reportsParams)
+	// The pages that a list opens also carry that list's cursor, under a name of its own.
+	groupParams = slices.Concat(groupsParams, []string{groupsCursor})
+	allParams   = slices.Concat(groupParams, reportsParams, []string{reportsCursor})
 )
+
+const groupsCursor, reportsCursor = "groupsAt", "reportsAt"
 
 // links makes the addresses to which a page leads. Its methods never change it.
 type links struct {
@@ -79,18 +83,34 @@ func (l links) Kept(fields []string) url.Values {
 
 // Here is the address of the page itself.
 func (l links) Here() string {
-	return "?" + l.Only(slices.Concat(allParams, []string{"cursor", "limit", "report"})...).values.Encode()
+	return "?" + l.Only(slices.Concat(allParams, []string{"cursor", "report"})...).values.Encode()
 }
 
 // Groups is the address of the first page.
 func (l links) Groups() string { return l.to("", groupsParams) }
 
+// FromGroups is for the links in a list of groups, whose pages lead back to this page of it.
+func (l links) FromGroups() links { return l.With(groupsCursor, l.Get("cursor")) }
+
+// BackToGroups is the address of the page of groups from which this page was opened.
+func (l links) BackToGroups() string {
+	return l.With("cursor", l.Get(groupsCursor)).to("", append([]string{"cursor"}, groupsParams...))
+}
+
+// FromReports is FromGroups for a list of reports.
+func (l links) FromReports() links { return l.With(reportsCursor, l.Get("cursor")) }
+
+// BackToReports is the address of the page of reports from which this page was opened.
+func (l links) BackToReports() string {
+	return l.With("cursor", l.Get(reportsCursor)).to("/reports", append([]string{"cursor"}, reportsParams...))
+}
+
 // Group is the address of a group's page.
-func (l links) Group(id int64) string { return l.to(fmt.Sprint("/groups/", id), groupsParams) }
+func (l links) Group(id int64) string { return l.to(fmt.Sprint("/groups/", id), groupParams) }
 
 // Users is the address of the list of a group's users.
 func (l links) Users(id int64) string {
-	return l.to(fmt.Sprint("/groups/", id, "/users"), groupsParams)
+	return l.to(fmt.Sprint("/groups/", id, "/users"), groupParams)
 }
 
 // Merge is the address that merges groups.
@@ -98,7 +118,7 @@ func (l links) Merge() string { return l.to("/merge", groupsParams) }
 
 // Unmerge is the address that undoes the merges into a group.
 func (l links) Unmerge(id int64) string {
-	return l.to(fmt.Sprint("/groups/", id, "/unmerge"), groupsParams)
+	return l.to(fmt.Sprint("/groups/", id, "/unmerge"), groupParams)
 }
 
 // Releases is the address of the list of releases.

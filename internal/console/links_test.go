@@ -25,6 +25,10 @@ func TestLinksCarryWhatTheirPageNeeds(t *testing.T) {
 		{l.Scope().WithTag("a:b", "c&d").Reports(), "/c/reports?app=shop&period=7d&tag=a%5C%3Ab%3Ac%26d"},
 		{l.Here(), "?app=shop&cursor=1_2&period=7d&status=all&userId=ada"},
 		{l.Only().Groups(), "/c"},
+		{l.FromGroups().Group(3), "/c/groups/3?app=shop&groupsAt=1_2&period=7d&status=all"},
+		{l.FromGroups().BackToGroups(), "/c?app=shop&cursor=1_2&period=7d&status=all"},
+		{l.FromReports().BackToReports(), "/c/reports?app=shop&cursor=1_2&period=7d&userId=ada"},
+		{l.FromReports().BackToGroups(), "/c?app=shop&period=7d&status=all"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %s, want %s", c[0], c[1])

@@ -25,6 +25,7 @@ const (
 type overviewPage struct {
 	query.GroupPage
 	Health healthCard
+	Setup  *helpPage
 	Scope  scope
 	Gaps   query.Gaps
 	Chart  chart
@@ -90,6 +91,9 @@ func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
 		}
 	}
 	if view.Health, err = con.healthCard(ctx); err != nil {
+		return err
+	}
+	if view.Setup, err = con.unfinishedSetup(ctx, who); err != nil {
 		return err
 	}
 	if view.Latest, err = con.latestReleases(ctx, view.Scope); err != nil {

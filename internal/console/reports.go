@@ -40,6 +40,7 @@ type reportsPage struct {
 	query.ReportPage
 	Reports []reportView
 	Scope   scope
+	Setup   *helpPage
 }
 
 // Reports lists the reports that who may see.
@@ -65,7 +66,11 @@ func (con *Console) Reports(c echo.Context, who auth.Identity) error {
 			return err
 		}
 	}
-	return con.render(c, http.StatusOK, "reports", "Reports", reportsPage{found, reportViews(found.Items), s})
+	setup, err := con.unfinishedSetup(c.Request().Context(), who)
+	if err != nil {
+		return err
+	}
+	return con.render(c, http.StatusOK, "reports", "Reports", reportsPage{found, reportViews(found.Items), s, setup})
 }
 
 // Report shows all that is stored of one report.

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -14,10 +15,27 @@ import (
 type helpPage struct {
 	Version, Snippet      string
 	RetentionDays, WarnAt int64
+	// Setup ticks the steps that have been taken.
+	query.Setup
 }
 
 func (con *Console) helpPage() helpPage {
-	return helpPage{con.config.Version, con.config.Snippet, int64(con.config.RetentionDays), int64(con.config.Health().WarnAt)}
+	return helpPage{
+		Version: con.config.Version, Snippet: con.config.Snippet,
+		RetentionDays: int64(con.config.RetentionDays), WarnAt: int64(con.config.Health().WarnAt),
+	}
+}
+
+// unfinishedSetup returns the steps of setting up, or nil once all have been taken.
+func (con *Console) unfinishedSetup(ctx context.Context, who auth.Identity) (_ *helpPage, err error) {
+	if !who.Admin {
+		return nil, nil
+	}
+	page := con.helpPage()
+	if page.Setup, err = con.config.Query.Setup(ctx); err != nil || page.HasReports && page.HasMaps {
+		return nil, err
+	}
+	return &page, nil
 }
 
 // startIfEmpty shows the first-run page, if there is no report that who may see.

@@ -1,5 +1,4 @@
-// Every page works without this script. It adds the copy and test buttons, the
-// keys, and filters that apply as soon as they are chosen.
+// Every page works without this script. It adds the copy and test buttons, and the keys.
 
 /** Copies the text of the element that the button names, or of the one before it. */
 async function copy(button) {
@@ -22,7 +21,8 @@ async function copy(button) {
 
 async function sendTestReport(button) {
   const home = button.dataset.testReport
-  const { name, message, stack } = new Error('Test report for ada@example.com')
+  // It has no stack, which would be this script's and could never have a source map.
+  const report = { scope: button.dataset.scope, errorName: 'Error', message: 'Test report for ada@example.com', route: location.pathname }
   const breadcrumbs = [
     { at: Math.round(performance.timeOrigin), type: 'navigation', text: location.pathname },
     { at: Date.now(), type: 'click', text: 'button.primary' },
@@ -31,7 +31,7 @@ async function sendTestReport(button) {
   try {
     const answer = await fetch(`${home}/test-report`, {
       method: 'POST',
-      body: JSON.stringify({ scope: 'console.test', errorName: name, message, stack, route: location.pathname, breadcrumbs }),
+      body: JSON.stringify({ ...report, breadcrumbs }),
     })
     if (!answer.ok) throw new Error(`the service answered ${answer.status}`)
     if (!(await answer.json()).accepted) throw new Error('too many reports, so try again in a minute')
@@ -79,9 +79,11 @@ addEventListener('click', ({ target }) => {
   if (!target.closest('.menu')) document.querySelector('.menu[open]')?.removeAttribute('open')
 })
 
-addEventListener('change', ({ target }) => {
-  if (target.matches('.scope select')) target.form.requestSubmit()
-})
+// Back on a list, the keys go on from the row that was opened.
+const cameFrom = URL.canParse(document.referrer) && new URL(document.referrer).pathname
+if (cameFrom !== location.pathname && !document.querySelector('.crumbs')) {
+  ;[...document.querySelectorAll('.rows .title')].find((link) => link.pathname === cameFrom)?.focus()
+}
 
 if (document.querySelector('[data-reload]')) setTimeout(() => location.reload(), 1500)
 
