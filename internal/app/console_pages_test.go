@@ -225,3 +225,23 @@ func TestMergingInTheConsole(t *testing.T) {
 	merged.click("Groups").sees("1 group")
 	merged.submit("/unmerge", "").sees("Reports 1", "Merge undone").click("Groups").sees("2 groups")
 }
+
+func TestAGroupSaysWhyItIsOneAndWhyItIsNoise(t *testing.T) {
+	s := apptest.Start(t)
+	s.Report("ada", object{"scope": "test", "message": "ResizeObserver loop completed with undelivered notifications."})
+	_, page := pagesOf(s, "")
+	groupedBy := s.Get(strings.TrimPrefix(page, "/console"), s.AdminToken()).JSON["groupedBy"].(string)
+	visit(t, s, page).sees("have in common "+groupedBy, "as noise, by the rule notice", "reopen the group")
+	visit(t, s, "/console?status=ignored").sees("Noise: notice")
+}
+
+func TestAFrameLinksToTheRepository(t *testing.T) {
+	s := apptest.Start(t, "--source-url", "https://git.example/shop/blob/{version}/{path}#L{line}")
+	s.Do(http.MethodPut, "/sourcemaps?appVersion=1&file=a.js", s.AdminToken(),
+		`{"version":3,"sources":["src/cart.js"],"sourcesContent":["return total"],"names":[],"mappings":"AAAA"}`)
+	s.Report("ada", object{"scope": "test", "message": "lost", "appVersion": "1", "stack": "Error\n    at f (https://app.test/a.js:1:1)"})
+	report, group := pagesOf(s, "")
+	for _, page := range []string{report, group} {
+		wantPage(t, visit(t, s, page).page, 200, `href="https://git.example/shop/blob/1/src/cart.js#L1"`, `<i class="keyword">return</i>`)
+	}
+}
