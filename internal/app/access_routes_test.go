@@ -18,7 +18,7 @@ import (
 var (
 	openRoutes = []string{
 		"GET /", "GET /sdk.js", "HEAD /sdk.js", "GET /readyz", "HEAD /readyz", "GET /console/assets/:file",
-		"GET /console/sign-in", "GET /console/sign-in/bad-link", "GET /console/sign-in/oidc", "GET /console/sign-in/callback", "POST /console/sign-out",
+		"GET /console/sign-in", "GET /console/sign-in/:notice", "GET /console/sign-in/oidc", "GET /console/sign-in/callback", "POST /console/sign-out",
 	}
 	userRoutes = []string{
 		"POST ", "POST /session", "POST /sentry", "POST /sentry/api/:project/envelope", "POST /reporting", "GET ", "GET /:id",

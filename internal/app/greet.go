@@ -43,6 +43,10 @@ Send a report:
     -H "Authorization: Bearer %[5]s" \
     -d '{"scope":"try","message":"No account for ada@example.com"}'
 
+Upload a build's source maps, from a shell with the same settings:
+
+  clienterrors sourcemaps upload dist
+
 `, p.Version, endpoint, localURL(ops), database, token, link)
 }
 

@@ -48,7 +48,7 @@ type FilterFlags struct {
 
 // params returns the filters, and more parameters, which are names and values in turn.
 func (f FilterFlags) params(more ...string) url.Values {
-	params, all := url.Values{}, append(more, "app", f.App, "environment", f.Environment, "since", f.Since, "until", f.Until)
+	params, all := url.Values{}, append([]string{"app", f.App, "environment", f.Environment, "since", f.Since, "until", f.Until}, more...)
 	for i := 0; i < len(all); i += 2 {
 		if all[i+1] != "" {
 			params.Set(all[i], all[i+1])

@@ -14,6 +14,11 @@ func Load(ctx context.Context, queries *query.Service, who auth.Identity, id int
 	if t.Group, err = queries.Group(ctx, id, f, figures.Window{}); err != nil {
 		return t, err
 	}
+	history, err := queries.History(ctx, t.Group.ID)
+	if err != nil {
+		return t, err
+	}
+	t.History = history.Items
 	if t.Report, err = queries.Sample(ctx, who, t.Group.ID, f); err != nil {
 		return t, err
 	}

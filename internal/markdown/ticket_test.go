@@ -24,7 +24,9 @@ func ticketOf(text string) Ticket {
 	t.Group.Group = figures.Group{
 		ID: 7, App: &text, Title: text, Culprit: text, Caller: text, Status: grouping.Open, Count: 3, Users: 2,
 		FirstSeen: at, LastSeen: at, IntroducedIn: &text, ResolvedIn: &text, RegressedIn: &text,
+		Noise: &text, GroupedBy: "They come from the same place.",
 	}
+	t.History = []grouping.HistoryEntry{{At: at}, {At: at, Note: &text, UserName: new("a user's id")}}
 	t.Group.Breakdown = figures.Breakdown{Versions: shares, Environments: shares, Browsers: shares, OS: shares, Routes: shares}
 	for _, field := range ingest.TextFields {
 		*field.Text(&t.Report.Report) = text
@@ -70,6 +72,7 @@ func TestATicketHoldsWhatItTakesToFixTheBug(t *testing.T) {
 	got := ticketOf("cart\u202e\x1b").Markdown()
 	for _, want := range []string{
 		"# `cart`\n", "<https://app.test/console/groups/7>", "- **Releases:** `cart` (3)", "reports 3, users 2",
+		"- **Noise:** `cart`", "They come from the same place.", "notes\n\n- **2026-05-01T12:00:00Z:** `cart`\n\n",
 		"at cart (cart:12:5)", "    11 | {\n>   12 | cart\n", "-1 s  click       cart\n      0 s  crash       cart: cart",
 	} {
 		if !strings.Contains(got, want) {
