@@ -9,14 +9,7 @@ import (
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/markdown"
-	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/query"
-)
-
-var (
-	errBadChange = problem.New(problem.Validation, "The body is not a status change.",
-		`Send a JSON object such as {"status":"resolved","resolvedIn":"1.2.0"}. Its status, resolvedIn and note are strings, and ifRevision is a number.`)
-	errBadMerge = problem.New(problem.Validation, "The body is not a list of groups.", `Send a JSON object such as {"groupIds":[7,12]}.`)
 )
 
 // Trend is the number of reports in each of a run of equal buckets. The last
@@ -57,9 +50,9 @@ func newTrend(w figures.Window, counts []int64) Trend {
 }
 
 // ListGroups answers GET P/groups.
-func (h *Handlers) ListGroups(c echo.Context, _ auth.Identity) error {
+func (h *Handlers) ListGroups(c echo.Context, who auth.Identity) error {
 	params := query.Params{Values: c.QueryParams()}
-	request := params.GroupRequest()
+	request := params.GroupRequest(who)
 	if request.Window = readWindow(&params); params.Err != nil {
 		return params.Err
 	}
@@ -93,35 +86,6 @@ func readGroupRequest(c echo.Context) (groupRequest, error) {
 // GetGroup answers GET P/groups/{id}.
 func (h *Handlers) GetGroup(c echo.Context, _ auth.Identity) error {
 	return h.answerGroupAfter(c, func(int64) error { return nil })
-}
-
-// PatchGroup answers PATCH P/groups/{id}.
-func (h *Handlers) PatchGroup(c echo.Context, who auth.Identity) error {
-	return h.answerGroupAfter(c, func(id int64) error {
-		var change query.StatusChange
-		if err := readJSON(c, &change, errBadChange); err != nil {
-			return err
-		}
-		return h.Query.SetStatus(c.Request().Context(), who, id, change)
-	})
-}
-
-// Merge answers POST P/groups/{id}/merge.
-func (h *Handlers) Merge(c echo.Context, who auth.Identity) error {
-	return h.answerGroupAfter(c, func(id int64) error {
-		var body struct {
-			GroupIDs []int64 `json:"groupIds"`
-		}
-		if err := readJSON(c, &body, errBadMerge); err != nil {
-			return err
-		}
-		return h.Query.Merge(c.Request().Context(), who, id, body.GroupIDs)
-	})
-}
-
-// Unmerge answers DELETE P/groups/{id}/merge.
-func (h *Handlers) Unmerge(c echo.Context, who auth.Identity) error {
-	return h.answerGroupAfter(c, func(id int64) error { return h.Query.Unmerge(c.Request().Context(), who, id) })
 }
 
 // answerGroupAfter makes a change to the group in the path, and answers with the group as

@@ -70,7 +70,7 @@ func TestGroupRoutes(t *testing.T) {
 	for _, query := range []string{"status=closed", "sort=title", "period=1y", "cursor=1_2x", "limit=0", "since=yesterday", "q=%00"} {
 		wantProblem(t, s.Get("/groups?"+query, token), 400, "VALIDATION")
 	}
-	for _, body := range []string{"", "{}", "[]", `{"status":"closed"}`, `{"status":1}`} {
+	for _, body := range []string{"", "[]", `{"status":"closed"}`, `{"status":1}`} {
 		wantProblem(t, s.Do(http.MethodPatch, route, token, body), 400, "VALIDATION")
 	}
 	const reopen = `{"status":"open"}`
@@ -178,7 +178,7 @@ func TestStatusChangesAndMergesInTheAPI(t *testing.T) {
 		t.Errorf("got %+v", reopened)
 	}
 	history := decoded[query.Page[grouping.HistoryEntry]](t, s.Get(route+"/history", token)).Items
-	if len(history) != 2 || *history[1].UserID != "admin" || *history[1].Note != "ask [email]" {
+	if len(history) != 2 || *history[1].UserID != "admin" || *history[1].Note != "ask marta@example.com" {
 		t.Errorf("the history: %+v", history)
 	}
 

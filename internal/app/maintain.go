@@ -41,20 +41,37 @@ type Erase struct {
 	MaintenanceSettings
 }
 
-// Run erases and prints how much.
+// Run erases, and prints what it has removed and which mentions of the user it has left.
 func (c *Erase) Run(ctx context.Context, p *Process) error {
 	return c.withExistingStore(ctx, p.Log, func(db *store.Store) error {
-		deleted, err := c.groups(db, p.Log).Erase(ctx, c.User)
-		switch {
-		case err != nil:
-			return fmt.Errorf("stopped after deleting %s from %s; run it again for the rest: %w", counted(deleted, "report"), c.name(db), err)
-		case deleted == 0:
-			_, err = fmt.Fprintf(p.Stdout, "That user has no reports in %s. If you expected some, check the user id and the database.\n", c.name(db))
-		default:
-			_, err = fmt.Fprintf(p.Stdout, "Deleted %s of that user, and all that was derived from them, from %s.\n", counted(deleted, "report"), c.name(db))
+		eraser := grouping.NewEraser(c.groups(db, p.Log))
+		erased, err := eraser.Erase(ctx, c.User)
+		if err != nil {
+			return fmt.Errorf("stopped after deleting %s from %s; run it again for the rest: %w", counted(erased.Reports, "report"), c.name(db), err)
 		}
+		if _, err := fmt.Fprint(p.Stdout, describeErased(erased, c.name(db))); err != nil {
+			return err
+		}
+		left, err := eraser.Mentions(ctx, c.User)
+		if err != nil {
+			return fmt.Errorf("the user is erased, but %w", err)
+		}
+		_, err = fmt.Fprintf(p.Stdout, "The id is still mentioned in %s and in %s of other people. Those texts are not changed.\n",
+			counted(left.Notes, "note"), counted(left.Reports, "report"))
 		return err
 	})
+}
+
+func describeErased(erased grouping.Erased, database string) string {
+	text := fmt.Sprintf("Deleted %s of that user, and all that was derived from them, from %s.\n", counted(erased.Reports, "report"), database)
+	switch {
+	case erased == grouping.Erased{}:
+		return fmt.Sprintf("That user has no reports in %s. If you expected some, check the user id and the database.\n", database)
+	case erased.HistoryEntries > 0:
+		text += fmt.Sprintf("Removed their name from %s in the groups' histories, and unassigned %s.\n",
+			counted(erased.HistoryEntries, "action"), counted(erased.Assignments, "group"))
+	}
+	return text
 }
 
 func counted(n int64, noun string) string {

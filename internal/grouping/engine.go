@@ -1,5 +1,6 @@
 // Package grouping sorts stored reports into groups, one for each bug, and keeps
-// their figures and statuses. Package figures reads them.
+// their figures and statuses. Package figures reads them. Engine is the worker,
+// Triage does what people decide about groups, and Eraser removes a person's data.
 //
 // Ingestion gives each report a signature: reports with equal signatures are one
 // bug. Everything else follows the reports table in the background, in blocks of
@@ -33,7 +34,7 @@ type Config struct {
 	Store *store.Store
 	// Maps is needed by Run and CatchUp alone.
 	Maps *sourcemap.Resolver
-	// Cleaner scrubs the rows that the app inserts itself, and notes.
+	// Cleaner scrubs the rows that the app inserts itself.
 	Cleaner *ingest.Cleaner
 	// AlertEnvironments are those whose reports cause webhook events. None means all.
 	AlertEnvironments AlertEnvironments

@@ -4,151 +4,99 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"time"
-	"unicode/utf8"
-
-	"github.com/jackc/pgx/v5"
-
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-const (
-	// eraseBatch bounds the reports that one statement deletes.
-	eraseBatch = 5000
-	// A user id of fewer characters than this is not looked for in other people's
-	// notes, where it would more likely be an ordinary word or number.
-	minMentionedID = 3
-)
+// eraseBatch bounds the reports that one statement deletes.
+const eraseBatch = 5000
 
-// Erase deletes a user's reports and all that was derived from them, and returns
-// their number. It also takes the user out of the groups' histories. After an
-// error it is safe to call again.
-func (e *Engine) Erase(ctx context.Context, userID string) (reports int64, err error) {
+// Eraser removes what is stored about a person.
+type Eraser struct{ engine *Engine }
+
+// NewEraser returns an Eraser that takes turns with the engine's own work.
+func NewEraser(e *Engine) *Eraser { return &Eraser{e} }
+
+// Erased counts what an erasure has removed.
+type Erased struct {
+	Reports int64
+	// HistoryEntries no longer name the user, and Assignments are the groups that were theirs.
+	HistoryEntries, Assignments int64
+}
+
+// Erase deletes a user's reports and all that was derived from them. It also takes the
+// user out of the groups' histories and assignees, but edits no note. After an error it
+// is safe to call again.
+func (er *Eraser) Erase(ctx context.Context, userID string) (erased Erased, err error) {
+	pool := er.engine.pool
 	for {
-		tag, err := e.pool.Exec(ctx, `
+		tag, err := pool.Exec(ctx, `
 			DELETE FROM assistant_client_error WHERE id = ANY (ARRAY(
 				SELECT id FROM assistant_client_error WHERE user_id = $1 LIMIT $2))`, userID, eraseBatch)
 		if err != nil {
-			return reports, fmt.Errorf("deleting reports: %w", err)
+			return erased, fmt.Errorf("deleting reports: %w", err)
 		}
 		if tag.RowsAffected() == 0 {
 			break
 		}
-		reports += tag.RowsAffected()
+		erased.Reports += tag.RowsAffected()
 	}
-	if err := e.eraseFromHistory(ctx, userID); err != nil {
-		return reports, fmt.Errorf("erasing from the groups' histories: %w", err)
+	// Any user may ask for this, again and again, so to ask for nothing takes no lock.
+	var isTeammate bool
+	err = pool.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM clienterrors_group_history WHERE `+isPerson("user_id")+` OR `+isPerson("assignee")+`)`,
+		userID).Scan(&isTeammate)
+	if err == nil && isTeammate {
+		err = er.engine.write(ctx, func(t *transaction) error { return t.eraseTeammate(ctx, userID, &erased) })
 	}
-	// Any user may ask for this, again and again, so to ask for nothing is cheap.
-	if reports == 0 {
+	if err != nil {
+		return erased, fmt.Errorf("erasing from the groups' histories: %w", err)
+	}
+	if erased.Reports == 0 {
 		var counted bool
-		err := e.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group_user WHERE user_id = $1)`, userID).Scan(&counted)
+		err := pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group_user WHERE user_id = $1)`, userID).Scan(&counted)
 		if err != nil || !counted {
-			return 0, err
+			return erased, err
 		}
 	}
-	return reports, e.ForgetDeleted(ctx)
+	return erased, er.engine.ForgetDeleted(ctx)
 }
 
-func (e *Engine) eraseFromHistory(ctx context.Context, userID string) error {
-	var statements pgx.Batch
-	statements.Queue(`UPDATE clienterrors_group_history SET user_id = NULL, user_name = NULL, note = NULL WHERE user_id = $1`, userID)
-	if utf8.RuneCountInString(userID) >= minMentionedID {
-		statements.Queue(`UPDATE clienterrors_group_history SET note = regexp_replace(note, $2, '[personal]', 'g') WHERE strpos(note, $1) > 0`,
-			userID, `(?<![[:alnum:]])`+regexp.QuoteMeta(userID)+`(?![[:alnum:]])`)
-	}
-	return e.pool.SendBatch(ctx, &statements).Close()
+// isPerson is true if a column holds the id $1. An e-mail address matches in any letter case.
+func isPerson(column string) string {
+	return fmt.Sprintf(`(%[1]s = $1 OR strpos($1, '@') > 0 AND lower(%[1]s COLLATE "default") = lower($1))`, column)
 }
 
-// ForgetDeleted follows all updates and deletes of reports that have been committed,
-// so that no table holds what they removed. The worker does so too, within seconds.
-func (e *Engine) ForgetDeleted(ctx context.Context) error {
-	// The lock waits out a pass that read some of the reports before they changed.
-	var blocks []int64
-	err := e.write(ctx, func(t *transaction) (err error) {
-		blocks, err = store.Column[int64](ctx, t, `SELECT DISTINCT block FROM clienterrors_group_change WHERE cause = 'rewrite'`)
-		return err
-	})
-	if err == nil {
-		err = e.countAll(ctx, blocks, time.Time{})
+func (t *transaction) eraseTeammate(ctx context.Context, userID string, erased *Erased) error {
+	isActor, isAssignee := isPerson("user_id"), isPerson("assignee")
+	return t.QueryRow(ctx, `
+		WITH entries AS (
+			UPDATE clienterrors_group_history SET
+				user_id = CASE WHEN `+isActor+` THEN NULL ELSE user_id END,
+				user_name = CASE WHEN `+isActor+` THEN NULL ELSE user_name END,
+				assignee = CASE WHEN `+isAssignee+` THEN NULL ELSE assignee END
+			WHERE `+isActor+` OR `+isAssignee+` RETURNING 1
+		), groups AS (
+			UPDATE clienterrors_group SET assignee = NULL, revision = revision + 1 WHERE `+isAssignee+` RETURNING merged_into)
+		SELECT (SELECT count(*) FROM entries), (SELECT count(*) FROM groups WHERE merged_into IS NULL)`, userID).Scan(&erased.HistoryEntries, &erased.Assignments)
+}
+
+// Mentions counts the texts that hold a user's id, and that an erasure leaves alone.
+type Mentions struct{ Notes, Reports int64 }
+
+// Mentions looks for an id as a whole word, in any letter case. It reads every report.
+func (er *Eraser) Mentions(ctx context.Context, userID string) (m Mentions, err error) {
+	// A number after a script's name or line number is a position in a stack.
+	word := `(?<![[:alnum:]])(?<!js:|[0-9]:)` + regexp.QuoteMeta(userID) + `(?![[:alnum:]])`
+	mentions := func(text string) string {
+		return `CASE WHEN strpos(lower(` + text + `), lower($1)) > 0 THEN ` + text + ` ~* $2 END`
 	}
+	err = er.engine.pool.QueryRow(ctx, `
+		SELECT (SELECT count(*) FROM clienterrors_group_history WHERE `+mentions("note")+`),
+		       (SELECT count(*) FROM assistant_client_error WHERE `+mentions(reportedText)+`)`, userID, word).Scan(&m.Notes, &m.Reports)
 	if err != nil {
-		return fmt.Errorf("taking deleted reports out of the groups: %w", err)
+		return m, fmt.Errorf("looking for mentions: %w", err)
 	}
-	return nil
+	return m, nil
 }
 
-// deleteUnused deletes the signatures, groups and releases that have no reports left.
-func (t *transaction) deleteUnused(ctx context.Context) error {
-	var unused, rebuilding bool
-	err := t.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group_signature WHERE sample_id IS NULL), `+isRebuilding).Scan(&unused, &rebuilding)
-	if err != nil {
-		return err
-	}
-	if unused {
-		if err := t.deleteUnusedSignatures(ctx, rebuilding); err != nil {
-			return err
-		}
-	}
-	var statements pgx.Batch
-	if !rebuilding && (unused || t.lostReports()) {
-		statements.Queue(`
-			DELETE FROM clienterrors_group g WHERE reports = 0 AND merged_into IS NULL
-			AND NOT EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = ANY (` + MergedTree + `))`)
-	}
-	if unused || t.releasesGone {
-		// A version is reported text too.
-		statements.Queue(`
-			WITH gone AS (
-				DELETE FROM clienterrors_release r
-				WHERE NOT EXISTS (SELECT FROM clienterrors_group_signature WHERE app = r.app AND app_version = r.app_version) RETURNING app, app_version
-			), history AS (
-				UPDATE clienterrors_group_history h SET app_version = NULL FROM gone, clienterrors_group g
-				WHERE h.action = 'regressed' AND h.app_version = gone.app_version AND g.id = h.group_id AND g.app = gone.app)
-			UPDATE clienterrors_group g SET regressed_in = NULL FROM gone WHERE g.regressed_in = gone.app_version AND g.app = gone.app`)
-	}
-	return t.SendBatch(ctx, &statements).Close()
-}
-
-func (t *transaction) lostReports() bool {
-	for _, change := range t.groups {
-		if change.removed.first.found {
-			return true
-		}
-	}
-	return false
-}
-
-// deleteUnusedSignatures deletes the signatures that have no sample, and remembers
-// their releases. During a rebuild they may have reports that are not counted yet,
-// so they only lose their texts.
-func (t *transaction) deleteUnusedSignatures(ctx context.Context, rebuilding bool) error {
-	type unused struct {
-		Group int32
-		sighting
-	}
-	change := `DELETE FROM clienterrors_group_signature WHERE sample_id IS NULL`
-	if rebuilding {
-		change = `
-			UPDATE clienterrors_group_signature SET title = '', culprit = '', caller = '', detail = 0, sample_revision = sample_revision + 1, due = coalesce(due, 'text')
-			WHERE sample_id IS NULL AND title <> ''`
-	}
-	gone, err := store.Structs[unused](ctx, t, `
-		WITH s AS (`+change+` RETURNING *)
-		SELECT group_id, `+sightingColumns+` FROM s `+joinRelease+` WHERE group_id IS NOT NULL`)
-	if err != nil {
-		return err
-	}
-	var statements pgx.Batch
-	for _, s := range gone {
-		if t.renamed[s.Group] = true; rebuilding || s.Version == "" || t.isOverflow(s.Group) {
-			continue
-		}
-		statements.Queue(`
-			INSERT INTO clienterrors_group_past_release AS p VALUES ($1, $2, $3, $4, $5, $6)
-			ON CONFLICT (group_id, version_hash) DO UPDATE SET first_seen = least(p.first_seen, excluded.first_seen),
-				build = ARRAY(SELECT DISTINCT unnest(p.build || excluded.build) LIMIT 100)`,
-			s.Group, s.VersionHash, parseVersion(s.Version).digits(), s.ReleaseFirstSeen, s.FirstSeen, s.Build)
-	}
-	return t.SendBatch(ctx, &statements).Close()
-}
+// reportedText joins the columns in which an app may name a user.
+const reportedText = `concat_ws(' ', message, stack, component_stack, route, request_id, tags, breadcrumbs, fingerprint)`

@@ -19,8 +19,8 @@ type bucketKind int16
 const (
 	// bucketManyUsers is for a signature that many users have hit. It has no limit.
 	bucketManyUsers bucketKind = iota
-	// bucketRepeated is for a signature that has been seen more than once.
-	bucketRepeated
+	// bucketSeenAgain is for a signature that has been seen more than once.
+	bucketSeenAgain
 	// bucketSeenOnce is for a signature that shows no sign of a flood.
 	bucketSeenOnce
 	// bucketFlood is for any signature.
@@ -37,7 +37,7 @@ var bucketLimits = [bucketCount]struct {
 	every time.Duration
 }{
 	bucketManyUsers: {math.Inf(1), time.Second},
-	bucketRepeated:  {10_000, 10 * time.Second},
+	bucketSeenAgain: {10_000, 10 * time.Second},
 	bucketSeenOnce:  {200, 10 * time.Second},
 	bucketFlood:     {400, time.Minute},
 	bucketJoinOnly:  {200, time.Second},
@@ -100,7 +100,7 @@ type candidate struct {
 }
 
 // wasSeenBefore reports whether the signatures of this kind have had more than one report.
-func (k bucketKind) wasSeenBefore() bool { return k == bucketManyUsers || k == bucketRepeated }
+func (k bucketKind) wasSeenBefore() bool { return k == bucketManyUsers || k == bucketSeenAgain }
 
 // admit returns the signatures, among those of facts, that are to be stored.
 func (l *floodLimiter) admit(facts []*block.Fact, now time.Time) (admitted []candidate) {
@@ -121,7 +121,7 @@ func (l *floodLimiter) admit(facts []*block.Fact, now time.Time) (admitted []can
 		inFlood := inBatch.looksLikeFlood(c.Fact) || l.admitted.looksLikeFlood(c.Fact) && l.buckets.spent[bucketSeenOnce] > bucketLimits[bucketSeenOnce].burst/2
 		eligible := [...]bool{
 			bucketManyUsers: bits.OnesCount32(c.users) >= manyUserBits || c.anonymous >= manyAnonymous,
-			bucketRepeated:  c.reports > 1,
+			bucketSeenAgain: c.reports > 1,
 			bucketSeenOnce:  !inFlood,
 			bucketFlood:     true,
 			bucketJoinOnly:  true,

@@ -38,12 +38,10 @@ func withZelda(t *testing.T) service {
 	s.Exec(`INSERT INTO assistant_client_error (user_id, scope, error_name, message, browser, os) VALUES ('zelda', 'zelda', 'ZeldaError', 'x', 'Zelda 1', 'Zelda 2')`)
 	s.setStatus(s.groupOf("own"), "resolved")
 	s.Report("bob", crash("kept", "1", "lists.js", `No such list "tools"`))
-	apptest.Must(t, newEngine(s.open()).SetStatus(t.Context(), int64(s.groupOf("kept").ID), grouping.StatusChange{
-		Status: grouping.Ignored, Note: "Asked zelda", By: grouping.Actor{UserID: "zelda", Name: "Zelda Z"},
-	}))
-	apptest.Must(t, newEngine(s.open()).SetStatus(t.Context(), int64(s.groupOf("kept").ID), grouping.StatusChange{
-		Status: grouping.Open, Note: "It hit zelda twice", By: grouping.Actor{UserID: "bob"},
-	}))
+	_, err := grouping.NewTriage(newEngine(s.open())).Update(t.Context(), []int64{int64(s.groupOf("kept").ID)}, grouping.Change{
+		Status: grouping.Ignored, Assignee: new("zelda"), By: grouping.Actor{UserID: "zelda", Name: "Zelda Z"},
+	})
+	apptest.Must(t, err)
 	s.equal("the title before", s.groupOf("kept").Title, `Error: No such list "Zelda at home"`)
 	s.equal("the tables before", tablesWith(s.t, s.DatabaseURL, "zelda"), []string{
 		"assistant_client_error", "clienterrors_group", "clienterrors_group_block", "clienterrors_group_history", "clienterrors_group_hour",
@@ -82,7 +80,7 @@ func TestEraseThatWasCutShortIsFinishedByTheNext(t *testing.T) {
 	s := withZelda(t)
 	s.Stop()
 	s.Exec(`DELETE FROM assistant_client_error WHERE user_id = 'zelda'`)
-	_, err := newEngine(s.open()).Erase(t.Context(), "zelda")
+	_, err := grouping.NewEraser(newEngine(s.open())).Erase(t.Context(), "zelda")
 	apptest.Must(t, err)
 	s.wantZeldaGone()
 }
@@ -105,7 +103,7 @@ func TestEraseWaitsForAPassThatHasReadTheReports(t *testing.T) {
 	apptest.Eventually(t, "the pass", waitingFor("relation"))
 
 	erased, db := make(chan error, 1), s.open()
-	go func() { _, err := newEngine(db).Erase(t.Context(), "zelda"); erased <- err }()
+	go func() { _, err := grouping.NewEraser(newEngine(db)).Erase(t.Context(), "zelda"); erased <- err }()
 	apptest.Eventually(t, "the erasure to wait", waitingFor("advisory"))
 	apptest.Must(t, hold.Rollback(t.Context()))
 	apptest.Must(t, <-erased)
@@ -121,7 +119,7 @@ func TestSweepLeavesNothingInAnyTable(t *testing.T) {
 		apptest.Must(t, err)
 	}
 	// What she did as an admin is no report, and stays until she is erased.
-	s.Exec(`DELETE FROM clienterrors_group_history`)
+	s.Exec(`DELETE FROM clienterrors_group_history; UPDATE clienterrors_group SET assignee = NULL`)
 	sweep(`user_id = 'zelda'`)
 	s.wantZeldaGone()
 	s = s.replica()

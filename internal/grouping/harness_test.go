@@ -30,6 +30,8 @@ func newEngine(db *store.Store, alertEnvironments ...string) *grouping.Engine {
 type rig struct {
 	testing.TB
 	*grouping.Engine
+	*grouping.Triage
+	*grouping.Eraser
 	*figures.Reader
 	url string
 	db  *store.Store
@@ -48,6 +50,7 @@ func rigOn(t testing.TB, url string, alertEnvironments ...string) *rig {
 	t.Cleanup(r.db.Close)
 	r.must(r.db.Migrate(t.Context()))
 	r.Engine, r.Reader = newEngine(r.db, alertEnvironments...), figures.New(r.db.Pool, alertEnvironments)
+	r.Triage, r.Eraser = grouping.NewTriage(r.Engine), grouping.NewEraser(r.Engine)
 	// word spells a number in letters, which unlike digits tell messages apart.
 	r.sql(`INSERT INTO clienterrors_webhook DEFAULT VALUES ON CONFLICT DO NOTHING;
 		CREATE OR REPLACE FUNCTION word(n bigint) RETURNS text IMMUTABLE LANGUAGE sql RETURN 'w' || translate(n::text, '0123456789', 'ghijklmnop')`)
@@ -165,7 +168,13 @@ func (r *rig) groupOf(reportID int64) figures.Group {
 
 func (r *rig) setStatus(groupID int64, status grouping.Status) {
 	r.Helper()
-	r.must(r.SetStatus(r.Context(), groupID, grouping.StatusChange{Status: status}))
+	r.update(groupID, grouping.Change{Status: status})
+}
+
+func (r *rig) update(groupID int64, change grouping.Change) {
+	r.Helper()
+	_, err := r.Update(r.Context(), []int64{groupID}, change)
+	r.must(err)
 }
 
 // history returns a group's actions, the oldest first, each with its version.

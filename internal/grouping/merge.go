@@ -1,192 +1,132 @@
 package grouping
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// A merged group keeps its row, its signatures and its status, and points to the
-// group under which its reports are counted. So its id still leads somewhere, later
-// reports follow, and the merge can be undone.
+// A merged group keeps its row, its signatures, its status and its history, and points
+// to the group under which its reports are counted. So its id still leads somewhere,
+// later reports follow, and the merge can be undone.
 
 const (
-	maxMerged = 100
-	// mergeWait is how long a merge goes on moving reports before it leaves the rest to the worker.
-	mergeWait = 2 * time.Second
+	// actionWait is how long a merge or a deletion goes on with the reports before it leaves the rest to the worker.
+	actionWait = 2 * time.Second
 
 	// MergedTree lists the group g and all that were merged into it.
 	MergedTree = `ARRAY(SELECT id FROM clienterrors_group WHERE merged_into = g.id) || g.id`
-	// mergedByHand is true if a person has merged the group g with another. Only such
-	// a merge leaves signatures in the merged group.
-	mergedByHand = `(g.merged_into IS NOT NULL OR EXISTS (
-		SELECT FROM clienterrors_group m JOIN clienterrors_group_signature ON group_id = m.id WHERE m.merged_into = g.id))`
 )
 
 var (
-	errMergeCount = problem.New(problem.Validation, "The groups to merge are missing, or too many.",
-		fmt.Sprintf("Give the ids of 1 to %d other groups.", maxMerged))
+	errMergeCount = problem.New(problem.Validation, "A merge needs two or more groups.",
+		"Choose the groups that are one bug.")
 	errMergeApps = problem.New(problem.Validation, "Groups of different apps cannot be merged.",
 		"Choose groups of one app.")
 	errMergeOverflow = problem.New(problem.Validation, "The overflow group cannot be merged.",
 		"It holds many different errors. Choose other groups.")
 )
 
-// FindGroup returns the group with that id, or the one into which it was merged.
-func FindGroup(ctx context.Context, q store.Querier, id int64) (int32, error) {
-	rows, _ := q.Query(ctx, `SELECT coalesce(merged_into, id) FROM clienterrors_group WHERE id = $1::bigint`, id)
-	group, err := pgx.CollectOneRow(rows, pgx.RowTo[int32])
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = store.ErrNotFound
-	}
-	return group, err
-}
-
-// Merge merges other groups into one, which keeps its status unless one of them has
-// regressed. The merge holds for later reports and uploads. To merge groups that are
-// merged already does nothing.
-func (e *Engine) Merge(ctx context.Context, id int64, others []int64, by Actor) error {
-	if len(others) > maxMerged || !slices.ContainsFunc(others, func(other int64) bool { return other != id }) {
+// Merge merges other groups into one. The merge holds for later reports and uploads.
+// To merge groups that are merged already does nothing.
+func (tr *Triage) Merge(ctx context.Context, id int64, others []int64, by Actor) error {
+	switch {
+	case len(others) > MaxGroupsAtOnce:
+		return ErrTooManyGroups
+	case !slices.ContainsFunc(others, func(other int64) bool { return other != id }):
 		return errMergeCount
 	}
-	return e.moveReports(ctx, func(t *transaction) (sources []int32, err error) {
-		target, err := FindGroup(ctx, t, id)
-		if err != nil {
-			return nil, err
-		}
-		for _, other := range others {
-			source, err := FindGroup(ctx, t, other)
-			if err != nil {
-				return nil, err
-			}
-			if source != target && !slices.Contains(sources, source) {
-				sources = append(sources, source)
-			}
-		}
-		if len(sources) == 0 {
-			return nil, nil
-		}
-
-		var apps int
-		var overflow bool
-		err = t.QueryRow(ctx, `SELECT count(DISTINCT app), bool_or(overflow) FROM clienterrors_group WHERE id = ANY ($1::int[] || $2::int)`,
-			sources, target).Scan(&apps, &overflow)
+	return tr.moveReports(ctx, id, func(t *transaction, target *groupRow) ([]int32, error) {
+		sources, err := findGroups(ctx, t, others)
+		sources = slices.DeleteFunc(sources, func(g *groupRow) bool { return g.id == target.id })
 		switch {
-		case err != nil:
+		case len(sources) == 0:
 			return nil, err
-		case overflow:
+		case target.overflow || slices.ContainsFunc(sources, func(g *groupRow) bool { return g.overflow }):
 			return nil, errMergeOverflow
-		case apps > 1:
+		case slices.ContainsFunc(sources, func(g *groupRow) bool { return g.app != target.app }):
 			return nil, errMergeApps
 		}
-		if err := t.keepRegression(ctx, target, sources); err != nil {
-			return nil, fmt.Errorf("keeping a regression: %w", err)
+		target.combineWith(sources)
+		for _, source := range sources {
+			target.adopt(source)
 		}
-		// The status now covers the merged reports too, so they are no regression.
-		if err := t.exec(ctx, `UPDATE clienterrors_group SET status_date = clock_timestamp() WHERE id = $1 AND status <> 'open'`, target); err != nil {
-			return nil, err
-		}
-		return sources, t.attach(ctx, target, sources, by)
-	})
-}
-
-// keepRegression marks the target of a merge as regressed if one of the sources is, as
-// the person who merges may not have seen that yet. A resolved target keeps its
-// status_date, by which it is resolved again if the merge is undone.
-func (t *transaction) keepRegression(ctx context.Context, target int32, sources []int32) error {
-	return t.exec(ctx, `
-		WITH reopened AS (
-			UPDATE clienterrors_group g SET status = 'open', regressed = true, regressed_in = source.regressed_in,
-				status_date = CASE WHEN g.status = 'resolved' THEN g.status_date END,
-				unannounced = CASE WHEN source.unannounced = $3 THEN $3 ELSE g.unannounced END
-			FROM (SELECT regressed_in, unannounced FROM clienterrors_group WHERE id = ANY ($2) AND regressed ORDER BY id LIMIT 1) source
-			WHERE g.id = $1 AND NOT g.regressed RETURNING g.id)
-		INSERT INTO clienterrors_group_history (group_id, action) SELECT id, 'regressed' FROM reopened`, target, sources, eventRegressed)
-}
-
-// attach points groups to the one into which they are merged. A bug of which one
-// part has been announced is not announced again.
-func (t *transaction) attach(ctx context.Context, target int32, sources []int32, by Actor) error {
-	err := t.exec(ctx, `
-		WITH merged AS (
-			UPDATE clienterrors_group SET merged_into = $1, merge_parent = coalesce(merge_parent, $1), revision = revision + 1
-			WHERE id = ANY ($2) OR merged_into = ANY ($2))
-		UPDATE clienterrors_group SET revision = revision + 1,
-			unannounced = CASE WHEN unannounced <> $3 OR $3 = ALL (SELECT unannounced FROM clienterrors_group WHERE id = ANY ($2)) THEN unannounced END
-		WHERE id = $1`, target, sources, eventNew)
-	if err != nil {
-		return err
-	}
-	t.renamed[target] = true
-	return t.record(ctx, target, by.entry(actionMerged, sources))
-}
-
-// Unmerge brings back the groups that were merged into one, each with its id, its
-// status, and the groups that had been merged into it before.
-func (e *Engine) Unmerge(ctx context.Context, id int64, by Actor) error {
-	return e.moveReports(ctx, func(t *transaction) ([]int32, error) {
-		target, err := FindGroup(ctx, t, id)
-		if err != nil {
-			return nil, err
-		}
-		restored, err := store.Column[int32](ctx, t, `
-			WITH RECURSIVE `+MergedBranches+`, detached AS (
-				UPDATE clienterrors_group g SET revision = revision + 1,
-					merged_into = nullif(top, g.id), merge_parent = CASE WHEN g.id <> top THEN merge_parent END
-				FROM branches WHERE g.id = branches.id AND top IN (SELECT top FROM restorable))
-			SELECT top FROM restorable ORDER BY top`, target)
-		if err != nil || len(restored) == 0 {
-			return nil, err
-		}
-		if err := t.exec(ctx, `UPDATE clienterrors_group SET revision = revision + 1 WHERE id = $1`, target); err != nil {
-			return nil, err
-		}
-		// A group that was never resolved has its regression from a merged one, which takes it back.
 		err = t.exec(ctx, `
-			UPDATE clienterrors_group SET regressed = false, regressed_in = NULL, unannounced = nullif(unannounced, $3)
-			WHERE id = $1 AND status_date IS NULL AND EXISTS (SELECT FROM clienterrors_group WHERE id = ANY ($2) AND regressed)`,
-			target, restored, eventRegressed)
+			UPDATE clienterrors_group SET revision = revision + 1, merged_into = $1, merge_parent = coalesce(merge_parent, $1),
+				merged_at = CASE WHEN merge_parent IS NULL THEN clock_timestamp() ELSE merged_at END
+			WHERE id = ANY ((SELECT $2::int[])::int[]) OR merged_into = ANY ((SELECT $2::int[])::int[])`, target.id, idsOf(sources))
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("merging groups: %w", err)
 		}
-		t.renamed[target], t.regrouped[target] = true, true
-		for _, group := range restored {
-			t.renamed[group] = true
-		}
-		return []int32{target}, t.record(ctx, target, by.entry(actionUnmerged, restored))
+		t.renamed[target.id] = true
+		return idsOf(sources), t.save(ctx, target, by.entry(actionMerged, idsOf(sources)))
 	})
 }
 
-// MergedBranches defines two tables for a recursive query. branches gives each group
-// that is merged into $1 the top of its branch, which was merged into $1 directly.
-// restorable holds the tops of the branches that have signatures.
-const MergedBranches = `
-	branches (id, top) AS (
-		SELECT id, id FROM clienterrors_group WHERE merged_into = $1 AND merge_parent = $1
-		UNION ALL
-		SELECT g.id, top FROM branches JOIN clienterrors_group g ON g.merge_parent = branches.id WHERE g.merged_into = $1
-	), restorable AS (
-		SELECT DISTINCT top FROM branches WHERE EXISTS (SELECT FROM clienterrors_group_signature WHERE group_id = branches.id))`
+// combineWith gives g the state that hides none of the parts, and keeps its own for an undo.
+func (g *groupRow) combineWith(parts []*groupRow) {
+	if g.Regressed || len(parts) == 0 {
+		return
+	}
+	g.own = g.ownState()
+	for _, part := range parts {
+		g.state = g.combinedWith(part.state)
+	}
+}
 
-// moveReports runs change, and counts the reports of the groups that it returns again.
-func (e *Engine) moveReports(ctx context.Context, change func(*transaction) ([]int32, error)) error {
-	deadline := time.Now().Add(mergeWait)
+// combinedWith keeps a status only if both states have it. Otherwise the result is open,
+// and regressed if either is.
+func (s state) combinedWith(other state) state {
+	switch {
+	case s.Regressed || other.Regressed:
+		return state{Status: Open, Regressed: true, RegressedIn: cmp.Or(s.RegressedIn, other.RegressedIn)}
+	case s.Status != other.Status:
+		return state{Status: Open}
+	}
+	if other.Date.After(s.Date) {
+		s.Date = other.Date
+	}
+	if other.ResolvedIn != s.ResolvedIn {
+		s.ResolvedIn = ""
+	}
+	if s.Until.IsZero() || !other.Until.IsZero() && other.Until.Before(s.Until) {
+		s.Until = other.Until
+	}
+	return s
+}
+
+// adopt takes over a part's assignee if g has none, and its regression if that has yet to
+// be announced. A bug of which one part has been announced is not announced as new again.
+func (g *groupRow) adopt(part *groupRow) {
+	g.assignee = cmp.Or(g.assignee, part.assignee)
+	if part.unannounced == eventRegressed || g.unannounced == eventNew {
+		g.unannounced = part.unannounced
+	}
+}
+
+// moveReports runs change on a group, and counts the reports of the groups that it returns again.
+func (tr *Triage) moveReports(ctx context.Context, id int64, change func(*transaction, *groupRow) ([]int32, error)) error {
+	deadline := time.Now().Add(actionWait)
 	var left []int64
-	err := e.write(ctx, func(t *transaction) error {
-		groups, err := change(t)
+	err := tr.engine.write(ctx, func(t *transaction) error {
+		target, err := findGroups(ctx, t, []int64{id})
+		if err != nil {
+			return err
+		}
+		groups, err := change(t, target[0])
 		if err != nil || len(groups) == 0 {
 			return err
 		}
-		blocks, err := store.Column[int64](ctx, t, `SELECT block FROM clienterrors_group_block WHERE group_ids && $1::int[]`, groups)
+		blocks, err := t.blocksOf(ctx, groups, math.MaxInt64, math.MaxInt32)
 		if err != nil {
-			return fmt.Errorf("finding the groups' reports: %w", err)
+			return err
 		}
 		left, err = t.recount(ctx, blocks)
 		return err
@@ -194,5 +134,16 @@ func (e *Engine) moveReports(ctx context.Context, change func(*transaction) ([]i
 	if err != nil {
 		return err
 	}
-	return e.countAll(ctx, left, deadline)
+	return tr.engine.countAll(ctx, left, deadline)
+}
+
+// blocksOf returns the newest blocks, up to the block last, that hold reports of the groups.
+func (t *transaction) blocksOf(ctx context.Context, groups []int32, last int64, limit int) ([]int64, error) {
+	blocks, err := store.Column[int64](ctx, t, `
+		SELECT block FROM clienterrors_group_block WHERE block <= $2 AND `+block.HoldsAnyGroup("$1")+`
+		AND (SELECT bool_or(id IN (SELECT unnest($1::int[]))) FROM unnest(group_ids) id) ORDER BY block DESC LIMIT $3`, groups, last, limit)
+	if err != nil {
+		return nil, fmt.Errorf("finding the groups' reports: %w", err)
+	}
+	return blocks, nil
 }

@@ -14,9 +14,9 @@ func (r *rig) merge(id int64, others ...int64) {
 	r.must(r.Merge(r.Context(), id, others, grouping.Actor{UserID: "ada"}))
 }
 
-func (r *rig) unmerge(id int64) {
+func (r *rig) unmerge(id int64, parts ...int64) {
 	r.Helper()
-	r.must(r.Unmerge(r.Context(), id, grouping.Actor{UserID: "ada"}))
+	r.must(r.Unmerge(r.Context(), id, parts, grouping.Actor{UserID: "ada"}))
 }
 
 func TestMergeHoldsForLaterReportsAndCanBeUndone(t *testing.T) {
@@ -36,15 +36,16 @@ func TestMergeHoldsForLaterReportsAndCanBeUndone(t *testing.T) {
 	r.equal("found by a merged title", r.list(figures.GroupQuery{Words: []string{"cherry"}}).Total, 1)
 	detail, err := r.Group(t.Context(), apple.ID, figures.Filter{}, figures.Window{})
 	r.must(err)
-	r.equal("what is merged", detail.Merged, []figures.MergedGroup{{ID: berry.ID, Title: "berry"}})
+	r.equal("what is merged", detail.Merged, []grouping.Part{{ID: berry.ID, Title: "berry", Status: grouping.Open, Notes: []grouping.HistoryEntry{}}})
 	r.audit()
 
 	for range 2 {
 		r.unmerge(apple.ID)
 	}
 	g = r.group(cherry.ID)
-	r.shows("after one undo", "true ignored 3 1", g.ID == berry.ID, g.Status, g.Count, r.group(apple.ID).Count)
+	r.shows("after one undo", "true open 3 1", g.ID == berry.ID, g.Status, g.Count, r.group(apple.ID).Count)
 	r.unmerge(berry.ID)
+	r.equal("the status that it had", r.group(berry.ID).Status, grouping.Ignored)
 	g = r.group(cherry.ID)
 	r.shows("after both", "true cherry open 2 3 new, 0 regressed", g.ID == cherry.ID, g.Title, g.Status, g.Count, r.events())
 	r.audit()
@@ -72,7 +73,9 @@ func TestMergeIsNoRegressionAndOutlivesTheTargetsReports(t *testing.T) {
 	r := newRig(t)
 	target := r.grouped(row{user: "zelda", version: "1", message: "Zelda has no cart"})
 	r.setStatus(target.ID, grouping.Resolved)
-	r.merge(target.ID, r.grouped(row{user: "bob", version: "2", message: "berry"}).ID)
+	source := r.grouped(row{user: "bob", version: "2", message: "berry"})
+	r.setStatus(source.ID, grouping.Resolved)
+	r.merge(target.ID, source.ID)
 	_, err := r.Erase(t.Context(), "zelda")
 	r.must(err)
 	g := r.group(target.ID)
@@ -88,7 +91,7 @@ func TestMergesThatAreRefused(t *testing.T) {
 		others []int64
 		want   problem.Code
 	}{
-		"none": {nil, problem.Validation}, "itself": {[]int64{shop.ID}, problem.Validation}, "too many": {make([]int64, 101), problem.Validation},
+		"none": {nil, problem.Validation}, "itself": {[]int64{shop.ID}, problem.Validation}, "too many": {make([]int64, grouping.MaxGroupsAtOnce+1), problem.Validation},
 		"another app": {[]int64{desk.ID}, problem.Validation}, "the overflow": {[]int64{overflow}, problem.Validation},
 		"an unknown id": {[]int64{1 << 40}, problem.NotFound},
 	} {
@@ -101,7 +104,7 @@ func TestMergesThatAreRefused(t *testing.T) {
 
 func TestMergeKeepsARegression(t *testing.T) {
 	r := newRig(t)
-	for status, undone := range map[grouping.Status]string{grouping.Resolved: "resolved", grouping.Ignored: "open", grouping.Open: "open"} {
+	for _, status := range []grouping.Status{grouping.Resolved, grouping.Ignored, grouping.Open} {
 		app := string(status)
 		target := r.grouped(row{app: app, version: "1", message: "apple"})
 		source := r.grouped(row{app: app, version: "1", message: "berry"})
@@ -114,7 +117,7 @@ func TestMergeKeepsARegression(t *testing.T) {
 		r.shows(app+", merged", "open true 2", g.Status, g.Regressed, text(g.RegressedIn))
 		r.unmerge(target.ID)
 		g = r.group(target.ID)
-		r.shows(app+", undone", undone+" false true", g.Status, g.Regressed, r.group(source.ID).Regressed)
+		r.shows(app+", undone", app+" false true", g.Status, g.Regressed, r.group(source.ID).Regressed)
 	}
 	r.equal("the events", r.events(), "6 new, 3 regressed")
 }

@@ -63,7 +63,16 @@ func (e *Engine) pass(ctx context.Context, maxWait time.Duration) (more bool, er
 	e.passing.Lock()
 	defer e.passing.Unlock()
 
-	// 1. Mark the signatures whose description is out of date.
+	// 1. Go on with what people have asked for.
+	if err := e.reopenExpired(ctx); err != nil {
+		return false, fmt.Errorf("opening the groups that are no longer ignored: %w", err)
+	}
+	moreToDelete, err := e.continueDeleting(ctx)
+	if err != nil {
+		return false, err
+	}
+
+	// 2. Mark the signatures whose description is out of date.
 	if err := e.markOutdatedRules(ctx); err != nil {
 		return false, fmt.Errorf("looking for signatures of older rules: %w", err)
 	}
@@ -71,18 +80,18 @@ func (e *Engine) pass(ctx context.Context, maxWait time.Duration) (more bool, er
 		return false, fmt.Errorf("looking for new source maps: %w", err)
 	}
 
-	// 2. Count the blocks that have changed. This stores the new signatures that
+	// 3. Count the blocks that have changed. This stores the new signatures that
 	// the flood limiter admits. Their reports have no group yet.
 	moreBlocks, err := e.countChanges(ctx, maxWait)
 	if err != nil {
 		return false, fmt.Errorf("counting reports: %w", err)
 	}
 
-	// 3. Describe the new and the marked signatures. Source maps can make this
+	// 4. Describe the new and the marked signatures. Source maps can make this
 	// slow, so it holds no lock, and each release goes at its own pace.
 	described, describeErr := e.describeDue(ctx)
 
-	// 4. Give the described signatures their groups, and count their reports into those groups.
+	// 5. Give the described signatures their groups, and count their reports into those groups.
 	if len(described) > 0 {
 		if err := e.write(ctx, func(t *transaction) error { return t.identify(ctx, described) }); err != nil {
 			return false, fmt.Errorf("finding the groups of errors: %w", err)
@@ -92,7 +101,7 @@ func (e *Engine) pass(ctx context.Context, maxWait time.Duration) (more bool, er
 	if describeErr != nil {
 		return false, fmt.Errorf("describing errors: %w", describeErr)
 	}
-	return moreBlocks || len(described) > 0 || len(e.describing.running) > 0, nil
+	return moreToDelete || moreBlocks || len(described) > 0 || len(e.describing.running) > 0, nil
 }
 
 // isPaused is true while the pause that the last pass asked for, on whichever

@@ -7,29 +7,9 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/match"
+	"github.com/clienterrors/clienterrors/internal/release"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
-
-// The webhook events that grouping queues.
-const (
-	eventNew       = "group.new"
-	eventRegressed = "group.regressed"
-)
-
-// A reviewedGroup is a group that may regress or be announced.
-type reviewedGroup struct {
-	ID                  int32
-	App                 string
-	Status              Status
-	Regressed, Overflow bool
-	LastSeen            time.Time
-	Unannounced         string
-	// StatusDate is when a person set the status. For a regressed group, it is when that was resolved.
-	StatusDate *time.Time
-	ResolvedIn string
-	// FixFirstSeen is when the release ResolvedIn was first seen, or else the StatusDate.
-	FixFirstSeen *time.Time
-}
 
 // reviewStatuses reopens the resolved groups whose bug is back, and queues the
 // events that were waiting for a report from an alerting environment.
@@ -43,22 +23,13 @@ func (t *transaction) reviewStatuses(ctx context.Context) error {
 	if len(gained)+len(t.regrouped) == 0 {
 		return nil
 	}
-	groups, err := store.Structs[reviewedGroup](ctx, t, `
-		SELECT id, app, status, regressed, overflow, last_seen, coalesce(unannounced, ''), status_date, coalesce(resolved_in, ''),
-			coalesce((SELECT first_seen FROM clienterrors_release r WHERE r.app = g.app AND app_version = resolved_in), status_date)
-		FROM clienterrors_group g WHERE id = ANY ((SELECT $1::int[] || $2::int[])::int[]) AND merged_into IS NULL
-		AND (status = 'resolved' OR unannounced IS NOT NULL OR regressed AND id = ANY ($2)) ORDER BY id`, gained, collect.Keys(t.regrouped))
+	groups, err := readGroups(ctx, t, `id = ANY ((SELECT $1::int[] || $2::int[])::int[]) AND merged_into IS NULL
+		AND (status = 'resolved' OR unannounced IS NOT NULL OR regressed AND id = ANY ($2))`, gained, collect.Keys(t.regrouped))
 	if err != nil {
 		return err
 	}
-	wasResolved := func(g reviewedGroup) bool { return g.StatusDate != nil && (g.Status == Resolved || g.Regressed) }
-	var resolved []int32
-	for _, g := range groups {
-		if wasResolved(g) {
-			resolved = append(resolved, g.ID)
-		}
-	}
-	sightings, err := t.sightings(ctx, resolved)
+	resolved := slices.DeleteFunc(slices.Clone(groups), func(g *groupRow) bool { return !g.wasResolved() })
+	sightings, err := readSightings(ctx, t, idsOf(resolved))
 	if err != nil {
 		return err
 	}
@@ -66,143 +37,153 @@ func (t *transaction) reviewStatuses(ctx context.Context) error {
 	var events []event
 	for _, g := range groups {
 		var back []sighting
-		if wasResolved(g) {
-			if back, err = t.reviewResolved(ctx, &g, sightings[g.ID]); err != nil {
+		if g.wasResolved() {
+			if back, err = t.reviewResolved(ctx, g, sightings[g.id]); err != nil {
 				return err
 			}
 		}
-		if change := t.groups[g.ID]; change != nil && g.Unannounced != "" && g.Status != Ignored {
-			if report, ok := reportToAnnounce(g.Unannounced, change.toAnnounce, back); ok {
-				events = append(events, event{g.Unannounced, g.ID, report})
+		if change := t.groups[g.id]; change != nil && g.unannounced != "" && g.Status != Ignored {
+			if report, ok := reportToAnnounce(g, change.toAnnounce, back); ok {
+				events = append(events, event{g.unannounced, g.id, report})
 			}
 		}
 	}
 	return t.announce(ctx, events)
 }
 
-// reviewResolved returns the sightings that show a resolved bug to be back, and reopens
-// its group if there are any. If new source maps have moved all of them to another group,
-// it resolves the group again.
-func (t *transaction) reviewResolved(ctx context.Context, g *reviewedGroup, sightings []sighting) (back []sighting, err error) {
-	if g.Overflow && g.LastSeen.After(*g.StatusDate) {
-		// The overflow group keeps no signatures, so an empty sighting stands for its new reports.
-		back = []sighting{{}}
+// reviewResolved returns the sightings that show a resolved bug to be back, and reopens its
+// group if there are any. If all of them have moved to another group, it resolves the group again.
+func (t *transaction) reviewResolved(ctx context.Context, g *groupRow, sightings []sighting) (back []sighting, err error) {
+	if back, err = t.regressions(ctx, g, sightings); err != nil {
+		return nil, err
 	}
-	restoreReleaseDates(sightings)
-	for _, s := range sightings {
-		regresses, err := t.regresses(ctx, g, s, sightings)
-		if err != nil {
-			return nil, err
-		}
-		if regresses {
-			back = append(back, s)
-		}
-	}
+	stored := slices.IndexFunc(back, func(s sighting) bool { return !s.Deleted })
 	switch {
-	case len(back) > 0 && !g.Regressed:
-		if g.Status = Open; g.Unannounced == "" {
-			g.Unannounced = eventRegressed
+	case stored >= 0 && !g.Regressed:
+		g.Status, g.Regressed, g.RegressedIn = Open, true, back[stored].Version
+		if g.unannounced == "" {
+			g.unannounced = eventRegressed
 		}
-		err = t.exec(ctx, `
-			WITH reopened AS (
-				UPDATE clienterrors_group SET status = 'open', regressed = true, regressed_in = nullif($2, ''), unannounced = $3, revision = revision + 1
-				WHERE id = $1 RETURNING id, regressed_in)
-			INSERT INTO clienterrors_group_history (group_id, action, app_version) SELECT id, 'regressed', regressed_in FROM reopened`,
-			g.ID, back[0].Version, g.Unannounced)
-	case len(back) == 0 && g.Regressed && t.regrouped[g.ID]:
-		err = t.exec(ctx, `
-			WITH withdrawn AS (DELETE FROM clienterrors_group_history WHERE group_id = $1 AND action = 'regressed' AND at > $2)
-			UPDATE clienterrors_group SET status = 'resolved', regressed = false, regressed_in = NULL, unannounced = nullif(unannounced, $3), revision = revision + 1
-			WHERE id = $1`, g.ID, g.StatusDate, eventRegressed)
+		entry := Actor{}.entry(actionRegressed, nil)
+		entry.AppVersion = collect.OrNil(g.RegressedIn)
+		err = t.save(ctx, g, entry)
+	case len(back) == 0 && g.Regressed && t.regrouped[g.id]:
+		g.Status, g.Regressed, g.RegressedIn = Resolved, false, ""
+		if err = t.save(ctx, g); err == nil {
+			err = t.exec(ctx, `DELETE FROM clienterrors_group_history WHERE group_id = $1 AND action = $2 AND at > $3`, g.id, actionRegressed, g.Date)
+		}
 	}
 	return back, err
 }
 
-// restoreReleaseDates gives all sightings of a release the earliest date that any has
-// for it. A release whose reports were all deleted looks new when an old tab reports again.
-func restoreReleaseDates(sightings []sighting) {
-	earliest := map[int64]time.Time{}
-	for _, s := range sightings {
-		if date, known := earliest[s.VersionHash]; !known || s.ReleaseFirstSeen.Before(date) {
-			earliest[s.VersionHash] = s.ReleaseFirstSeen
+// regressions returns the sightings since a group was resolved that do not come from a
+// tab which was left open on a release without the fix.
+func (t *transaction) regressions(ctx context.Context, g *groupRow, sightings []sighting) (back []sighting, err error) {
+	if g.overflow {
+		// The overflow group keeps no signatures, so an empty sighting stands for its new reports.
+		return store.Structs[sighting](ctx, t, `
+			SELECT 0, false, '', 0, last_seen, last_seen, last_seen, '{}'::bigint[] FROM clienterrors_group WHERE id = $1 AND last_seen > $2`, g.id, g.Date)
+	}
+	var fix fixRelease
+	if g.ResolvedIn != "" {
+		if fix, err = readFix(ctx, t, g); err != nil {
+			return nil, err
 		}
 	}
-	for i, s := range sightings {
-		sightings[i].ReleaseFirstSeen = earliest[s.VersionHash]
+	releases := releasesOf(sightings)
+	markSuperseded(releases, g.Date)
+	byHash := make(map[int64]*sightedRelease, len(releases))
+	for _, r := range releases {
+		byHash[r.hash] = r
+	}
+
+	for _, s := range sightings {
+		var isBack bool
+		switch r := byHash[s.VersionHash]; {
+		case !s.LastSeen.After(g.Date):
+		case !s.hasVersion():
+			isBack = true // Nothing says that it comes from an old tab.
+		case g.ResolvedIn != "":
+			isBack = fix.isIn(r.Release)
+		case g.covers(s.Since) || r.superseded:
+		case !r.hadBug:
+			isBack = true
+		case match.Rebuilt(r.builds, s.Build):
+			if isBack, err = t.isLaterBuild(ctx, g.app, s, r.builds); err != nil {
+				return nil, err
+			}
+		}
+		if isBack {
+			back = append(back, s)
+		}
+	}
+	return back, nil
+}
+
+// markSuperseded notes which releases had the bug when it was resolved, and which come
+// before one of those. It takes the releases with the latest first.
+func markSuperseded(releases []*sightedRelease, resolved time.Time) {
+	earliestWithBug := -1
+	for i, r := range releases {
+		for _, s := range r.sightings {
+			if !s.Since.After(resolved) {
+				r.hadBug, r.builds, earliestWithBug = true, append(r.builds, s.Build...), i
+			}
+		}
+	}
+	var nextWithBug *sightedRelease
+	for i, r := range releases {
+		// A release between two that had the bug may be the successor of the earlier one.
+		r.superseded = nextWithBug != nil && (i >= earliestWithBug || r.surelyBefore(nextWithBug, resolved))
+		if r.hadBug {
+			nextWithBug = r
+		}
 	}
 }
 
-// regresses reports whether s shows that a resolved bug is back, and does not come
-// from a tab that was left open on a release without the fix.
-func (t *transaction) regresses(ctx context.Context, g *reviewedGroup, s sighting, all []sighting) (bool, error) {
-	switch {
-	case s.Signature == 0 || !s.LastSeen.After(*g.StatusDate):
-		return false, nil
-	case s.Version == "":
-		// Nothing says that it comes from an old tab.
-		return true, nil
-	case g.ResolvedIn != "":
-		return s.Version == g.ResolvedIn || s.rank().compare(releaseRank{parseVersion(g.ResolvedIn), *g.FixFirstSeen}) >= 0, nil
-	case !s.FirstSeen.After(*g.StatusDate):
-		return false, nil
-	}
+// surelyBefore reports whether r is older than a release that comes later in the order. That is
+// in doubt if the later one has a stray number, or is of a higher major version while r is new.
+// So neither a report from 999.9.9 nor one from 2.0.0-beta keeps 1.0.1 from reopening a bug.
+func (r *sightedRelease) surelyBefore(later *sightedRelease, resolved time.Time) bool {
+	mine, theirs := release.Parse(r.Version), release.Parse(later.Version)
+	mayBeHotfix := r.FirstSeen.After(resolved) && theirs.HigherMajor(mine)
+	return !mayBeHotfix && !theirs.FarFrom(mine)
+}
 
-	// The release must be later than all that had the bug, or the latest of them built again.
-	var builds []int64
-	hadVersion, rank := false, s.rank()
-	for _, had := range all {
-		switch {
-		case had.FirstSeen.After(*g.StatusDate) || !had.hasVersion():
-		case had.VersionHash == s.VersionHash:
-			hadVersion, builds = true, append(builds, had.Build...)
-		case rank.compare(had.rank()) <= 0:
-			return false, nil
-		}
-	}
-	if !hadVersion || !match.Rebuilt(builds, s.Build) {
-		return !hadVersion, nil
-	}
-	// Builds of one version go by when their scripts were first seen, in any group.
-	var later bool
+// A fixRelease is the release in which a group was resolved.
+type fixRelease struct {
+	Version string
+	// FirstSeen is when the group was resolved, if the release has not been Seen.
+	FirstSeen time.Time
+	Seen      bool
+}
+
+func readFix(ctx context.Context, t *transaction, g *groupRow) (fixRelease, error) {
+	fix := fixRelease{Version: g.ResolvedIn}
 	err := t.QueryRow(ctx, `
+		SELECT coalesce(min(first_seen), $3), count(*) > 0 FROM clienterrors_release WHERE app = $1 AND app_version = $2`,
+		g.app, g.ResolvedIn, g.Date).Scan(&fix.FirstSeen, &fix.Seen)
+	return fix, err
+}
+
+// isIn reports whether a release should have the fix.
+func (f fixRelease) isIn(r release.Release) bool {
+	number, fixNumber := release.Parse(r.Version), release.Parse(f.Version)
+	if order, known := number.Compare(fixNumber); known {
+		return order >= 0
+	}
+	// A person who writes 1.3.0 may mean the release that reports call 1.3.0-abc1234.
+	mayBeTheFix := r.Version == f.Version || !f.Seen && number.SameParts(fixNumber)
+	return mayBeTheFix || !r.FirstSeen.Before(f.FirstSeen)
+}
+
+// isLaterBuild compares the builds of one version by when their scripts were first seen, in any group.
+func (t *transaction) isLaterBuild(ctx context.Context, app string, s sighting, builds []int64) (later bool, err error) {
+	err = t.QueryRow(ctx, `
 		WITH scripts AS (
 			SELECT script, min(first_seen) AS first_seen FROM clienterrors_group_signature, unnest(build) script
 			WHERE app = $1 AND app_version = $2 GROUP BY script)
 		SELECT coalesce(max(first_seen) FILTER (WHERE script = ANY ($3)) > max(first_seen) FILTER (WHERE script = ANY ($4)), true) FROM scripts`,
-		g.App, s.Version, s.Build, builds).Scan(&later)
+		app, s.Version, s.Build, builds).Scan(&later)
 	return later, err
-}
-
-// reportToAnnounce picks, among a group's new reports from alerting environments,
-// one that the event is about. For a regression that cannot be one from an old tab.
-func reportToAnnounce(event string, toAnnounce map[int64]int64, back []sighting) (reportID int64, ok bool) {
-	for signature, id := range toAnnounce {
-		fits := event == eventNew || slices.ContainsFunc(back, func(s sighting) bool { return s.Signature == signature })
-		if fits && (!ok || id < reportID) {
-			reportID, ok = id, true
-		}
-	}
-	return reportID, ok
-}
-
-type event struct {
-	kind     string
-	group    int32
-	reportID int64
-}
-
-// announce queues events, to be sent if the transaction commits. While no replica
-// has a webhook they are dropped.
-func (t *transaction) announce(ctx context.Context, events []event) error {
-	if len(events) == 0 {
-		return nil
-	}
-	return t.exec(ctx, `
-		WITH announced AS (UPDATE clienterrors_group SET unannounced = NULL WHERE id = ANY ($2::int[]))
-		INSERT INTO clienterrors_outbox (type, group_id, data)
-		SELECT type, group_id, jsonb_build_object('reportId', report_id)
-		FROM unnest($1::text[], $2::int[], $3::bigint[]) AS e (type, group_id, report_id), clienterrors_webhook ORDER BY group_id`,
-		collect.Pluck(events, func(e event) string { return e.kind }),
-		collect.Pluck(events, func(e event) int32 { return e.group }),
-		collect.Pluck(events, func(e event) int64 { return e.reportID }))
 }

@@ -10,7 +10,7 @@ func TestErasedReleaseStaysBeforeTheFix(t *testing.T) {
 	r := newRig(t)
 	g := r.grouped(row{user: "ann", version: "aaa111f"})
 	r.grouped(row{version: "bbb222f"})
-	r.must(r.SetStatus(t.Context(), g.ID, grouping.StatusChange{Status: grouping.Resolved, ResolvedIn: "ccc333f"}))
+	r.update(g.ID, grouping.Change{Status: grouping.Resolved, ResolvedIn: new("ccc333f")})
 	_, err := r.Erase(t.Context(), "ann")
 	r.must(err)
 	r.equal("after an old tab", r.grouped(row{version: "aaa111f"}).Status, grouping.Resolved)

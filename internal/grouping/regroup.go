@@ -1,7 +1,9 @@
 package grouping
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -9,17 +11,39 @@ import (
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
+// An id never changes bugs. A group's bug is that of its founder: the signature that it
+// has held the longest. An upload never moves a founder. It moves the other signatures
+// to the groups of their bugs, and merges groups for as long as their founders are one bug.
+
+const (
+	// homeOfGroup is the group g or, if an upload has merged that into another, the other.
+	homeOfGroup = `CASE WHEN g.merged_by_upload THEN g.merge_parent ELSE g.id END`
+	// mergedByHand is true if a person has merged the group g with another.
+	mergedByHand = `(NOT g.merged_by_upload AND g.merged_into IS NOT NULL OR EXISTS (
+		SELECT FROM clienterrors_group m JOIN clienterrors_group_signature ON group_id = m.id WHERE m.merge_parent = g.id AND NOT m.merged_by_upload))`
+)
+
 // A member is a signature of a group that an upload affects.
 type member struct {
 	Signature, Identity int64
 	Group               int32
-	FirstSeen           time.Time
+	// Since is when it was first seen, or when an upload brought it under its group.
+	Since time.Time
 	// Outdated is set if it has yet to be described with the new maps. It stays where it is until then.
 	Outdated bool
 }
 
-// regroup moves signatures whose source maps have changed to the groups of their
-// bugs, and returns all signatures whose reports must follow.
+// An affectedGroup is a group with its members, the founder first.
+type affectedGroup struct {
+	ID, Home int32
+	ByHand   bool
+	members  []member
+}
+
+func (g *affectedGroup) bug() int64 { return g.members[0].Identity }
+
+// regroup follows the signatures whose source maps have changed, and returns all
+// signatures whose reports must move.
 func (t *transaction) regroup(ctx context.Context, signatures []*dueSignature) (moved []int64, err error) {
 	if len(signatures) == 0 {
 		return nil, nil
@@ -30,150 +54,187 @@ func (t *transaction) regroup(ctx context.Context, signatures []*dueSignature) (
 	if err := t.saveDescriptions(ctx, signatures); err != nil {
 		return nil, err
 	}
-	// The groups that people have acted on come first, and within a group the oldest signatures.
-	members, err := store.Structs[member](ctx, t, `
-		SELECT signature, identity, group_id, s.first_seen, due IS NOT DISTINCT FROM 'maps' AND signature <> ALL ($2)
-		FROM clienterrors_group g JOIN clienterrors_group_signature s ON s.group_id = g.id
-		WHERE g.id = ANY (ARRAY(SELECT DISTINCT group_id FROM clienterrors_group_signature WHERE identity = ANY ($1)))
-		ORDER BY NOT `+mergedByHand+`, status_date IS NULL, g.id, s.first_seen, seq`,
-		collect.Pluck(signatures, func(s *dueSignature) int64 { return s.identity }),
-		collect.Pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
+	groups, err := t.affectedGroups(ctx, collect.Pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the affected groups: %w", err)
+	}
+	owners := map[int64]int32{}
+	for _, g := range groups {
+		owners[g.bug()] = cmp.Or(owners[g.bug()], g.ID)
 	}
 
-	owners := claimIdentities(members)
-	var targets []int32
-	// heirs gives each group that loses signatures the one that takes the oldest of them.
-	heirs, keeping := map[int32]int32{}, collect.Set[int32]{}
-	for _, m := range members {
-		if !m.Outdated && owners[m.Identity] == 0 {
-			if owners[m.Identity], err = t.split(ctx, m); err != nil {
-				return nil, err
-			}
-		}
-		target := owners[m.Identity]
-		if m.Outdated || target == m.Group {
-			keeping[m.Group] = true
+	// Signatures leave first, while the status that hid or covered them is still their group's.
+	if moved, err = t.moveStrays(ctx, groups, owners); err != nil {
+		return nil, fmt.Errorf("moving signatures: %w", err)
+	}
+	// An owner comes before the other groups of its bug, so it is in place before they join it.
+	for _, g := range groups {
+		owner := owners[g.bug()]
+		if g.ByHand || owner == g.Home {
 			continue
 		}
-		moved, targets = append(moved, m.Signature), append(targets, target)
-		t.renamed[m.Group], t.renamed[target], t.regrouped[m.Group], t.regrouped[target] = true, true, true, true
-		if heirs[m.Group] == 0 {
-			heirs[m.Group] = target
-		}
-	}
-	err = t.exec(ctx, `
-		UPDATE clienterrors_group_signature s SET group_id = n.group_id
-		FROM unnest($1::bigint[], $2::int[]) AS n (signature, group_id) WHERE s.signature = n.signature`, moved, targets)
-	if err != nil {
-		return nil, err
-	}
-
-	for group, heir := range heirs {
-		var following []int64
-		if keeping[group] {
-			err = t.dropStrayStatus(ctx, group)
-		} else {
-			following, err = t.absorb(ctx, heir, group)
-		}
+		following, err := t.rehome(ctx, g.ID, owner)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("merging the groups of one bug: %w", err)
 		}
 		moved = append(moved, following...)
 	}
 	return moved, nil
 }
 
-// claimIdentities decides which group each bug goes on under, so that ids outlive an
-// upload. A group claims the bug of its oldest signature that no other has claimed.
-// Groups that hold a single bug claim first, and otherwise they go in the order of members.
-func claimIdentities(members []member) (owners map[int64]int32) {
-	var groups []int32
-	identities := map[int32][]int64{}
-	for _, m := range members {
-		if m.Outdated || slices.Contains(identities[m.Group], m.Identity) {
-			continue
-		}
-		if identities[m.Group] == nil {
-			groups = append(groups, m.Group)
-		}
-		identities[m.Group] = append(identities[m.Group], m.Identity)
+// affectedGroups returns the groups that share a bug with a group of the described signatures,
+// but for those whose own bug is not known yet. Of the groups of one bug, the first is to stand
+// for it: one that a person has merged, or else the one whose status was set last, or else the oldest.
+func (t *transaction) affectedGroups(ctx context.Context, described []int64) ([]*affectedGroup, error) {
+	type row struct {
+		ID, Home int32
+		ByHand   bool
 	}
-	slices.SortStableFunc(groups, func(a, b int32) int { return min(len(identities[a]), 2) - min(len(identities[b]), 2) })
-
-	owners = map[int64]int32{}
-	for _, group := range groups {
-		if i := slices.IndexFunc(identities[group], func(identity int64) bool { return owners[identity] == 0 }); i >= 0 {
-			owners[identities[group][i]] = group
-		}
-	}
-	return owners
-}
-
-// split opens a group for a bug that was taken for another, given its oldest signature.
-//
-// A status stays with the reports that it was set for. So the new group takes over
-// the status only if the bug had been seen by then. Otherwise it is open, and it is
-// announced if the status has kept it hidden. A merge that a person made holds, so
-// the parts of such a group stay merged.
-func (t *transaction) split(ctx context.Context, oldest member) (group int32, err error) {
-	err = t.QueryRow(ctx, `
-		WITH source AS (
-			SELECT *, coalesce(status_date >= $2, false) AS covered, CASE WHEN `+mergedByHand+` THEN coalesce(merged_into, id) END AS root
-			FROM clienterrors_group g WHERE id = $1
-		), opened AS (
-			INSERT INTO clienterrors_group (status, status_date, regressed, resolved_in, regressed_in, unannounced, merge_parent, merged_into)
-			SELECT status, status_date, regressed, resolved_in, regressed_in, unannounced, root, root FROM source WHERE covered
-			UNION ALL
-			SELECT 'open', NULL, false, NULL, NULL, CASE WHEN status <> 'open' OR unannounced = $3 THEN $3 END, root, root FROM source WHERE NOT covered
-			RETURNING id
-		), past AS (
-			INSERT INTO clienterrors_group_past_release
-			SELECT opened.id, version_hash, version_number, release_first_seen, p.first_seen, build
-			FROM opened, source, clienterrors_group_past_release p WHERE covered AND p.group_id = source.id
-		), history AS (
-			INSERT INTO clienterrors_group_history (group_id, at, action, user_id, user_name, note, app_version)
-			SELECT opened.id, at, action, user_id, user_name, note, app_version FROM opened, source, clienterrors_group_history h
-			WHERE covered AND h.group_id = source.id AND h.group_ids = '{}' ORDER BY h.id)
-		SELECT id FROM opened`, oldest.Group, oldest.FirstSeen, eventNew).Scan(&group)
+	rows, err := store.Structs[row](ctx, t, `
+		WITH touched AS (
+			SELECT DISTINCT `+homeOfGroup+` AS id FROM clienterrors_group g
+			WHERE id = ANY (ARRAY(SELECT group_id FROM clienterrors_group_signature WHERE signature = ANY ($1)))
+		), bugs AS (
+			SELECT DISTINCT identity FROM clienterrors_group_signature WHERE group_id = ANY (ARRAY(
+				SELECT id FROM touched UNION SELECT g.id FROM touched JOIN clienterrors_group g ON merge_parent = touched.id AND merged_by_upload))
+		), homes AS (
+			SELECT ARRAY(SELECT DISTINCT `+homeOfGroup+` FROM clienterrors_group g WHERE id = ANY (ARRAY(
+				SELECT group_id FROM clienterrors_group_signature WHERE identity = ANY (ARRAY(SELECT identity FROM bugs))))) AS ids)
+		SELECT id, `+homeOfGroup+`, `+mergedByHand+` FROM homes, clienterrors_group g
+		WHERE id = ANY (ids) OR merge_parent = ANY (ids) AND merged_by_upload
+		ORDER BY 3 DESC, status_date DESC NULLS LAST, g.id`, described)
 	if err != nil {
-		return 0, err
-	}
-	return group, t.record(ctx, group, HistoryEntry{Action: actionSplit, GroupIDs: []int64{int64(oldest.Group)}})
-}
-
-// dropStrayStatus opens a group that has lost all the signatures for which its status was set.
-func (t *transaction) dropStrayStatus(ctx context.Context, group int32) error {
-	return t.exec(ctx, `
-		WITH opened AS (
-			UPDATE clienterrors_group g
-			SET status = 'open', status_date = NULL, regressed = false, resolved_in = NULL, regressed_in = NULL, revision = revision + 1
-			WHERE id = $1 AND status_date < (SELECT min(first_seen) FROM clienterrors_group_signature WHERE group_id = ANY (`+MergedTree+`))
-			RETURNING id)
-		INSERT INTO clienterrors_group_history (group_id, action) SELECT id, 'open' FROM opened`, group)
-}
-
-// absorb merges a group that has no signatures left into the one that took them,
-// which takes over the status if that was set later than its own. Groups that people
-// have merged with either come along, and absorb returns their signatures.
-func (t *transaction) absorb(ctx context.Context, heir, emptied int32) (following []int64, err error) {
-	if heir, err = FindGroup(ctx, t, int64(heir)); err != nil {
 		return nil, err
 	}
-	if emptied, err = FindGroup(ctx, t, int64(emptied)); err != nil || emptied == heir {
+	members, err := store.Structs[member](ctx, t, `
+		SELECT signature, identity, group_id, greatest(first_seen, joined_at), due IS NOT DISTINCT FROM 'maps' AND signature <> ALL ($2)
+		FROM clienterrors_group_signature WHERE group_id = ANY ($1) ORDER BY seq`, collect.Pluck(rows, func(r row) int32 { return r.ID }), described)
+	if err != nil {
+		return nil, err
+	}
+
+	byID := map[int32]*affectedGroup{}
+	groups := collect.Pluck(rows, func(r row) *affectedGroup {
+		byID[r.ID] = &affectedGroup{ID: r.ID, Home: r.Home, ByHand: r.ByHand}
+		return byID[r.ID]
+	})
+	hasOwn := collect.Set[int32]{}
+	for _, m := range members {
+		hasOwn[m.Group] = true
+	}
+	for _, m := range members {
+		g := byID[m.Group]
+		// A group whose own reports are all deleted lives on in those that an upload merged into it.
+		if !hasOwn[g.Home] {
+			g = byID[g.Home]
+		}
+		g.members = append(g.members, m)
+	}
+	return slices.DeleteFunc(groups, func(g *affectedGroup) bool {
+		return len(g.members) == 0 || g.members[0].Outdated || byID[g.Home].members[0].Outdated
+	}), nil
+}
+
+// moveStrays moves each signature that is not of its group's bug to the owner of its own bug.
+// It opens a group for a bug that has none.
+func (t *transaction) moveStrays(ctx context.Context, groups []*affectedGroup, owners map[int64]int32) (moved []int64, err error) {
+	var strays []member
+	for _, g := range groups {
+		for _, m := range g.members {
+			if !m.Outdated && m.Identity != g.bug() {
+				strays = append(strays, m)
+			}
+		}
+	}
+	slices.SortStableFunc(strays, func(a, b member) int { return a.Since.Compare(b.Since) })
+
+	var targets []int32
+	var joining []int64
+	// splitFrom gives each group that is opened here the one that it comes from.
+	splitFrom := map[int32]int32{}
+	for _, m := range strays {
+		if owners[m.Identity] == 0 {
+			if owners[m.Identity], err = t.split(ctx, m); err != nil {
+				return nil, err
+			}
+			splitFrom[owners[m.Identity]] = m.Group
+		}
+		target := owners[m.Identity]
+		if moved, targets = append(moved, m.Signature), append(targets, target); splitFrom[target] != m.Group {
+			joining = append(joining, m.Signature)
+		}
+		t.renamed[m.Group], t.renamed[target], t.regrouped[m.Group], t.regrouped[target] = true, true, true, true
+	}
+	if err := t.markJoined(ctx, joining); err != nil {
+		return nil, err
+	}
+	// A new seq puts them behind the founder of the group that they join.
+	if err := t.exec(ctx, `UPDATE clienterrors_group_signature SET seq = DEFAULT WHERE signature = ANY ($1)`, joining); err != nil {
+		return nil, err
+	}
+	return moved, t.exec(ctx, `
+		UPDATE clienterrors_group_signature s SET group_id = n.group_id
+		FROM unnest($1::bigint[], $2::int[]) AS n (signature, group_id) WHERE s.signature = n.signature`, moved, targets)
+}
+
+// markJoined notes that signatures are about to come under a status that was not set for
+// them. One that was resolved where it is stays covered.
+func (t *transaction) markJoined(ctx context.Context, signatures []int64) error {
+	return t.exec(ctx, `
+		UPDATE clienterrors_group_signature SET joined_at = clock_timestamp() WHERE signature = ANY ($1) AND NOT EXISTS (
+			SELECT FROM clienterrors_group g JOIN clienterrors_group root ON root.id = coalesce(g.merged_into, g.id)
+			WHERE g.id = group_id AND root.status = 'resolved')`, signatures)
+}
+
+// rehome merges a group into the owner of its bug, or sets it free if it is the owner
+// itself. It returns the group's signatures.
+func (t *transaction) rehome(ctx context.Context, id, ownerID int32) (following []int64, err error) {
+	g, err := readGroup(ctx, t, id)
+	if err != nil {
 		return nil, err
 	}
 	following, err = store.Column[int64](ctx, t, `
-		WITH status AS (
-			UPDATE clienterrors_group heir SET (status, status_date, regressed, resolved_in, regressed_in) =
-				(g.status, g.status_date, g.regressed, g.resolved_in, g.regressed_in)
-			FROM clienterrors_group g WHERE heir.id = $1 AND g.id = $2 AND g.status_date > coalesce(heir.status_date, '-infinity')
-		), history AS (UPDATE clienterrors_group_history SET group_id = $1 WHERE group_id = $2)
-		SELECT signature FROM clienterrors_group g, clienterrors_group_signature WHERE g.id = $2 AND group_id = ANY (`+MergedTree+`)`, heir, emptied)
+		SELECT signature FROM clienterrors_group g, clienterrors_group_signature WHERE g.id = $1 AND group_id = ANY (`+MergedTree+`)`, id)
 	if err != nil {
 		return nil, err
 	}
-	t.regrouped[heir] = true
-	return following, t.attach(ctx, heir, []int32{emptied}, Actor{})
+	t.renamed[g.root], t.regrouped[g.root], t.renamed[ownerID], t.regrouped[ownerID] = true, true, true, true
+	if id == ownerID {
+		return following, t.setFree(ctx, g)
+	}
+
+	owner, err := readGroup(ctx, t, ownerID)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.markJoined(ctx, following); err != nil {
+		return nil, err
+	}
+	err = t.exec(ctx, `
+		UPDATE clienterrors_group SET revision = revision + 1, merge_parent = $2, merged_into = $3, merged_by_upload = true, merged_at = clock_timestamp()
+		WHERE id = $1 OR merged_into = $1`, id, owner.id, owner.root)
+	if err != nil {
+		return nil, err
+	}
+	owner.adopt(g)
+	return following, t.save(ctx, owner, Actor{}.entry(actionMerged, []int32{id}))
+}
+
+// setFree undoes the merge that an upload made, since later maps have shown it to be wrong.
+func (t *transaction) setFree(ctx context.Context, g *groupRow) error {
+	decided, err := t.decidedState(ctx, g)
+	if err != nil {
+		return err
+	}
+	if decided.covers(g.mergedAt) {
+		g.state = decided
+	} else if err := t.exec(ctx, `UPDATE clienterrors_group_signature SET joined_at = NULL WHERE group_id = $1 AND joined_at <= $2`, g.id, g.mergedAt); err != nil {
+		return err
+	}
+	err = t.exec(ctx, `
+		UPDATE clienterrors_group SET merge_parent = NULL, merged_into = NULL, merged_by_upload = false, merged_at = NULL WHERE id = $1`, g.id)
+	if err != nil {
+		return err
+	}
+	return t.save(ctx, g, Actor{}.entry(actionSplit, []int32{g.parent}))
 }

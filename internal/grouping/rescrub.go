@@ -10,23 +10,22 @@ import (
 // rescrubBatch bounds the texts that are in memory at once.
 const rescrubBatch = 500
 
-// A historyColumn holds text that is not derived again when a report changes. It is
-// scrubbed as the report field of that name is.
-type historyColumn struct{ table, name, field string }
+// A versionColumn holds a version that is not derived again when a report changes.
+type versionColumn struct{ table, name string }
 
-var historyColumns = []historyColumn{
-	{"clienterrors_group_history", "note", "message"},
-	{"clienterrors_group_history", "app_version", "appVersion"},
-	{"clienterrors_group", "resolved_in", "appVersion"},
-	{"clienterrors_group", "regressed_in", "appVersion"},
+var versionColumns = []versionColumn{
+	{"clienterrors_group", "own_resolved_in"},
+	{"clienterrors_group_history", "app_version"},
+	{"clienterrors_group", "resolved_in"},
+	{"clienterrors_group", "regressed_in"},
 }
 
-// RescrubHistory applies today's scrubbing rules to the notes and versions that were
-// recorded with the groups' statuses, and returns how many of them it changed. With
-// dryRun it only counts them. After an error it is safe to call again.
-func (e *Engine) RescrubHistory(ctx context.Context, dryRun bool) (total int64, err error) {
-	for _, c := range historyColumns {
-		changed, err := e.rescrubColumn(ctx, c, dryRun)
+// RescrubVersions applies today's scrubbing rules to the versions that were recorded
+// with the groups' statuses, and returns how many of them it changed. With dryRun it
+// only counts them. After an error it is safe to call again.
+func (er *Eraser) RescrubVersions(ctx context.Context, dryRun bool) (total int64, err error) {
+	for _, c := range versionColumns {
+		changed, err := er.rescrubColumn(ctx, c, dryRun)
 		if total += changed; err != nil {
 			return total, fmt.Errorf("rescrubbing %s.%s: %w", c.table, c.name, err)
 		}
@@ -34,7 +33,7 @@ func (e *Engine) RescrubHistory(ctx context.Context, dryRun bool) (total int64, 
 	return total, nil
 }
 
-func (e *Engine) rescrubColumn(ctx context.Context, c historyColumn, dryRun bool) (total int64, err error) {
+func (er *Eraser) rescrubColumn(ctx context.Context, c versionColumn, dryRun bool) (total int64, err error) {
 	type row struct {
 		ID   int64
 		Text string
@@ -44,20 +43,20 @@ func (e *Engine) rescrubColumn(ctx context.Context, c historyColumn, dryRun bool
 		UPDATE %[1]s t SET %[2]s = nullif(given.cleaned, '') FROM unnest($1::bigint[], $2::text[], $3::text[]) AS given (id, stored, cleaned)
 		WHERE t.id = given.id AND t.%[2]s = given.stored`, c.table, c.name)
 	for after := int64(0); ; {
-		rows, err := store.Structs[row](ctx, e.pool, read, after, rescrubBatch)
+		rows, err := store.Structs[row](ctx, er.engine.pool, read, after, rescrubBatch)
 		if err != nil || len(rows) == 0 {
 			return total, err
 		}
 		var ids []int64
 		var stored, cleaned []string
 		for _, r := range rows {
-			if text := e.cleanText(c.field, r.Text); text != r.Text {
+			if text := er.engine.cleanText("appVersion", r.Text); text != r.Text {
 				ids, stored, cleaned = append(ids, r.ID), append(stored, r.Text), append(cleaned, text)
 			}
 		}
 		changed := int64(len(ids))
 		if changed > 0 && !dryRun {
-			err := e.write(ctx, func(t *transaction) error {
+			err := er.engine.write(ctx, func(t *transaction) error {
 				tag, err := t.Exec(ctx, update, ids, stored, cleaned)
 				changed = tag.RowsAffected()
 				return err

@@ -1,13 +1,15 @@
 package grouping
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/collect"
-	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/jackc/pgx/v5"
+
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -24,116 +26,150 @@ const (
 // Valid reports whether s is one of the statuses.
 func (s Status) Valid() bool { return s == Open || s == Resolved || s == Ignored }
 
-// ErrStale means that a group has changed since the caller saw it.
-var ErrStale = problem.New(problem.Conflict, "The group has changed since it was shown, so nothing was done.",
-	"Look at its status and history again, and repeat the change if it still applies.")
-
-// Actor is the person who changes a group.
-type Actor struct{ UserID, Name string }
-
-// StatusChange is a person's decision about a group.
-type StatusChange struct {
+// A state is a status with all that belongs to it. A zero field stands for none.
+type state struct {
 	Status Status
-	// ResolvedIn is the first version with the fix. It counts only with Resolved.
-	ResolvedIn string
-	Note       string
-	By         Actor
-	// IfRevision is the Revision of the group as the person saw it, or nil for any.
-	IfRevision *int64
+	// Date is when a person set the status. For a regressed group, it is when that was resolved.
+	Date        time.Time
+	ResolvedIn  string
+	Until       time.Time
+	Regressed   bool
+	RegressedIn string
 }
 
-// SetStatus sets a valid status. To repeat the last change does nothing, whatever
-// its IfRevision, so a double click is harmless.
-func (e *Engine) SetStatus(ctx context.Context, id int64, change StatusChange) error {
-	// The version is scrubbed as a report's is, so that the two can be compared.
-	resolvedIn := e.cleanText("appVersion", strings.TrimSpace(change.ResolvedIn))
-	if change.Status != Resolved {
-		resolvedIn = ""
-	}
-	entry := change.By.entry(string(change.Status), nil)
-	entry.AppVersion, entry.Note = collect.OrNil(resolvedIn), collect.OrNil(e.cleanText("message", strings.TrimSpace(change.Note)))
+// covers reports whether the status was set for what the group has held since then.
+func (s state) covers(since time.Time) bool { return !s.Date.IsZero() && !since.After(s.Date) }
 
-	return e.write(ctx, func(t *transaction) error {
-		group, err := FindGroup(ctx, t, id)
-		if err != nil {
-			return err
-		}
-		var revision int64
-		var bucketRepeated bool
-		err = t.QueryRow(ctx, `
-			SELECT revision, status = $2 AND NOT regressed AND resolved_in IS NOT DISTINCT FROM $3 AND ($4::text IS NULL OR $4 IS NOT DISTINCT FROM (
-				SELECT note FROM clienterrors_group_history WHERE group_id = $1 ORDER BY id DESC LIMIT 1))
-			FROM clienterrors_group WHERE id = $1`, group, change.Status, entry.AppVersion, entry.Note).Scan(&revision, &bucketRepeated)
-		switch {
-		case err != nil || bucketRepeated:
-			return err
-		case change.IfRevision != nil && (*change.IfRevision != revision || int64(group) != id):
-			return ErrStale
-		}
-		err = t.exec(ctx, `
-			UPDATE clienterrors_group SET status = $2, status_date = clock_timestamp(), resolved_in = $3, regressed = false, regressed_in = NULL,
-				unannounced = nullif(unannounced, $4), revision = revision + 1
-			WHERE id = $1`, group, change.Status, entry.AppVersion, eventRegressed)
-		if err != nil {
-			return fmt.Errorf("setting the status: %w", err)
-		}
-		return t.record(ctx, group, entry)
+// wasResolved is true of a resolved group, and of one that has regressed since.
+func (s state) wasResolved() bool { return !s.Date.IsZero() && (s.Status == Resolved || s.Regressed) }
+
+// A groupRow is the part of a group's row that people change.
+type groupRow struct {
+	state
+	// own is the state from before a merge. It has no Status unless the present state comes from one.
+	own state
+
+	id       int32
+	app      string
+	overflow bool
+	revision int64
+	assignee string
+	// unannounced is the webhook event that waits for a report from an alerting environment.
+	unannounced string
+
+	// parent is the group into which it was merged, and root the one at the end of that chain.
+	parent, root   int32
+	mergedAt       time.Time
+	mergedByUpload bool
+}
+
+// ownState returns the state that was set for this group itself.
+func (g *groupRow) ownState() state {
+	if g.own.Status != "" {
+		return g.own
+	}
+	return g.state
+}
+
+// groupColumns are read into a groupRow. A time that is NULL becomes Go's zero time.
+const (
+	zeroTime     = `'0001-01-01Z'`
+	groupColumns = `
+		status, coalesce(status_date, ` + zeroTime + `), coalesce(resolved_in, ''), coalesce(ignored_until, ` + zeroTime + `),
+		regressed, coalesce(regressed_in, ''),
+		coalesce(own_status, ''), coalesce(own_status_date, ` + zeroTime + `), coalesce(own_resolved_in, ''), coalesce(own_ignored_until, ` + zeroTime + `),
+		id, app, overflow, revision, coalesce(assignee, ''), coalesce(unannounced, ''),
+		coalesce(merge_parent, 0), coalesce(merged_into, id), coalesce(merged_at, ` + zeroTime + `), merged_by_upload`
+)
+
+// readGroups returns the groups that meet a condition, in the order of their ids.
+func readGroups(ctx context.Context, q store.Querier, where string, args ...any) ([]*groupRow, error) {
+	rows, _ := q.Query(ctx, `SELECT `+groupColumns+` FROM clienterrors_group g WHERE `+where+` ORDER BY id`, args...)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*groupRow, error) {
+		var g groupRow
+		return &g, row.Scan(&g.Status, &g.Date, &g.ResolvedIn, &g.Until, &g.Regressed, &g.RegressedIn,
+			&g.own.Status, &g.own.Date, &g.own.ResolvedIn, &g.own.Until,
+			&g.id, &g.app, &g.overflow, &g.revision, &g.assignee, &g.unannounced,
+			&g.parent, &g.root, &g.mergedAt, &g.mergedByUpload)
 	})
 }
 
-// The actions in a history, besides the statuses and "regressed".
-const (
-	actionMerged   = "merged"
-	actionUnmerged = "unmerged"
-	actionSplit    = "split"
-)
-
-// maxHistory bounds the entries that History returns.
-const maxHistory = 200
-
-// HistoryEntry is one thing that happened to a group.
-type HistoryEntry struct {
-	At time.Time `json:"at"`
-	// Action is a status, or regressed, merged, unmerged or split.
-	Action string `json:"action"`
-	// These are nil for what the service did itself, and once the person has been erased.
-	UserID   *string `json:"userId"`
-	UserName *string `json:"userName"`
-	Note     *string `json:"note"`
-	// AppVersion is the release with the fix, or the one that brought the bug back.
-	AppVersion *string `json:"appVersion"`
-	// GroupIDs are the other groups of a merge or a split.
-	GroupIDs []int64 `json:"groupIds"`
-}
-
-func (a Actor) entry(action string, groups []int32) HistoryEntry {
-	return HistoryEntry{
-		Action: action, UserID: collect.OrNil(asText(a.UserID)), UserName: collect.OrNil(asText(a.Name)),
-		GroupIDs: collect.Pluck(groups, func(group int32) int64 { return int64(group) }),
+func readGroup(ctx context.Context, q store.Querier, id int32) (*groupRow, error) {
+	groups, err := readGroups(ctx, q, `id = $1`, id)
+	if len(groups) == 0 {
+		return nil, cmp.Or(err, error(store.ErrNotFound))
 	}
+	return groups[0], nil
 }
 
-func (t *transaction) record(ctx context.Context, group int32, e HistoryEntry) error {
-	err := t.exec(ctx, `
-		INSERT INTO clienterrors_group_history (group_id, action, user_id, user_name, note, app_version, group_ids)
-		VALUES ($1, $2, $3, $4, $5, $6, $7)`, group, e.Action, e.UserID, e.UserName, e.Note, e.AppVersion, e.GroupIDs)
-	if err != nil {
-		return fmt.Errorf("recording the group's history: %w", err)
+// queueSave queues the statement that stores the group's states, assignee and waiting event.
+func (g *groupRow) queueSave(statements *pgx.Batch) {
+	if !g.Regressed && g.unannounced == eventRegressed {
+		g.unannounced = ""
+	}
+	statements.Queue(`
+		UPDATE clienterrors_group SET revision = revision + 1,
+			status = $2, status_date = $3, resolved_in = nullif($4, ''), ignored_until = $5, regressed = $6, regressed_in = nullif($7, ''),
+			own_status = nullif($8, ''), own_status_date = $9, own_resolved_in = nullif($10, ''), own_ignored_until = $11,
+			assignee = nullif($12, ''), unannounced = nullif($13, '')
+		WHERE id = $1`,
+		g.id, g.Status, timeOrNil(g.Date), g.ResolvedIn, timeOrNil(g.Until), g.Regressed, g.RegressedIn,
+		g.own.Status, timeOrNil(g.own.Date), g.own.ResolvedIn, timeOrNil(g.own.Until), g.assignee, g.unannounced)
+}
+
+// save stores a group, and adds entries to its history.
+func (t *transaction) save(ctx context.Context, g *groupRow, entries ...HistoryEntry) error {
+	var statements pgx.Batch
+	g.queueSave(&statements)
+	for _, entry := range entries {
+		entry.queueInsert(&statements, g.id)
+	}
+	if err := t.SendBatch(ctx, &statements).Close(); err != nil {
+		return fmt.Errorf("saving a group's status: %w", err)
 	}
 	return nil
 }
 
-// History returns what has happened to a group, the latest first.
-func (e *Engine) History(ctx context.Context, id int64) ([]HistoryEntry, error) {
-	group, err := FindGroup(ctx, e.pool, id)
-	if err != nil {
-		return nil, err
+func timeOrNil(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
 	}
-	entries, err := store.Structs[HistoryEntry](ctx, e.pool, `
-		SELECT at, action, user_id, user_name, note, app_version, group_ids FROM clienterrors_group_history
-		WHERE group_id = $1 ORDER BY at DESC, id DESC LIMIT $2`, group, maxHistory)
-	for i := range entries {
-		entries[i].At = entries[i].At.UTC()
+	return &t
+}
+
+// FindGroup returns the group with that id, or the one into which it was merged.
+func FindGroup(ctx context.Context, q store.Querier, id int64) (int32, error) {
+	rows, _ := q.Query(ctx, `SELECT coalesce(merged_into, id) FROM clienterrors_group WHERE id = $1::bigint AND delete_below IS NULL`, id)
+	group, err := pgx.CollectOneRow(rows, pgx.RowTo[int32])
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = store.ErrNotFound
 	}
-	return entries, err
+	return group, err
+}
+
+// findGroups is FindGroup for many ids. It returns each group once.
+func findGroups(ctx context.Context, q store.Querier, ids []int64) ([]*groupRow, error) {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	roots, err := store.Column[int32](ctx, q, `
+		SELECT coalesce(merged_into, id) FROM clienterrors_group WHERE id = ANY ((SELECT $1::bigint[])::bigint[]) AND delete_below IS NULL`, ids)
+	if len(roots) < len(ids) {
+		return nil, cmp.Or(err, error(store.ErrNotFound))
+	}
+	return readGroups(ctx, q, `id = ANY ((SELECT $1::int[])::int[])`, roots)
+}
+
+// reopenExpired opens the groups that were ignored until a time that has come.
+func (e *Engine) reopenExpired(ctx context.Context) error {
+	var isDue bool
+	err := e.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group WHERE ignored_until <= now())`).Scan(&isDue)
+	if err != nil || !isDue {
+		return err
+	}
+	return e.write(ctx, func(t *transaction) error {
+		return t.exec(ctx, `
+			WITH opened AS (
+				UPDATE clienterrors_group SET status = 'open', ignored_until = NULL, revision = revision + 1
+				WHERE ignored_until <= now() RETURNING id)
+			INSERT INTO clienterrors_group_history (group_id, action) SELECT id, 'open' FROM opened`)
+	})
 }

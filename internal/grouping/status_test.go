@@ -27,6 +27,14 @@ func TestRegression(t *testing.T) {
 		"a stale tab":                     {had: "1.0 1.1", next: "1.1"},
 		"an older release":                {had: "1.1", next: "1.0"},
 		"a release in between":            {had: "1.0 1.2", next: "1.1"},
+		"a hotfix beside a beta":          {had: "1.0.0 2.0.0-beta", next: "1.0.1", regresses: true},
+		"an old major version":            {other: "1.5", had: "1.0 2.0", next: "1.5"},
+		"an older major version":          {had: "3.0", next: "1.0"},
+		"a stray build number":            {had: "1.0.0 4711", next: "1.2.0", regresses: true},
+		"a stray number alone":            {had: "999.9.9", next: "1.2.0", regresses: true},
+		"a stray number that came last":   {other: "1.0.0 1.2.0", had: "1.0.0 999.9.9", next: "1.2.0", regresses: true},
+		"a build in between":              {had: "100 105", next: "103"},
+		"the fix under a longer name":     {other: "1.0 1.3.0-abc1234", had: "1.0", resolvedIn: "1.3.0", next: "1.3.0-abc1234", regresses: true},
 		"no version":                      {had: "-", next: "-", regresses: true},
 		"a first version":                 {had: "-", next: "1.0", regresses: true},
 		"a later name":                    {had: "beta", next: "alpha", regresses: true},
@@ -52,7 +60,7 @@ func TestRegression(t *testing.T) {
 		}
 		report(c.other, "Something quite different")
 		before := report(c.had, "")
-		r.must(r.SetStatus(t.Context(), before.ID, grouping.StatusChange{Status: grouping.Resolved, ResolvedIn: c.resolvedIn}))
+		r.update(before.ID, grouping.Change{Status: grouping.Resolved, ResolvedIn: new(c.resolvedIn)})
 		after := report(c.next+" "+c.next, "")
 
 		want := map[bool]string{false: "true resolved false 0", true: "true open true 1"}[c.regresses]
@@ -101,24 +109,24 @@ func TestReportsUncountedAtResolvingAreNoRegression(t *testing.T) {
 func TestRepeatedAndStaleChanges(t *testing.T) {
 	r := newRig(t)
 	g := r.grouped(row{version: "1.0"})
-	resolve := grouping.StatusChange{
-		Status: grouping.Resolved, ResolvedIn: "1.1", Note: "Told ann@example.com", By: grouping.Actor{UserID: "ada", Name: "Ada"}, IfRevision: &g.Revision,
+	resolve := grouping.Change{
+		Status: grouping.Resolved, ResolvedIn: new("1.1"), Note: "Told ann@example.com", By: grouping.Actor{UserID: "ada", Name: "Ada"}, IfRevision: &g.Revision,
 	}
 	for range 2 {
-		r.must(r.SetStatus(t.Context(), g.ID, resolve))
+		r.update(g.ID, resolve)
 	}
 	entries, err := r.History(t.Context(), g.ID)
 	r.must(err)
-	r.shows("after a double click", "1 ada Ada Told [email]", len(entries), *entries[0].UserID, *entries[0].UserName, *entries[0].Note)
+	r.shows("after a double click", "1 ada Ada Told ann@example.com", len(entries), *entries[0].UserID, *entries[0].UserName, *entries[0].Note)
 
 	r.grouped(row{version: "1.2"})
-	if err := r.SetStatus(t.Context(), g.ID, resolve); !errors.Is(err, grouping.ErrStale) {
+	if _, err := r.Update(t.Context(), []int64{g.ID}, resolve); !errors.Is(err, grouping.ErrStale) {
 		t.Errorf("a page from before the regression: %v", err)
 	}
 	r.shows("after it", "true 1.2 [resolved:1.1 regressed:1.2]", r.group(g.ID).Regressed, text(r.group(g.ID).RegressedIn), r.history(g.ID))
 
 	for _, id := range []int64{0, 999, 1 << 40} {
-		if err := r.SetStatus(t.Context(), id, resolve); !errors.Is(err, store.ErrNotFound) {
+		if _, err := r.Update(t.Context(), []int64{id}, resolve); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("group %d: %v", id, err)
 		}
 	}

@@ -27,11 +27,14 @@ type GroupRequest struct {
 }
 
 // GroupRequest reads the parameters of a list of groups. It leaves the Window to the caller.
-func (p *Params) GroupRequest() GroupRequest {
+func (p *Params) GroupRequest(who auth.Identity) GroupRequest {
 	r := GroupRequest{Search: p.Text("q"), GroupQuery: figures.GroupQuery{
 		Filter: p.Filter(), Status: grouping.Status(p.Text("status")), Sort: figures.Sort(p.Text("sort")),
 		NewIn: p.Text("newIn"), RegressedIn: p.Text("regressedIn"), Limit: p.limit(),
 	}}
+	if assignee := p.Text("assignee"); assignee != "" {
+		r.Assignee = assigneeNamed(assignee, who)
+	}
 	if r.Status == "all" {
 		r.Status = ""
 	}
@@ -154,9 +157,9 @@ func (s *Service) Users(ctx context.Context, id int64, f figures.Filter, r Range
 	return CountedPage[figures.GroupUser]{newPage(users, r.next(total)), total}, err
 }
 
-// History returns what has happened to a group's status, newest first.
+// History returns what has happened to a group, newest first.
 func (s *Service) History(ctx context.Context, id int64) (Page[grouping.HistoryEntry], error) {
-	entries, err := s.groups.History(ctx, id)
+	entries, err := s.triage.History(ctx, id)
 	return newPage(entries, nil), err
 }
 

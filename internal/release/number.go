@@ -102,6 +102,11 @@ func (n Number) sameNumbering(other Number) bool {
 	return high <= 2*low+100
 }
 
+// FarFrom reports whether both have numbers, but not of one sequence.
+func (n Number) FarFrom(other Number) bool {
+	return n.parts != nil && other.parts != nil && !n.sameNumbering(other)
+}
+
 // Compare is negative if n is the earlier one. It reports whether the numbers decide that.
 func (n Number) Compare(other Number) (order int, known bool) {
 	switch {

@@ -1,0 +1,88 @@
+package grouping
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/clienterrors/clienterrors/internal/collect"
+	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/store"
+)
+
+// Delete deletes groups with all the reports that they now have, and returns the number
+// of groups. They can no longer be found when it returns. The worker deletes the reports
+// for which there was no time. A later report brings its bug back.
+func (tr *Triage) Delete(ctx context.Context, ids []int64) (groups int, err error) {
+	if len(ids) > MaxGroupsAtOnce {
+		return 0, ErrTooManyGroups
+	}
+	deadline := time.Now().Add(actionWait)
+	err = tr.engine.write(ctx, func(t *transaction) error {
+		found, err := findGroups(ctx, t, ids)
+		if err != nil {
+			return err
+		}
+		groups = len(found)
+		return t.exec(ctx, `
+			UPDATE clienterrors_group SET delete_below = (SELECT coalesce(max(id), 0)::bigint + 1 FROM assistant_client_error)
+			WHERE id = ANY ((SELECT $1::int[])::int[]) OR merged_into = ANY ((SELECT $1::int[])::int[])`, idsOf(found))
+	})
+	for more := true; err == nil && more && time.Now().Before(deadline); {
+		more, err = tr.engine.continueDeleting(ctx)
+	}
+	return groups, err
+}
+
+// continueDeleting deletes one batch of the reports of deleted groups, the newest first,
+// and reports whether there may be more.
+func (e *Engine) continueDeleting(ctx context.Context) (more bool, err error) {
+	err = e.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group WHERE delete_below IS NOT NULL)`).Scan(&more)
+	if err != nil || !more {
+		return false, err
+	}
+	err = e.write(ctx, func(t *transaction) (err error) {
+		more, err = t.deleteBatch(ctx)
+		return err
+	})
+	if err != nil {
+		return false, fmt.Errorf("deleting the reports of groups: %w", err)
+	}
+	return more, nil
+}
+
+func (t *transaction) deleteBatch(ctx context.Context) (more bool, err error) {
+	below, err := store.Pairs[int32, int64](ctx, t, `SELECT id, delete_below FROM clienterrors_group WHERE delete_below IS NOT NULL`)
+	if err != nil || len(below) == 0 {
+		return false, err
+	}
+	var highest int64
+	for _, id := range below {
+		highest = max(highest, id-1)
+	}
+	blocks, err := t.blocksOf(ctx, collect.Keys(below), block.Of(highest), batchBlocks)
+	if err != nil {
+		return false, err
+	}
+	err = t.exec(ctx, `
+		DELETE FROM assistant_client_error WHERE id = ANY (ARRAY(
+			SELECT (block << 8) + slot - 1 FROM clienterrors_group_block, unnest(group_ids) WITH ORDINALITY AS r (group_id, slot), clienterrors_group g
+			WHERE block = ANY ($1) AND g.id = r.group_id AND (block << 8) + slot - 1 < g.delete_below))`, blocks)
+	if err != nil {
+		return false, err
+	}
+
+	// A group that has gained reports meanwhile comes back with those when it is done.
+	if more = len(blocks) == batchBlocks; more {
+		reached := slices.Min(blocks) << block.Bits
+		err = t.exec(ctx, `UPDATE clienterrors_group SET delete_below = $1 WHERE delete_below > $1`, reached)
+	} else {
+		err = t.exec(ctx, `UPDATE clienterrors_group SET delete_below = NULL WHERE delete_below IS NOT NULL`)
+	}
+	if err != nil {
+		return false, err
+	}
+	_, err = t.count(ctx, blocks)
+	return more, err
+}
