@@ -152,7 +152,7 @@ paths:
       description: |
         For admins, and read and triage tokens. It lists the groups that have a report which meets `app`, `environment`, `appVersion`, `since` and
         `until` together. `filtered`, `trend` and the order go by those reports.
-      parameters:
+      parameters: &groupListParameters
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/since"
@@ -162,6 +162,7 @@ paths:
         - $ref: "#/components/parameters/app"
         - $ref: "#/components/parameters/environment"
         - $ref: "#/components/parameters/appVersion"
+        - { name: assignee, in: query, schema: { type: string }, description: "A user id in any letter case, `me` or `none`." }
         - { name: newIn, in: query, schema: { type: string }, description: The groups that this version brought. }
         - { name: regressedIn, in: query, schema: { type: string }, description: The groups that this version brought back. }
         - name: q
@@ -198,6 +199,49 @@ paths:
         "500": *internal
         "503": *unavailable
         "504": *timeout
+    patch:
+      tags: [managing]
+      operationId: updateGroups
+      summary: Make one change to many groups
+      description: For admins and triage tokens. It changes all the selected groups, or none.
+      parameters: *groupListParameters
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { allOf: [{ $ref: "#/components/schemas/GroupSelection" }, { $ref: "#/components/schemas/GroupChange" }] }
+      responses: &bulkAnswers
+        "200":
+          description: It is done.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [groups]
+                properties:
+                  groups: { type: integer, description: The number of groups that were selected. }
+        "400": *invalid
+        "401": *unauthenticated
+        "403": *forbidden
+        "404": *notFound
+        "413": *tooLarge
+        "500": *internal
+        "503": *unavailable
+        "504": *timeout
+
+  /qqq/v1/assistant/client-errors/groups/delete:
+    post:
+      tags: [managing]
+      operationId: deleteGroups
+      summary: Delete many groups
+      description: For admins. A group goes with all its reports, also those that do not meet the filters.
+      parameters: *groupListParameters
+      requestBody: &groupSelection
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/GroupSelection" }
+      responses: *bulkAnswers
 
   /qqq/v1/assistant/client-errors/groups/{id}:
     parameters: &groupParameters
@@ -229,27 +273,13 @@ paths:
     patch:
       tags: [managing]
       operationId: setGroupStatus
-      summary: Resolve, ignore or reopen a group
+      summary: Set a group's status or assignee, or add a note
       description: For admins and triage tokens. Repeating a change does nothing. Other members of the body are ignored.
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              type: object
-              description: It needs `status` or `resolvedIn`.
-              properties:
-                status: &groupStatus { type: string, enum: [open, resolved, ignored] }
-                resolvedIn:
-                  type: string
-                  nullable: true
-                  description: The first version with the fix. Alone, it resolves the group. It is ignored with another status.
-                note: { type: string, nullable: true, description: "For the history. It is scrubbed, and cut at 500 characters." }
-                ifRevision:
-                  type: integer
-                  format: int64
-                  nullable: true
-                  description: The group's `revision` when you read it. If the group has changed since, the answer is 409.
+            schema: { $ref: "#/components/schemas/GroupChange" }
       responses: &changeAnswers
         "200":
           description: The group, after the change.
@@ -265,6 +295,22 @@ paths:
         "500": *internal
         "503": *unavailable
         "504": *timeout
+    delete:
+      tags: [managing]
+      operationId: deleteGroup
+      summary: Delete a group with its reports
+      description: For admins. The group is gone at once, and the reports of a large one follow in the background.
+      responses: *bulkAnswers
+
+  /qqq/v1/assistant/client-errors/groups/merge:
+    post:
+      tags: [managing]
+      operationId: mergeSelectedGroups
+      summary: Merge many groups into the oldest of them
+      description: For admins and triage tokens. The groups must be of one app.
+      parameters: *groupListParameters
+      requestBody: *groupSelection
+      responses: *changeAnswers
 
   /qqq/v1/assistant/client-errors/groups/{id}/merge:
     parameters: *groupParameters
@@ -281,13 +327,24 @@ paths:
               type: object
               required: [groupIds]
               properties:
-                groupIds: { type: array, minItems: 1, maxItems: 100, items: { type: integer, format: int64 } }
+                groupIds: { type: array, minItems: 1, maxItems: 10000, items: { type: integer, format: int64 } }
       responses: *changeAnswers
     delete:
       tags: [managing]
       operationId: unmergeGroups
       summary: Undo the merges into this group
       description: For admins and triage tokens. The groups come back with their ids and statuses. With nothing merged, it does nothing.
+      responses: *groupAnswers
+
+  /qqq/v1/assistant/client-errors/groups/{id}/merge/{partId}:
+    parameters: *groupParameters
+    delete:
+      tags: [managing]
+      operationId: unmergePart
+      summary: Take one part out of a merged group
+      description: For admins and triage tokens. If it is no part of this group, nothing changes.
+      parameters:
+        - { name: partId, in: path, required: true, schema: { type: integer, format: int64 }, description: "An id in the group's `merged`." }
       responses: *groupAnswers
 
   /qqq/v1/assistant/client-errors/groups/{id}/users:
@@ -1003,7 +1060,7 @@ components:
       description: The reports of one bug. `filtered` and `trend` obey the filters, and the other figures are totals.
       required:
         [id, app, title, culprit, caller, status, regressed, overflow, noise, groupedBy, count, users, anonymous, firstSeen, lastSeen,
-         firstVersion, lastVersion, latestReportId, introducedIn, resolvedIn, regressedIn, revision, filtered, trend]
+         firstVersion, lastVersion, latestReportId, introducedIn, resolvedIn, regressedIn, ignoredUntil, assignee, revision, filtered, trend]
       properties:
         id: { type: integer, format: int64 }
         app: { type: string, nullable: true }
@@ -1015,7 +1072,7 @@ components:
           type: string
           nullable: true
           description: Why its reports are no bug of the app, such as `extension` or `crawler`, or null. Such a group starts as ignored.
-        status: *groupStatus
+        status: &groupStatus { type: string, enum: [open, resolved, ignored] }
         regressed: { type: boolean, description: "It was resolved, and a report has reopened it." }
         overflow: { type: boolean, description: "The one group that is no bug, but the rest of a flood." }
         count: { type: integer, format: int64 }
@@ -1029,7 +1086,9 @@ components:
         introducedIn: { type: string, nullable: true, description: The release that brought it. }
         resolvedIn: { type: string, nullable: true, description: The first version with the fix. }
         regressedIn: { type: string, nullable: true, description: The release that brought it back. }
-        revision: { type: integer, format: int64, description: "It rises with each status change, regression and merge." }
+        ignoredUntil: { type: string, format: date-time, nullable: true, description: When an ignored group opens again. }
+        assignee: { type: string, nullable: true }
+        revision: { type: integer, format: int64, description: "It rises with each change of status or assignee, regression and merge." }
         filtered: { $ref: "#/components/schemas/Figures" }
         trend:
           type: object
@@ -1044,18 +1103,29 @@ components:
       allOf:
         - $ref: "#/components/schemas/Group"
         - type: object
-          required: [breakdown, merged]
+          required: [breakdown, merged, stillHit]
           properties:
             merged:
               type: array
-              description: The groups that people have merged into this one.
+              description: The first 200 of the groups that people have merged into this one.
               items:
                 type: object
-                required: [id, title, culprit]
+                required: [id, title, culprit, status, notes]
                 properties:
                   id: { type: integer, format: int64 }
                   title: { type: string }
                   culprit: { type: string }
+                  status: *groupStatus
+                  notes: { type: array, items: { $ref: "#/components/schemas/HistoryEntry" } }
+            stillHit:
+              type: object
+              nullable: true
+              description: Why a resolved group that has had reports since stays resolved.
+              required: [versions, lastSeen, explanation]
+              properties:
+                versions: { type: array, items: { type: string }, description: Up to five of the releases that they come from. }
+                lastSeen: { type: string, format: date-time }
+                explanation: { type: string }
             breakdown:
               type: object
               description: Of the reports that meet the filters.
@@ -1106,12 +1176,44 @@ components:
                 count: { type: integer, format: int64 }
                 users: { type: integer, format: int64 }
 
+    GroupSelection:
+      type: object
+      description: It needs either `groupIds` or `all`, and selects up to 10,000 groups.
+      properties:
+        groupIds: { type: array, maxItems: 10000, items: { type: integer, format: int64 } }
+        all: { type: boolean, description: The groups on all pages of the list that the parameters give. An unknown parameter is refused. }
+
+    GroupChange:
+      type: object
+      description: Every member is optional, and what is left out does not change. Null clears.
+      properties:
+        status: *groupStatus
+        resolvedIn:
+          type: string
+          nullable: true
+          description: The first version with the fix. Alone, it resolves the group. It is ignored with another status.
+        until:
+          type: string
+          format: date-time
+          nullable: true
+          description: A future time at which an ignored group opens again. Alone, it ignores the group. It is refused with another status.
+        assignee: { type: string, nullable: true, maxLength: 255, description: "A user id, `me` or `none`." }
+        note: { type: string, nullable: true, maxLength: 4000, description: "For the history. It is stored as typed, and not scrubbed." }
+        ifRevision:
+          type: integer
+          format: int64
+          nullable: true
+          description: The group's `revision` when you read it. If the group has changed since, the answer is 409.
+
     HistoryEntry:
       type: object
       required: [at, action, userId, userName, note, appVersion]
       properties:
         at: { type: string, format: date-time }
-        action: { type: string, enum: [open, resolved, ignored, regressed, merged, unmerged, split] }
+        groupId: { type: integer, format: int64, description: "The group that it happened to, which may since have been merged into this one." }
+        assignee: { type: string, nullable: true, description: "With `assigned`, who got the group." }
+        until: { type: string, format: date-time, nullable: true, description: "With `ignored`, when that ends." }
+        action: { type: string, enum: [open, resolved, ignored, note, assigned, regressed, merged, unmerged, split] }
         userId: { type: string, nullable: true, description: "Null for what the service did, and once the user is erased." }
         userName: { type: string, nullable: true }
         note: { type: string, nullable: true }

@@ -28,7 +28,10 @@ var (
 		"GET ", "GET /:id", "GET /groups", "GET /groups/:id", "GET /groups/:id/users", "GET /groups/:id/history", "GET /groups/:id/markdown",
 		"GET /releases", "POST /mcp",
 	}
-	triageRoutes = []string{"PATCH /groups/:id", "POST /groups/:id/merge", "DELETE /groups/:id/merge"}
+	triageRoutes = []string{
+		"PATCH /groups/:id", "POST /groups/:id/merge", "DELETE /groups/:id/merge", "DELETE /groups/:id/merge/:partId",
+		"PATCH /groups", "POST /groups/merge",
+	}
 	uploadRoutes = []string{"PUT /sourcemaps", "ANY /api/0", "ANY /api/0/*"}
 )
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/rescrub"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -34,9 +35,9 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 			}
 		}}.Run(ctx)
 		groups := c.groups(db, p.Log)
-		var historyTexts int64
+		var versions int64
 		if err == nil {
-			historyTexts, err = groups.RescrubHistory(ctx, c.DryRun)
+			versions, err = grouping.NewEraser(groups).RescrubVersions(ctx, c.DryRun)
 		}
 		// This is done even if no report has changed, as an earlier run may have been interrupted.
 		if err == nil && !c.DryRun {
@@ -58,8 +59,8 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 		for _, column := range slices.Sorted(maps.Keys(progress.ByField)) {
 			fmt.Fprintf(&summary, "  %s: %d\n", column, progress.ByField[column])
 		}
-		if historyTexts > 0 {
-			fmt.Fprintf(&summary, "%s %s in the groups' notes and versions.\n", verb, counted(historyTexts, "value"))
+		if versions > 0 {
+			fmt.Fprintf(&summary, "%s %s in the groups' statuses and histories.\n", verb, counted(versions, "version"))
 		}
 		_, err = fmt.Fprint(p.Stdout, summary.String())
 		return err

@@ -34,7 +34,10 @@ func (con *Console) SetStatus(c echo.Context, who auth.Identity) error {
 	if err != nil {
 		return err
 	}
-	change := query.StatusChange{Status: grouping.Status(form.Get("status")), ResolvedIn: form.Get("resolvedIn"), Note: form.Get("note")}
+	change := query.Change{Status: grouping.Status(form.Get("status")), Note: form.Get("note")}
+	if version := form.Get("resolvedIn"); version != "" {
+		change.ResolvedIn = query.Given(version)
+	}
 	if form.Has("revision") {
 		revision, err := strconv.ParseInt(form.Get("revision"), 10, 64)
 		if err != nil {
@@ -42,7 +45,7 @@ func (con *Console) SetStatus(c echo.Context, who auth.Identity) error {
 		}
 		change.IfRevision = &revision
 	}
-	switch err := con.config.Query.SetStatus(c.Request().Context(), who, id, change); {
+	switch err := con.config.Query.UpdateGroup(c.Request().Context(), who, id, change); {
 	case errors.Is(err, grouping.ErrStale):
 		return con.showGroup(c, who, http.StatusConflict, &change)
 	case err != nil:

@@ -36,7 +36,7 @@ type groupPage struct {
 	Shown    *shownReport
 	Markdown string
 	// Refused is the change that was just refused, as its page was out of date.
-	Refused *query.StatusChange
+	Refused *query.Change
 }
 
 type shownReport struct {
@@ -58,7 +58,7 @@ func (con *Console) Group(c echo.Context, who auth.Identity) error {
 	return con.showGroup(c, who, http.StatusOK, nil)
 }
 
-func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, refused *query.StatusChange) error {
+func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, refused *query.Change) error {
 	ctx, q := c.Request().Context(), con.config.Query
 	summary, s, err := con.readGroup(c, who)
 	if err != nil {

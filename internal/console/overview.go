@@ -70,7 +70,7 @@ func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
 		return err
 	}
 	params := query.Params{Values: l.With("status", view.Status, "cursor", l.Get("cursor")).values}
-	request := params.GroupRequest()
+	request := params.GroupRequest(who)
 	if params.Err != nil {
 		return params.Err
 	}

@@ -52,7 +52,10 @@ type Group struct {
 	IntroducedIn *string `json:"introducedIn"`
 	ResolvedIn   *string `json:"resolvedIn"`
 	RegressedIn  *string `json:"regressedIn"`
-	// Revision rises with each change of status and each merge.
+	// IgnoredUntil is when an ignored group opens again.
+	IgnoredUntil *time.Time `json:"ignoredUntil"`
+	Assignee     *string    `json:"assignee"`
+	// Revision rises with each change of status or assignee, and each merge.
 	Revision int64 `json:"revision"`
 
 	// Filtered and Trend cover the reports that meet the filter. Trend has a count for each bucket of the window.
@@ -67,13 +70,16 @@ func (rd *Reader) readGroups(ctx context.Context, ids []int32) ([]Group, error) 
 		SELECT id, nullif(app, ''), CASE WHEN overflow THEN $2 ELSE title END, culprit, caller, status, regressed, overflow,
 			noise, CASE WHEN overflow THEN $3 ELSE grouped_by END,
 			reports, users, anonymous, first_seen, last_seen, nullif(first_version, ''), nullif(last_version, ''), last_report_id,
-			introduced_in, resolved_in, regressed_in, revision
+			introduced_in, resolved_in, regressed_in, ignored_until, assignee, revision
 		FROM unnest($1::int[]) WITH ORDINALITY AS wanted (id, place) JOIN clienterrors_group USING (id) ORDER BY place`, ids, OverflowTitle, overflowGroupedBy)
 	if err != nil {
 		return nil, fmt.Errorf("reading groups: %w", err)
 	}
 	for i := range groups {
 		g := &groups[i]
+		if g.IgnoredUntil != nil {
+			g.IgnoredUntil = new(g.IgnoredUntil.UTC())
+		}
 		if g.FirstSeen, g.LastSeen = g.FirstSeen.UTC(), g.LastSeen.UTC(); g.Count > 0 {
 			g.Filtered = Figures{g.Count, g.Users, g.Anonymous, new(g.FirstSeen), new(g.LastSeen)}
 		}
@@ -101,14 +107,9 @@ type GroupDetail struct {
 	Group
 	Breakdown Breakdown `json:"breakdown"`
 	// Merged lists the groups that Unmerge would bring back.
-	Merged []MergedGroup `json:"merged"`
-}
-
-// MergedGroup is a group that a person has merged into another.
-type MergedGroup struct {
-	ID      int64  `json:"id"`
-	Title   string `json:"title"`
-	Culprit string `json:"culprit"`
+	Merged []grouping.Part `json:"merged"`
+	// StillHit is nil unless the group is resolved and has had reports since.
+	StillHit *grouping.StillHit `json:"stillHit"`
 }
 
 // Group returns the group with that id, or the one into which it was merged.
@@ -119,11 +120,13 @@ func (rd *Reader) Group(ctx context.Context, id int64, f Filter, w Window) (deta
 	if err := rd.addFigures(ctx, &detail, f, w); err != nil {
 		return detail, err
 	}
-	detail.Merged, err = store.Structs[MergedGroup](ctx, rd.pool, `
-		WITH RECURSIVE `+grouping.MergedBranches+` SELECT id, title, culprit FROM clienterrors_group JOIN restorable ON id = top ORDER BY id`, detail.ID)
+	if detail.Merged, err = grouping.ReadParts(ctx, rd.pool, int32(detail.ID)); err != nil {
+		return detail, err
+	}
 	if len(detail.Merged) > 0 {
 		detail.GroupedBy += mergedGroupedBy
 	}
+	detail.StillHit, err = grouping.ReadStillHit(ctx, rd.pool, int32(detail.ID))
 	return detail, err
 }
 

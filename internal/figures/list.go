@@ -42,6 +42,8 @@ func (p Position) compare(other Position) int {
 type GroupQuery struct {
 	Filter
 	Status grouping.Status
+	// Assignee matches in any letter case. An empty one selects the groups that have none.
+	Assignee *string
 	// Words must all be in the texts of one of a group's signatures, in any case and
 	// order. A group in IDs is listed whatever its texts.
 	Words []string
@@ -132,7 +134,8 @@ func (rd *Reader) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err
 // its Status. With no Filter they come with their totals.
 func (rd *Reader) matchingGroups(ctx context.Context, q GroupQuery) (listed []*listedGroup, err error) {
 	var where store.Conditions
-	where.Add(true, "merged_into IS NULL AND reports > 0")
+	where.Add(true, "merged_into IS NULL AND delete_below IS NULL AND reports > 0")
+	where.Add(q.Assignee != nil, "lower(coalesce(assignee, '')) = lower($%d)", q.Assignee)
 	if q.NewIn != "" && q.Environment != "" {
 		brought, err := rd.newInEnvironment(ctx, q.Filter, q.NewIn)
 		if err != nil {

@@ -177,7 +177,7 @@ func BenchmarkBulk(b *testing.B) {
 		fmt.Printf("%s: CPU %.0f ms in Go, %.0f ms in PostgreSQL\n", read.name, own*1000/times, postgres*1000/times)
 	}
 
-	once("erasing a user", func() error { _, err := r.worker.Erase(ctx, "user-1234"); return err })
+	once("erasing a user", func() error { _, err := grouping.NewEraser(r.worker).Erase(ctx, "user-1234"); return err })
 	sweep := func(days int) func() error {
 		return func() error {
 			_, err := retention.Sweeper{Store: r.store, Derived: r.worker, Maps: sourcemap.NewStore(r.store), Days: days}.Sweep(ctx)

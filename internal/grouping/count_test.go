@@ -74,7 +74,7 @@ func (r *rig) randomAction(random *rand.Rand) {
 	case action <= 5:
 		r.must(r.Merge(r.Context(), groups[random.IntN(2)].ID, []int64{pick(random, groups[2:]...).ID}, grouping.Actor{}))
 	case action == 6:
-		r.must(r.Unmerge(r.Context(), groups[random.IntN(2)].ID, grouping.Actor{}))
+		r.must(r.Unmerge(r.Context(), groups[random.IntN(2)].ID, nil, grouping.Actor{}))
 	default:
 		r.setStatus(pick(random, groups...).ID, pick(random, grouping.Resolved, grouping.Ignored))
 	}
@@ -213,7 +213,7 @@ func TestTitleIsTakenFromARemainingReport(t *testing.T) {
 
 	erased, err := r.Erase(t.Context(), "ann")
 	r.must(err)
-	r.equal("erased", erased, int64(1))
+	r.equal("erased", erased.Reports, int64(1))
 	after := r.groupOf(other)
 	if after.ID != before.ID || strings.Contains(after.Title, "Ann") || !strings.HasPrefix(after.Title, "No such list") {
 		t.Errorf("%+v became %+v", before, after)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 )
 
 func TestEraseTakesTheErrorCodeOutOfAMappedGroup(t *testing.T) {
@@ -20,7 +21,7 @@ func TestEraseTakesTheErrorCodeOutOfAMappedGroup(t *testing.T) {
 	s.equal("the tables before", tablesWith(t, s.DatabaseURL, "ACCT_ALICE"), all)
 	s.Stop()
 
-	_, err := newEngine(s.open()).Erase(t.Context(), "alice")
+	_, err := grouping.NewEraser(newEngine(s.open())).Erase(t.Context(), "alice")
 	apptest.Must(t, err)
 	s.equal("the tables after", tablesWith(t, s.DatabaseURL, "ACCT_ALICE"), []string(nil))
 	s = s.replica()

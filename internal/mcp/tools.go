@@ -37,12 +37,12 @@ func (s *Server) addTools() {
 	}, s.updateGroup)
 }
 
-func (s *Server) listGroups(ctx context.Context, _ *caller, args listGroupsArgs) (string, error) {
+func (s *Server) listGroups(ctx context.Context, from *caller, args listGroupsArgs) (string, error) {
 	params := paramsOf(args)
 	if !params.Values.Has("status") {
 		params.Values.Set("status", "open")
 	}
-	request := params.GroupRequest()
+	request := params.GroupRequest(from.who)
 	if params.Err != nil {
 		return "", params.Err
 	}
@@ -85,11 +85,11 @@ func (s *Server) updateGroup(ctx context.Context, from *caller, args updateGroup
 	if err := web.RequireTriage(from.who); err != nil {
 		return "", err
 	}
-	var change query.StatusChange
+	var change query.Change
 	if err := convert(args, &change); err != nil {
 		return "", err
 	}
-	if err := s.config.Query.SetStatus(ctx, from.who, args.ID, change); err != nil {
+	if err := s.config.Query.UpdateGroup(ctx, from.who, args.ID, change); err != nil {
 		return "", err
 	}
 	group, err := s.config.Query.Summary(ctx, args.ID)

@@ -18,7 +18,8 @@ import (
 // Service answers the questions of the API and the console.
 type Service struct {
 	pool    *pgxpool.Pool
-	groups  *grouping.Engine
+	triage  *grouping.Triage
+	eraser  *grouping.Eraser
 	figures *figures.Reader
 	maps    *sourcemap.Resolver
 	cleaner *ingest.Cleaner
@@ -26,7 +27,7 @@ type Service struct {
 
 // New returns a Service. The cleaner scrubs the rows that the app inserted itself.
 func New(pool *pgxpool.Pool, groups *grouping.Engine, figures *figures.Reader, maps *sourcemap.Resolver, cleaner *ingest.Cleaner) *Service {
-	return &Service{pool, groups, figures, maps, cleaner}
+	return &Service{pool, grouping.NewTriage(groups), grouping.NewEraser(groups), figures, maps, cleaner}
 }
 
 // Page is one page of a list. NextCursor is null on the last page.

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -144,7 +145,7 @@ func TestAnErasedGroupIsNotAnnounced(t *testing.T) {
 	if held := r.sql(`SELECT * FROM clienterrors_outbox`); strings.Contains(held, "price") || strings.Contains(held, "zoe") {
 		t.Errorf("the outbox holds %s", held)
 	}
-	_, err := r.groups.Erase(t.Context(), "zoe")
+	_, err := grouping.NewEraser(r.groups).Erase(t.Context(), "zoe")
 	r.must(err)
 	r.expect("")
 	r.expectOutcomes("[[obsolete]]")

@@ -152,7 +152,8 @@ func (r *rig) group() { r.must(r.groups.CatchUp(r.t.Context())) }
 func (r *rig) setStatus(title string, status grouping.Status) {
 	var id int64
 	r.must(r.store.db.Pool.QueryRow(r.t.Context(), `SELECT id FROM clienterrors_group WHERE title = $1`, title).Scan(&id))
-	r.must(r.groups.SetStatus(r.t.Context(), id, grouping.StatusChange{Status: status}))
+	_, err := grouping.NewTriage(r.groups).Update(r.t.Context(), []int64{id}, grouping.Change{Status: status})
+	r.must(err)
 }
 
 // pass moves every time in the outbox into the past.
