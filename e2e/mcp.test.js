@@ -32,7 +32,7 @@ after(async () => {
 
 async function connect(...rights) {
   const headers = { authorization: `Bearer ${await service.run('token', 'agent', ...rights)}` }
-  const client = new Client({ name: 'test', version: '1' })
+  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: 'auto' } })
   clients.push(client)
   await client.connect(new StreamableHTTPClientTransport(new URL(`${nginx.origin}${service.path}/mcp`), { requestInit: { headers } }))
   return client
@@ -73,6 +73,6 @@ test('only a token that may triage changes a group, and a client outlives a rest
 })
 
 test("a user's token and an upload token cannot connect", async () => {
-  await assert.rejects(connect(), /FORBIDDEN/)
-  await assert.rejects(connect('--upload'), /FORBIDDEN/)
+  await assert.rejects(connect(), /403/)
+  await assert.rejects(connect('--upload'), /403/)
 })

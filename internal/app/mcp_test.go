@@ -70,6 +70,22 @@ func TestAWrongToolCallIsToldItsCause(t *testing.T) {
 	wantText(t, s.Log.String(), "request failed")
 }
 
+func TestAnAgentChangesOnlyWhatItNames(t *testing.T) {
+	s := apptest.Start(t)
+	s.Report("ada", minimal)
+	s.Settle()
+	id, token := s.Reports("")[0]["groupId"], printToken(t, "bot", "--triage", "--jwt-secret", apptest.Secret)
+	call := func(tool string, args object) string { return callTool(t, s, token, tool, args) }
+
+	wantText(t, call("update_group", object{"id": id, "assignee": "me"}), `"assignee":"bot"`, `"status":"open"`)
+	wantText(t, call("list_groups", object{"assignee": "me"}), `"total":1`)
+	wantText(t, call("list_groups", object{"assignee": "none"}), `"total":0`)
+	wantText(t, call("update_group", object{"id": id, "status": "ignored", "until": "2999-01-01T00:00:00Z"}), `"assignee":"bot"`)
+	wantText(t, call("update_group", object{"id": id, "note": "Only in Safari."}), `"status":"ignored"`)
+	wantText(t, call("get_group", object{"id": id}), "ignored until 2999-01-01T00:00:00Z", "Only in Safari.")
+	wantText(t, call("update_group", object{"id": id, "assignee": nil}), `"assignee":null`)
+}
+
 func TestAnMCPRequestIsBounded(t *testing.T) {
 	s := apptest.Start(t)
 	batch := postMCP(s, s.AdminToken(), []object{toolCall(1, "list_groups", object{}), toolCall(2, "list_groups", object{}), toolCall(3, "list_groups", object{})})

@@ -68,7 +68,7 @@ type ListGroups struct {
 	Search     string `placeholder:"TEXT" help:"What to search for, as in the console."`
 	Status     string `default:"open" help:"open, resolved, ignored or all."`
 	Sort       string `default:"lastSeen" help:"lastSeen, firstSeen, count or users."`
-	Assignee   string `placeholder:"NAME" help:"Only the groups that are assigned to this person."`
+	Assignee   string `placeholder:"USER" help:"Only the groups that are assigned to this user id, to me, or to none."`
 	NewIn      string `placeholder:"VERSION" help:"Only the groups that this release brought."`
 	AppVersion string `placeholder:"VERSION" help:"Only the reports of this release."`
 	FilterFlags

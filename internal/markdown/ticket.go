@@ -89,7 +89,13 @@ func (t Ticket) writeSummary(d *document) {
 	if g.Regressed {
 		status += ", regressed"
 	}
+	if g.IgnoredUntil != nil {
+		status += " until " + timestamp(*g.IgnoredUntil)
+	}
 	d.item("Status", status)
+	if g.StillHit != nil {
+		d.reported("Still reported", g.StillHit.Explanation)
+	}
 	d.reported("Noise", query.OrEmpty(g.Noise))
 	d.reported("App", query.OrEmpty(g.App))
 	d.reported("Where", g.Culprit)

@@ -26,6 +26,7 @@ func ticketOf(text string) Ticket {
 		FirstSeen: at, LastSeen: at, IntroducedIn: &text, ResolvedIn: &text, RegressedIn: &text,
 		Noise: &text, GroupedBy: "They come from the same place.",
 	}
+	t.Group.StillHit = &grouping.StillHit{Explanation: text}
 	t.History = []grouping.HistoryEntry{{At: at}, {At: at, Note: &text, UserName: new("a user's id")}}
 	t.Group.Breakdown = figures.Breakdown{Versions: shares, Environments: shares, Browsers: shares, OS: shares, Routes: shares}
 	for _, field := range ingest.TextFields {

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"encoding/json"
+	"errors"
 	"net/url"
 
 	"github.com/clienterrors/clienterrors/internal/query"
@@ -30,7 +31,7 @@ type listGroupsArgs struct {
 	Search      string `json:"q,omitempty" jsonschema:"Words of the error, a file, a route, a request id or a user id."`
 	Status      string `json:"status,omitempty" jsonschema:"open (the default), resolved, ignored or all."`
 	Sort        string `json:"sort,omitempty" jsonschema:"lastSeen (the default), firstSeen, count or users. The highest comes first."`
-	Assignee    string `json:"assignee,omitempty" jsonschema:"Only the bugs that are assigned to this person."`
+	Assignee    string `json:"assignee,omitempty" jsonschema:"Only the bugs that are assigned to this user id, to me, or to none."`
 	NewIn       string `json:"newIn,omitempty" jsonschema:"Only the bugs that this release brought."`
 	RegressedIn string `json:"regressedIn,omitempty" jsonschema:"Only the bugs that this release brought back."`
 	filterArgs
@@ -50,26 +51,28 @@ type listReleasesArgs struct {
 type updateGroupArgs struct {
 	ID         int64   `json:"id" jsonschema:"The group's id."`
 	Status     string  `json:"status,omitempty" jsonschema:"open, resolved or ignored."`
-	ResolvedIn string  `json:"resolvedIn,omitempty" jsonschema:"The first release with the fix. Reports of earlier releases then do not reopen the bug."`
-	Until      string  `json:"until,omitempty" jsonschema:"With the status ignored: the RFC 3339 time at which that ends."`
-	Assignee   *string `json:"assignee,omitempty" jsonschema:"Who is to fix it. An empty text means nobody."`
+	ResolvedIn *string `json:"resolvedIn,omitempty" jsonschema:"The first release with the fix. Reports of earlier releases then do not reopen the bug."`
+	Until      *string `json:"until,omitempty" jsonschema:"With the status ignored: the RFC 3339 time at which that ends."`
+	Assignee   *string `json:"assignee,omitempty" jsonschema:"Who is to fix it: a user id, me or none."`
 	Note       string  `json:"note,omitempty" jsonschema:"A note for the team, such as the cause or a link to the fix."`
 	IfRevision *int64  `json:"ifRevision,omitempty" jsonschema:"The revision that you read. The change is refused if the group has changed since."`
+
+	change query.Change
 }
 
-// convert fills target with the members of args that have the same JSON names.
-func convert(args, target any) error {
-	data, err := json.Marshal(args)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, target)
+// UnmarshalJSON reads the change as the API does, which tells a null from a member that is left out.
+func (a *updateGroupArgs) UnmarshalJSON(data []byte) error {
+	return json.Unmarshal(data, &struct {
+		ID *int64 `json:"id"`
+		*query.Change
+	}{&a.ID, &a.change})
 }
 
 // paramsOf returns args as the parameters of a request to the API.
 func paramsOf(args any) *query.Params {
 	var members map[string]json.RawMessage
-	params := &query.Params{Values: url.Values{"limit": {defaultLimit}}, Err: convert(args, &members)}
+	data, err := json.Marshal(args)
+	params := &query.Params{Values: url.Values{"limit": {defaultLimit}}, Err: errors.Join(err, json.Unmarshal(data, &members))}
 	for name, member := range members {
 		text := string(member)
 		_ = json.Unmarshal(member, &text) // a number stays as it is written

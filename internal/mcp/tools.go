@@ -85,11 +85,7 @@ func (s *Server) updateGroup(ctx context.Context, from *caller, args updateGroup
 	if err := web.RequireTriage(from.who); err != nil {
 		return "", err
 	}
-	var change query.Change
-	if err := convert(args, &change); err != nil {
-		return "", err
-	}
-	if err := s.config.Query.UpdateGroup(ctx, from.who, args.ID, change); err != nil {
+	if err := s.config.Query.UpdateGroup(ctx, from.who, args.ID, args.change); err != nil {
 		return "", err
 	}
 	group, err := s.config.Query.Summary(ctx, args.ID)

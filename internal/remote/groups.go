@@ -9,6 +9,7 @@ import (
 	"net/url"
 
 	"github.com/clienterrors/clienterrors/internal/figures"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/markdown"
 	"github.com/clienterrors/clienterrors/internal/query"
 )
@@ -25,13 +26,15 @@ func (c Client) ListGroups(ctx context.Context, out Output, params url.Values) e
 	case len(page.Items) == 0:
 		return out.text("No groups match.\n")
 	}
-	rows := [][]any{{"ID", "APP", "STATUS", "REPORTS", "USERS", "LAST SEEN", "TITLE", "WHERE"}}
+	rows := [][]any{{"ID", "APP", "STATUS", "ASSIGNEE", "REPORTS", "USERS", "LAST SEEN", "TITLE", "WHERE"}}
 	for _, g := range page.Items {
 		status := string(g.Status)
 		if g.Regressed {
 			status = "regressed"
 		}
-		rows = append(rows, []any{g.ID, query.OrEmpty(g.App), status, g.Filtered.Count, g.Filtered.Users, localTime(g.Filtered.LastSeen), g.Title, g.Culprit})
+		rows = append(rows, []any{
+			g.ID, query.OrEmpty(g.App), status, query.OrEmpty(g.Assignee), g.Filtered.Count, g.Filtered.Users, localTime(g.Filtered.LastSeen), g.Title, g.Culprit,
+		})
 	}
 	if err := out.table(rows); err != nil || page.NextCursor == nil {
 		return err
@@ -81,7 +84,11 @@ func (c Client) showGroupJSON(ctx context.Context, out Output, id int64, params 
 
 // ResolveGroup resolves a group. The version with the fix and the note may be empty.
 func (c Client) ResolveGroup(ctx context.Context, out Output, id int64, version, note string) error {
-	change, err := json.Marshal(map[string]string{"status": "resolved", "resolvedIn": version, "note": note})
+	change, err := json.Marshal(struct {
+		Status     grouping.Status `json:"status"`
+		ResolvedIn string          `json:"resolvedIn,omitempty"`
+		Note       string          `json:"note,omitempty"`
+	}{grouping.Resolved, version, note})
 	if err != nil {
 		return err
 	}
