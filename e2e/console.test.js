@@ -181,6 +181,30 @@ test('a filter applies when it is chosen, and ticked groups merge', async (t) =>
   assert.equal((await admin.get('/groups?app=mail')).total, 2)
 })
 
+test('ticks last through searches, and end with the action', async (t) => {
+  const user = await service.user()
+  for (const message of ['kettle is cold', 'toaster has jammed', 'oven will not heat']) await send(user, { scope: 'test', message, app: 'kitchen' })
+  await grouped(user)
+  const page = await open(t, admin)
+  for (const word of ['kettle', 'toaster']) {
+    await page.goto(`${service.url}/console?app=kitchen&q=${word}`)
+    await page.getByLabel('Select this page').check()
+  }
+  await sees(page, '2 selected, 1 not on this page')
+  await click(page, 'button', 'Resolve')
+  await sees(page, 'Resolved 2 groups.')
+  assert.equal((await admin.get('/groups?app=kitchen&status=resolved')).total, 2)
+
+  await page.goto(`${service.url}/console?app=kitchen&status=all&limit=1`)
+  assert.equal(await page.locator('.selection').isVisible(), false)
+  await page.getByLabel('Select this page').check()
+  await page.getByLabel('All 3 that match').check()
+  await click(page, 'button', 'Delete…')
+  await click(page, 'button', 'Delete for good')
+  await sees(page, 'Deleted 3 groups.')
+  assert.equal((await admin.get('/groups?app=kitchen')).total, 0)
+})
+
 test('filters wait for Enter under the keys, leave a version with its app, and stay true after Back', async (t) => {
   const user = await service.user()
   for (const app of ['atlas', 'board']) await send(user, { scope: 'test', message: 'tile is lost', app, appVersion: `${app}@1` })

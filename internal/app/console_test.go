@@ -116,6 +116,8 @@ func TestConsoleTakesNoChangeFromAnotherSite(t *testing.T) {
 		} {
 			wantPage(t, send(group, "status=ignored", from...), 403)
 			wantPage(t, send("/console/merge", "group=1&group=2", from...), 403)
+			wantPage(t, send("/console/groups", "all=true&status=ignored", from...), 403)
+			wantPage(t, send("/console/delete", "all=true&confirmed=true", from...), 403)
 			wantPage(t, send(group+"/unmerge", "", from...), 403)
 			wantPage(t, send("/console/test-report", minimal, from...), 403)
 			wantPage(t, send("/console/sign-out", "", from...), 403)

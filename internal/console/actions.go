@@ -2,10 +2,12 @@ package console
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,17 +17,20 @@ import (
 	"github.com/clienterrors/clienterrors/internal/query"
 )
 
-// maxFormBytes has room for the longest note in any script, percent-encoded.
-const maxFormBytes = 16 << 10
+// maxFormBytes has room for the longest note and for the largest selection, percent-encoded.
+const maxFormBytes = 160 << 10
+
+// fieldTime is how a browser sends a date and a time.
+const fieldTime = "2006-01-02T15:04"
 
 var (
-	errBadForm       = problem.New(problem.Validation, "The form could not be read.", "Go back, reload the page and try again. A note holds up to 500 characters.")
-	errTooFewToMerge = problem.New(problem.Validation, "Choose two or more groups to merge.", "Go back, and tick the groups that are one bug.")
+	errBadForm = problem.New(problem.Validation, "The form could not be read.",
+		fmt.Sprintf("Go back, reload the page and try again. A note holds up to %d characters.", grouping.MaxNoteChars))
+	errPastTime = problem.New(problem.Validation, "That is no time in the future.", "Go back, and choose a later one. Times are in UTC.")
 )
 
-// SetStatus resolves, ignores or reopens a group. The form names the revision of the group
-// that its page showed, so a page that is out of date cannot erase what happened since.
-func (con *Console) SetStatus(c echo.Context, who auth.Identity) error {
+// ChangeGroup sets a group's status or assignee, or adds a note.
+func (con *Console) ChangeGroup(c echo.Context, who auth.Identity) error {
 	id, err := query.ParseID(c.Param("id"))
 	if err != nil {
 		return err
@@ -34,54 +39,83 @@ func (con *Console) SetStatus(c echo.Context, who auth.Identity) error {
 	if err != nil {
 		return err
 	}
-	change := query.Change{Status: grouping.Status(form.Get("status")), Note: form.Get("note")}
-	if version := form.Get("resolvedIn"); version != "" {
-		change.ResolvedIn = query.Given(version)
-	}
-	if form.Has("revision") {
-		revision, err := strconv.ParseInt(form.Get("revision"), 10, 64)
-		if err != nil {
-			return errBadForm
-		}
-		change.IfRevision = &revision
+	change, err := readChange(form)
+	if err != nil {
+		return err
 	}
 	switch err := con.config.Query.UpdateGroup(c.Request().Context(), who, id, change); {
 	case errors.Is(err, grouping.ErrStale):
-		return con.showGroup(c, who, http.StatusConflict, &change)
+		return con.showGroup(c, who, http.StatusConflict, form)
 	case err != nil:
 		return err
 	}
 	return con.goToGroup(c, id)
 }
 
-// Merge merges the groups that are ticked into the oldest of them.
-func (con *Console) Merge(c echo.Context, who auth.Identity) error {
-	form, err := readForm(c)
-	if err != nil {
-		return err
+// readChange reads a form that changes groups. A new status holds only for the revision
+// that the page showed, so a page that is out of date cannot erase what happened since.
+func readChange(form url.Values) (change query.Change, err error) {
+	change = query.Change{Status: grouping.Status(form.Get("status")), Note: strings.ReplaceAll(form.Get("note"), "\r\n", "\n")}
+	if version := strings.TrimSpace(form.Get("resolvedIn")); version != "" {
+		change.ResolvedIn = query.Given(version)
 	}
-	ids := make([]int64, len(form["group"]))
-	for i, text := range form["group"] {
-		if ids[i], err = query.ParseID(text); err != nil {
-			return err
+	if form.Has("assignee") {
+		change.Assignee = query.Given(form.Get("assignee"))
+	}
+	if change.Status == grouping.Ignored {
+		if change.Until, err = readUntil(form); err != nil {
+			return change, err
 		}
 	}
-	if slices.Sort(ids); len(ids) < 2 {
-		return errTooFewToMerge
+	setsStatus := change.Status != "" || change.ResolvedIn.IsGiven
+	if setsStatus && form.Has("revision") {
+		revision, err := strconv.ParseInt(form.Get("revision"), 10, 64)
+		if err != nil {
+			return change, errBadForm
+		}
+		change.IfRevision = &revision
 	}
-	if err := con.config.Query.Merge(c.Request().Context(), who, ids[0], ids[1:]); err != nil {
-		return err
-	}
-	return con.goToGroup(c, ids[0])
+	return change, nil
 }
 
-// Unmerge brings back the groups that were merged into one.
+// readUntil reads how long a group is ignored: for some days, until a time, or else for good.
+func readUntil(form url.Values) (query.Optional, error) {
+	var until time.Time
+	// What cannot be read counts as zero, which is no time in the future.
+	switch {
+	case form.Has("days"):
+		days, _ := strconv.Atoi(form.Get("days"))
+		until = time.Now().AddDate(0, 0, days).Truncate(time.Minute)
+	case form.Has("until"):
+		until, _ = time.Parse(fieldTime, form.Get("until"))
+	default:
+		return query.Given(""), nil
+	}
+	if !until.After(time.Now()) {
+		return query.Optional{}, errPastTime
+	}
+	return query.Given(iso(until)), nil
+}
+
+// Unmerge takes the part that the form names out of a group, or else all its parts.
 func (con *Console) Unmerge(c echo.Context, who auth.Identity) error {
 	id, err := query.ParseID(c.Param("id"))
 	if err != nil {
 		return err
 	}
-	if err := con.config.Query.Unmerge(c.Request().Context(), who, id); err != nil {
+	form, err := readForm(c)
+	if err != nil {
+		return err
+	}
+	var parts []int64
+	if form.Has("part") {
+		part, err := query.ParseID(form.Get("part"))
+		if err != nil {
+			return err
+		}
+		parts = []int64{part}
+	}
+	if err := con.config.Query.Unmerge(c.Request().Context(), who, id, parts...); err != nil {
 		return err
 	}
 	return con.goToGroup(c, id)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/clienterrors/clienterrors/ingest"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 )
@@ -31,6 +32,8 @@ var formats = template.FuncMap{
 	"briefTitle":    briefTitle,
 	"briefVersion":  briefVersion,
 	"elide":         elide,
+	"withLinks":     withLinks,
+	"maxNoteChars":  func() int { return grouping.MaxNoteChars },
 	"highlight":     highlight,
 	"wasCut":        wasCut,
 	"testScope":     func() string { return query.TestScope },

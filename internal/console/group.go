@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -35,8 +36,10 @@ type groupPage struct {
 	// Shown is the report whose stack and trail the page shows. It is nil while the group has none.
 	Shown    *shownReport
 	Markdown string
-	// Refused is the change that was just refused, as its page was out of date.
-	Refused *query.Change
+	// Refused is the form that was just refused, as its page was out of date.
+	Refused url.Values
+	// Assignees are the teammates to offer.
+	Assignees []string
 }
 
 type shownReport struct {
@@ -58,7 +61,7 @@ func (con *Console) Group(c echo.Context, who auth.Identity) error {
 	return con.showGroup(c, who, http.StatusOK, nil)
 }
 
-func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, refused *query.Change) error {
+func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, refused url.Values) error {
 	ctx, q := c.Request().Context(), con.config.Query
 	summary, s, err := con.readGroup(c, who)
 	if err != nil {
@@ -83,6 +86,9 @@ func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, ref
 		return err
 	}
 	view.History, view.Reports = history.Items, reportViews(recent.Items)
+	if view.Assignees, err = q.Assignees(ctx); err != nil {
+		return err
+	}
 	if view.Gaps, err = q.Gaps(ctx, view.ID); err != nil {
 		return err
 	}

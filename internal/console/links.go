@@ -16,7 +16,7 @@ import (
 // understands. A link carries those that its page, or the way back from it, needs.
 var (
 	scopeParams   = []string{"app", "environment", "appVersion", "period", "since", "until"}
-	groupsParams  = slices.Concat(scopeParams, []string{"q", "status", "sort", "newIn", "regressedIn", "limit"})
+	groupsParams  = slices.Concat(scopeParams, []string{"q", "status", "sort", "assignee", "newIn", "regressedIn", "limit"})
 	reportsParams = slices.Concat(scopeParams, []string{
 		"q", "groupId", "userId", "requestId", "route", "tag", "errorName", "errorCode", "scope", "browser", "os", "limit",
 	})
@@ -114,7 +114,13 @@ func (l links) Users(id int64) string {
 }
 
 // Merge is the address that merges groups.
-func (l links) Merge() string { return l.to("/merge", groupsParams) }
+func (l links) Merge() string { return l.to("/merge", groupParams) }
+
+// Change is the address that changes the selected groups.
+func (l links) Change() string { return l.to("/groups", groupParams) }
+
+// Delete is the address that deletes the selected groups.
+func (l links) Delete() string { return l.to("/delete", groupParams) }
 
 // Unmerge is the address that undoes the merges into a group.
 func (l links) Unmerge(id int64) string {
@@ -142,7 +148,7 @@ type chip struct{ Label, Value, Without string }
 
 var chipLabels = map[string]string{
 	"groupId": "group", "userId": "user", "requestId": "request id", "errorName": "error", "errorCode": "code",
-	"os": "system", "newIn": "new in", "regressedIn": "came back in",
+	"assignee": "assigned to", "os": "system", "newIn": "new in", "regressedIn": "came back in",
 }
 
 // Chips returns a chip for each value of the named parameters, which the page must apply.

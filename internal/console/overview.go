@@ -64,21 +64,17 @@ func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
 	if !who.Admin {
 		return con.Reports(c, who)
 	}
-	ctx, l := c.Request().Context(), con.links(c)
-	view := overviewPage{Status: cmp.Or(l.Get("status"), string(grouping.Open))}
-	if view.Scope, err = con.readScope(c, who, recentPeriod); err != nil {
+	ctx := c.Request().Context()
+	request, s, err := con.readGroupList(c, who)
+	if err != nil {
 		return err
 	}
-	params := query.Params{Values: l.With("status", view.Status, "cursor", l.Get("cursor")).values}
-	request := params.GroupRequest(who)
-	if params.Err != nil {
-		return params.Err
-	}
+	view := overviewPage{Scope: s, Status: cmp.Or(string(request.Status), "all")}
 	firstReport, err := con.config.Query.FirstReportTime(ctx)
 	if err != nil {
 		return err
 	}
-	request.Filter, request.Window = view.Scope.Filter, chartWindow(view.Scope.Filter, firstReport, time.Now())
+	request.Window = chartWindow(view.Scope.Filter, firstReport, time.Now())
 	if view.GroupPage, err = con.config.Query.Groups(ctx, request); err != nil {
 		return err
 	}
@@ -107,13 +103,23 @@ func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
 	return con.render(c, http.StatusOK, "overview", "Groups", view)
 }
 
+// readGroupList reads which groups the first page lists. It leaves the Window to the caller.
+func (con *Console) readGroupList(c echo.Context, who auth.Identity) (query.GroupRequest, scope, error) {
+	s, err := con.readScope(c, who, recentPeriod)
+	l := con.links(c)
+	params := query.Params{Values: l.With("status", cmp.Or(l.Get("status"), string(grouping.Open)), "cursor", l.Get("cursor")).values}
+	request := params.GroupRequest(who)
+	request.Filter = s.Filter
+	return request, s, cmp.Or(err, params.Err)
+}
+
 // lookElsewhere finds out why the list is empty, so that the page can say where to look.
 func (con *Console) lookElsewhere(ctx context.Context, request query.GroupRequest, view *overviewPage) error {
 	request.Since, request.Until, request.Window = time.Time{}, time.Time{}, figures.Window{}
 	request.After, request.Limit = figures.Position{}, 1
 	always, err := con.config.Query.Groups(ctx, request)
 	view.AtOtherTimes = int64(always.AllStatuses() - view.AllStatuses())
-	unfiltered := !view.Scope.Narrowed() && request.Search+request.NewIn+request.RegressedIn == ""
+	unfiltered := !view.Scope.Narrowed() && request.Search+request.NewIn+request.RegressedIn == "" && request.Assignee == nil
 	view.Ungrouped = unfiltered && always.AllStatuses() == 0
 	return err
 }

@@ -49,6 +49,12 @@ function moveFocus(selector, step) {
   elements[Math.max(0, elements.indexOf(document.activeElement) + step)]?.focus()
 }
 
+function closeMenu() {
+  const menu = document.querySelector('.menu[open]')
+  if (menu?.contains(document.activeElement)) menu.querySelector('summary').focus()
+  menu?.removeAttribute('open')
+}
+
 const pageKeys = new Map([
   ['/', () => document.querySelector('[type=search]')?.focus()],
   ['j', () => moveFocus('.rows .title', 1)],
@@ -65,7 +71,7 @@ const chartKeys = new Map([
 
 addEventListener('keydown', (event) => {
   const { key, target } = event
-  if (key === 'Escape') document.querySelector('.menu[open]')?.removeAttribute('open')
+  if (key === 'Escape') closeMenu()
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches('input:not([type=checkbox]), select, textarea')) return
   const action = pageKeys.get(key) ?? (target.closest('.chart svg') && chartKeys.get(key))
   if (!action) return
@@ -76,7 +82,7 @@ addEventListener('keydown', (event) => {
 addEventListener('click', ({ target }) => {
   if (target.matches('[data-copy]')) copy(target)
   if (target.matches('[data-test-report]')) sendTestReport(target)
-  if (!target.closest('.menu')) document.querySelector('.menu[open]')?.removeAttribute('open')
+  if (!target.closest('.menu')) closeMenu()
 })
 
 // Back on a list, the keys go on from the row that was opened.
