@@ -744,7 +744,7 @@ paths:
     parameters:
       - $ref: "#/components/parameters/id"
     get: { tags: [pages], operationId: showGroup, summary: "A group", responses: *pageAnswers }
-    post: { tags: [pages], operationId: submitGroupStatus, summary: "Set a group's status", responses: *pageAnswers }
+    post: { tags: [pages], operationId: submitGroupStatus, summary: "Change a group, or add a note", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/groups/{id}/users:
     parameters:
       - $ref: "#/components/parameters/id"
@@ -753,6 +753,10 @@ paths:
     parameters:
       - $ref: "#/components/parameters/id"
     post: { tags: [pages], operationId: submitUnmerge, summary: "Undo the merges into a group", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/groups:
+    post: { tags: [pages], operationId: submitGroupsChange, summary: "Change the selected groups", responses: *pageAnswers }
+  /qqq/v1/assistant/client-errors/console/delete:
+    post: { tags: [pages], operationId: submitDelete, summary: "Delete the selected groups, after a question", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/merge:
     post: { tags: [pages], operationId: submitMerge, summary: "Merge groups", responses: *pageAnswers }
   /qqq/v1/assistant/client-errors/console/releases:

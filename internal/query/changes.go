@@ -146,8 +146,8 @@ type Selection struct {
 	All *GroupRequest
 }
 
-// selected returns the ids of a selection, the oldest first.
-func (s *Service) selected(ctx context.Context, selection Selection) ([]int64, error) {
+// Selected returns the ids of a selection, the oldest first.
+func (s *Service) Selected(ctx context.Context, selection Selection) ([]int64, error) {
 	if selection.All == nil {
 		if len(selection.IDs) == 0 {
 			return nil, errNoSelection
@@ -172,7 +172,7 @@ func (s *Service) UpdateGroups(ctx context.Context, who auth.Identity, selection
 	if change.IfRevision != nil && (selection.All != nil || len(selection.IDs) > 1) {
 		return 0, errManyRevised
 	}
-	ids, err := s.selected(ctx, selection)
+	ids, err := s.Selected(ctx, selection)
 	if err != nil {
 		return 0, err
 	}
@@ -186,7 +186,7 @@ func (s *Service) Merge(ctx context.Context, who auth.Identity, id int64, others
 
 // MergeGroups merges the selected groups into the oldest of them, and returns its id.
 func (s *Service) MergeGroups(ctx context.Context, who auth.Identity, selection Selection) (int64, error) {
-	ids, err := s.selected(ctx, selection)
+	ids, err := s.Selected(ctx, selection)
 	switch {
 	case err != nil:
 		return 0, err
@@ -204,7 +204,7 @@ func (s *Service) Unmerge(ctx context.Context, who auth.Identity, id int64, part
 // DeleteGroups deletes the selected groups with all their reports, and returns the number
 // of groups. Only an admin's route may call it.
 func (s *Service) DeleteGroups(ctx context.Context, selection Selection) (int, error) {
-	ids, err := s.selected(ctx, selection)
+	ids, err := s.Selected(ctx, selection)
 	if err != nil {
 		return 0, err
 	}
