@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
@@ -114,6 +115,63 @@ func TestSentryAndOurSDKShareAGroup(t *testing.T) {
 	_, err := upload(t, s, "1.0.0", "../../testdata/shop/1.0.0")
 	apptest.Must(t, err)
 	checkF1(t, "with maps", bugs, settledGroups(t, s), 1)
+}
+
+// The rules give these reports other signatures than version 0.2.0 did, so they must find their groups by their evidence.
+func TestGroupsOutliveAChangeOfTheRules(t *testing.T) {
+	testkit.Slow(t)
+	t.Parallel()
+	reports := []object{
+		{"message": "Minified React error #520", "stack": "Error: x\nCaused by: RangeError: Invalid time value\n    at Orders (https://a.test/m.js:9:7)"},
+		{"message": "HTTP 500 /api/payments/refund", "stack": ""},
+		{"message": "Loading chunk 7 failed.", "stack": "    at load (https://a.test/m.js:1:2)"},
+	}
+	s := apptest.Start(t, noLimit...)
+	for i, r := range reports {
+		r["scope"], r["errorName"], r["appVersion"] = "window.error", "Error", "1.0.0"
+		s.Exec(`INSERT INTO assistant_client_error (scope, error_name, app_version, message, stack, signature)
+			VALUES ('window.error', 'Error', '1.0.0', $1, $2, $3)`, r["message"], r["stack"], i+1)
+	}
+	before := settledGroups(t, s)
+	for _, group := range before {
+		s.Do("PATCH", fmt.Sprint("/groups/", group), s.AdminToken(), object{"status": "resolved"})
+	}
+	s.Stop()
+	testkit.SQL(t, s.DatabaseURL, `UPDATE clienterrors_group_signature SET rules = 2, keys = '{}', evidence = '\x02', identity = signature, grouped_by = '';
+		UPDATE clienterrors_group SET grouped_by = ''`)
+
+	s = apptest.StartOn(t, s.DatabaseURL, noLimit...)
+	for _, r := range reports {
+		s.Report("ada", r)
+	}
+	if after := settledGroups(t, s); !slices.Equal(after, slices.Concat(before, before)) {
+		t.Errorf("the groups were %v, and are %v", before, after)
+	}
+	for _, id := range before {
+		if group := s.Get(fmt.Sprint("/groups/", id), s.AdminToken()).JSON; group["status"] != "resolved" || group["groupedBy"] == "" {
+			t.Errorf("got %v", group)
+		}
+	}
+}
+
+func TestFingerprintVariablesSurviveScrubbing(t *testing.T) {
+	testkit.Slow(t)
+	t.Parallel()
+	s := apptest.Start(t, noLimit...)
+	var bugs []string
+	for _, variable := range []string{"error.type", "error.value", "transaction", "logger", "tags.plan", "stack.function", "stack.abs_path"} {
+		for _, value := range []string{"Cart", "Search", "Cart"} {
+			s.Do("POST", "/sentry", s.Token("ada"), sentryEnvelope(t, object{
+				"fingerprint": []string{variable, "{{ " + variable + " }}"}, "transaction": value, "logger": value,
+				"tags": object{"plan": value}, "request": object{"url": "https://a.test/"},
+				"exception": []object{{"type": value + "Error", "value": value + " failed", "stacktrace": object{
+					"frames": []object{{"filename": "https://a.test/" + value + ".js", "function": "load" + value, "lineno": 1, "colno": len(bugs) + 1}},
+				}}},
+			}))
+			bugs = append(bugs, variable+value)
+		}
+	}
+	checkF1(t, "by their variables", bugs, settledGroups(t, s), 1)
 }
 
 func checkF1(t *testing.T, when string, bugs []string, groups []int64, least float64) {

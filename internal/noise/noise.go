@@ -35,11 +35,18 @@ type report struct {
 	Arrival
 	origin
 	errorName, message, route string
+	// fromBrowser is set for a CSP violation or a crash.
+	fromBrowser bool
+}
+
+// says reports whether the message has one of the wordings, and cannot be that of the app's inline script.
+func (r report) says(wordings ...string) bool {
+	return !r.mayBeInline && containsAny(r.message, wordings...)
 }
 
 // Reason returns why a scrubbed report is noise, or "" if it is not.
 func (f *Filter) Reason(t *stack.Trace, arrival Arrival) string {
-	r := report{Arrival: arrival, origin: originOf(t), errorName: t.ErrorName, message: t.Message, route: t.Route}
+	r := report{Arrival: arrival, origin: originOf(t), errorName: t.ErrorName, message: t.Message, route: t.Route, fromBrowser: t.FromBrowser()}
 	for i := range rules {
 		if rule := &rules[i]; (rule.coversAppCode || !r.hasAppScript) && rule.matches(f, r) {
 			return rule.Reason

@@ -38,6 +38,7 @@ func TestReasons(t *testing.T) {
 		{"extension", "Error: Extension context invalidated.", "", chrome, ""},
 		{"", "TypeError: Failed to fetch", extension + appFrame, chrome, ""},
 		{"", "TypeError: Failed to fetch", extension + "\n    at https://shop.test/cart:30:5", chrome, ""},
+		{"", `Error: Permission denied to access property "document"`, "@https://shop.test/cart:30:5", chrome, ""},
 		{"", "Error: x", extension + "\nCaused by: TypeError: y" + appFrame, chrome, ""},
 		{"injected", "ReferenceError: Can't find variable: __gCrWeb", "@https://shop.test/cart:40:9", safari, ""},
 		{"injected", "ReferenceError: Can't find variable: hostBridge", "global code@https://shop.test/:1:16", "", ""},
@@ -87,13 +88,14 @@ func TestCrawlers(t *testing.T) {
 		true: {
 			"Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm) Chrome/116.0.1938.76 Safari/537.36",
 			"facebookexternalhit/1.1", "Mediapartners-Google", chrome + " Chrome-Lighthouse", chrome + " NotYetListedBot/0.1",
-			android + " (compatible; Bytespider; spider-feedback@bytedance.com)",
+			android + "; Bytespider",
 		},
 		false: {
 			"", chrome, safari, inApp, android, strings.Replace(chrome, "Chrome", "HeadlessChrome", 1), chrome + " Playwright/1.64",
 			"Mozilla/5.0 (X11; Linux x86_64; rv:153.0) Gecko/20100101 Firefox/153.0", chrome + " Edg/156.0.0.0", chrome + " YaBrowser/25.2.0.0",
 			strings.Replace(android, "MODEL", "CUBOT X30", 1), android + " Viber/22.1", iPhone + "Mobile/15E148 [FBAN/FBIOS;FBAV/490.0]",
 			chrome + " HelpBot/2.0 Electron/33.0.0", chrome + " Silk/130.3",
+			"node-fetch/1.0 (+https://github.com/bitinn/node-fetch)",
 			"curl/8.5.0", "Go-http-client/1.1", "node", "undici", "axios/1.7.0", "python-requests/2.32", "okhttp/4.12", "sentry.javascript.node/9.0.0",
 		},
 	} {

@@ -18,6 +18,8 @@ type origin struct {
 	// pageFrames counts the frames in the page itself. They may be the app's inline
 	// script, or a script that the browser has injected.
 	pageFrames int
+	// mayBeInline is set if one of those is below the first line, where the page's own scripts are.
+	mayBeInline bool
 }
 
 // originOf stops at the app's first frame, which for most reports is the top one.
@@ -35,6 +37,7 @@ func originOf(t *stack.Trace) (o origin) {
 		case isForeign(f.File):
 		case stack.IsPage(f.File):
 			o.pageFrames++
+			o.mayBeInline = o.mayBeInline || f.Line > 1
 		default:
 			o.hasAppScript = true
 			return o

@@ -46,7 +46,7 @@ var rules = []rule{
 		Kind: Kind{"extension", "Noise: browser extensions",
 			"A browser extension threw them, and none of the app's scripts is on their stacks."},
 		matches: func(_ *Filter, r report) bool {
-			return r.thrownOnlyBy(stack.IsExtension) || containsAny(r.message, extensionWordings...)
+			return r.thrownOnlyBy(stack.IsExtension) || r.says(extensionWordings...)
 		},
 	},
 	{
@@ -61,24 +61,27 @@ var rules = []rule{
 		Kind: Kind{"third-party", "Noise: third-party widgets",
 			"A social or analytics widget threw them, and none of the app's scripts is on their stacks."},
 		matches: func(_ *Filter, r report) bool {
-			return r.thrownOnlyBy(isThirdPartyScript) || strings.Contains(r.message, "fb_xd_fragment")
+			// A widget that the page's own policy blocks is the team's to mend.
+			return r.thrownOnlyBy(isThirdPartyScript) && !r.fromBrowser || r.says("fb_xd_fragment")
 		},
 	},
 	{
 		Kind: Kind{"link-scanner", "Noise: link scanners",
 			"A mail service's link scanner caused them, as it opened the page in an embedded browser."},
-		matches: func(_ *Filter, r report) bool { return strings.Contains(r.message, "Object Not Found Matching Id:") },
+		matches: func(_ *Filter, r report) bool { return r.says("Object Not Found Matching Id:") },
 	},
 	{
 		Kind: Kind{"notice", "Noise: harmless notices",
 			"The browser reported them as errors, though nothing failed: it only put off some ResizeObserver callbacks to the next frame."},
-		matches: func(_ *Filter, r report) bool { return strings.Contains(r.message, "ResizeObserver loop ") },
+		matches: func(_ *Filter, r report) bool { return r.says("ResizeObserver loop ") },
 	},
 	{
 		Kind: Kind{"cross-origin", `Noise: "Script error." from other origins`,
 			"The browser hid all about them, because a script of another origin threw them. " +
 				"If that script is the app's, load it with the crossorigin attribute to see its errors."},
-		matches: func(_ *Filter, r report) bool { return strings.TrimSuffix(r.message, ".") == "Script error" },
+		matches: func(_ *Filter, r report) bool {
+			return !r.mayBeInline && strings.TrimSuffix(r.message, ".") == "Script error"
+		},
 	},
 }
 
@@ -94,7 +97,8 @@ var extensionWordings = []string{
 	"ComboSearch", "atomicFindClose", "conduitPage", "plugin.setSuspendState", "epicplay.com", "widdit.com",
 }
 
-// injectedWordings are the names by which a browser's or an app's own scripts call their host.
+// injectedWordings are the names by which a browser's or an app's own scripts call their host. Those
+// scripts go by the URL of the page, so these count on any of its lines.
 var injectedWordings = []string{
 	"_gCrWeb", "__firefox__", "Can't find variable: gmo", "(evaluating 'elt.parentNode')", // browsers on iOS
 	"webkit.messageHandlers", "_AutofillCallbackHandler", "_pcmBridgeCallbackHandler", "instantSearchSDKJSBridge", // in-app views on iOS

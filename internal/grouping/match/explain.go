@@ -51,11 +51,11 @@ func sharedPlace(b *blame, e *evidence) string {
 	case e.ByRoute:
 		return "Their stacks do not reach the app's own code and the message says little, so they also share a section of the app's routes."
 	case !b.placed:
-		return "Their stacks do not reach the app's own code, so where it was thrown is not compared."
+		return "Their stacks do not reach the app's own code, so it does not count where they were thrown."
 	case depth == 1:
-		return "It comes from the same place in the app's own code."
+		return "They were thrown at the same place in the app's own code."
 	}
-	return fmt.Sprintf("It comes from the same place: the top %d frames of the app's own code agree.", depth)
+	return fmt.Sprintf("They were thrown at the same place: the top %d frames of the app's own code agree.", depth)
 }
 
 func comparisonOfReleases(b *blame) string {
