@@ -79,3 +79,25 @@ func TestRescrubReachesAllThatWasDerived(t *testing.T) {
 		t.Errorf("the group is %s", got)
 	}
 }
+
+func TestEraseSaysWhatItRemovedAndEditsNoNote(t *testing.T) {
+	s := apptest.Start(t, "--admins", "ada@example.com")
+	s.Report("412", map[string]any{"scope": "s", "message": "cart is lost"})
+	s.Report("bob", map[string]any{"scope": "s", "message": "cart is lost", "stack": "at pay (https://app.test/main.js:412:412)"})
+	s.Report("bob", map[string]any{"scope": "s", "message": "No friend 412"})
+	s.Settle()
+	group := fmt.Sprint("/groups/", s.Reports("userId=412")[0]["groupId"])
+	for _, note := range []string{"Fixed in PR 412", "Not in PR 4120"} {
+		s.Do(http.MethodPatch, group, s.Token("ada@example.com"), map[string]any{"note": note, "assignee": "me"})
+	}
+
+	sh := shell{t, []string{"CLIENTERRORS_DATABASE_URL=" + s.DatabaseURL}}
+	output := sh.output("", "erase", "412")
+	wantIn(t, output, "Deleted 1 report of")
+	wantIn(t, output, "mentioned in 1 note and in 1 report of other people")
+	wantIn(t, sh.output("", "erase", "Ada@Example.com"), "from 2 actions in the groups' histories, and unassigned 1 group")
+	history := s.Get(group+"/history", s.AdminToken()).Body
+	if wantIn(t, history, "Fixed in PR 412"); strings.Contains(history+s.Get(group, s.AdminToken()).Body, "ada@") {
+		t.Errorf("the teammate is still named: %s", history)
+	}
+}

@@ -126,8 +126,8 @@ func (t *transaction) place(ctx context.Context, signatures []*dueSignature) err
 }
 
 // findIdentities gives each signature the identity of its bug, by comparing it with the
-// stored signatures that share a lookup key. All must be due for the same reason. Stored
-// signatures that are due for that reason too are left out, because their descriptions
+// stored signatures that share a lookup key. Stored signatures that are due for
+// the same reason as the first are left out, because their descriptions
 // are missing or out of date.
 func (t *transaction) findIdentities(ctx context.Context, signatures []*dueSignature) error {
 	var wanted []int64
@@ -139,9 +139,10 @@ func (t *transaction) findIdentities(ctx context.Context, signatures []*dueSigna
 		SELECT identity, evidence FROM clienterrors_group_signature WHERE signature = ANY (ARRAY(
 			SELECT DISTINCT s.signature FROM unnest($1::bigint[]) key, LATERAL (
 				SELECT signature FROM clienterrors_group_signature
-				WHERE keys @> ARRAY[key] AND due IS DISTINCT FROM $3 ORDER BY seq DESC LIMIT $2
+				WHERE keys @> ARRAY[key] AND due IS DISTINCT FROM $3 AND signature NOT IN (SELECT unnest($4::bigint[])) ORDER BY seq DESC LIMIT $2
 			) s
-		)) ORDER BY seq`, slices.Compact(wanted), match.MaxPeers, signatures[0].Due)
+		)) ORDER BY seq`, slices.Compact(wanted), match.MaxPeers, signatures[0].Due,
+		collect.Pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
 	if err != nil {
 		return err
 	}

@@ -125,3 +125,31 @@ func TestNamesInAMapStopNothing(t *testing.T) {
 	s.Report("ann", crash("it", "1", "main.js", "The card was refused"))
 	s.equal("count", s.groupOf("it").Count, 1)
 }
+
+// Without maps, the bug that 2.4.0 adds passes for one that 2.3.0 had.
+func TestLateMapsLeaveAnIgnoredBugItsID(t *testing.T) {
+	s, desk := start(t), apptest.CapturedIn(t, "desk/webpack")
+	send := func(wanted func(c apptest.Captured) bool) {
+		for _, c := range desk {
+			if c.Report["requestId"] = c.Bug; wanted(c) {
+				s.Report("ann", c.Report, "User-Agent", c.UserAgent)
+			}
+		}
+		s.Settle()
+	}
+	send(func(c apptest.Captured) bool { return c.Report["appVersion"] == "2.3.0" })
+	ignored := s.groupOf("length-unread")
+	s.setStatus(ignored, "ignored")
+	send(func(c apptest.Captured) bool { return c.Report["appVersion"] == "2.4.0" && c.Bug == "length-starred" })
+	send(func(c apptest.Captured) bool { return c.Report["appVersion"] == "2.4.0" && c.Bug != "length-starred" })
+
+	for _, version := range []string{"2.4.0", "2.3.0"} {
+		apptest.Must(t, remote.Client{Endpoint: s.URL, Token: s.AdminToken()}.Upload(
+			t.Context(), io.Discard, filepath.Join(testkit.Root(t), "testdata", "desk", "webpack", version), sourcemap.Build{AppVersion: version}))
+		s.Settle()
+	}
+	for _, report := range s.Reports("limit=1000") {
+		g, isUnread := s.group(report["groupId"]), report["requestId"] == "length-unread"
+		s.equal(fmt.Sprint("the group of ", report["requestId"]), []bool{g.ID == ignored.ID, g.Status == "ignored"}, []bool{isUnread, isUnread})
+	}
+}

@@ -1,9 +1,11 @@
 package grouping_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 func TestErasedReleaseStaysBeforeTheFix(t *testing.T) {
@@ -29,4 +31,39 @@ func TestErasedPrereleaseKeepsItsPlace(t *testing.T) {
 		r.must(err)
 		r.equal("after 2.0.0"+next, r.grouped(row{app: app, version: "2.0.0" + next}).Regressed, regresses)
 	}
+}
+
+func TestReleasesFromPublicThreads(t *testing.T) {
+	type thread struct {
+		ID, ThenSeenIn string
+		SeenIn         []string
+		ResolvedIn     *string
+		Reopens        bool
+	}
+	r := newRig(t)
+	for _, c := range testkit.ReadLines[thread](t, filepath.Join(testkit.Root(t), "testdata", "release-order.jsonl")) {
+		var id int64
+		for _, version := range c.SeenIn {
+			id = r.grouped(row{app: c.ID, version: version}).ID
+		}
+		r.update(id, grouping.Change{Status: grouping.Resolved, ResolvedIn: c.ResolvedIn})
+		r.equal(c.ID, r.grouped(row{app: c.ID, version: c.ThenSeenIn}).Regressed, c.Reopens)
+	}
+}
+
+// It times the pass for one report from an old tab, in a resolved group with 3,600 versions on each side of the resolve.
+func BenchmarkResolvedGroupWithManyVersions(b *testing.B) {
+	r := rigOn(b, testkit.Database(b))
+	report := func(major int) {
+		r.sql(`INSERT INTO assistant_client_error (scope, message, app_version) SELECT 'test', 'apple', '%d.' || n FROM generate_series(1, 3600) n, generate_series(1, 2)`, major)
+		r.catchUp()
+	}
+	report(2)
+	id := r.groupOf(1).ID
+	r.setStatus(id, grouping.Resolved)
+	report(1)
+	for b.Loop() {
+		r.equal("the status", r.grouped(row{message: "apple", version: "1.7"}).Status, grouping.Resolved)
+	}
+	r.equal("the signatures", r.number(`SELECT count(*) FROM clienterrors_group_signature WHERE group_id = %d`, id), int64(7200))
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
@@ -48,13 +50,11 @@ func (t *transaction) regroup(ctx context.Context, signatures []*dueSignature) (
 	if len(signatures) == 0 {
 		return nil, nil
 	}
-	if err := t.findIdentities(ctx, signatures); err != nil {
+	compared, err := t.identifyAgain(ctx, signatures)
+	if err != nil {
 		return nil, err
 	}
-	if err := t.saveDescriptions(ctx, signatures); err != nil {
-		return nil, err
-	}
-	groups, err := t.affectedGroups(ctx, collect.Pluck(signatures, func(s *dueSignature) int64 { return s.Signature }))
+	groups, err := t.affectedGroups(ctx, compared)
 	if err != nil {
 		return nil, fmt.Errorf("reading the affected groups: %w", err)
 	}
@@ -80,6 +80,39 @@ func (t *transaction) regroup(ctx context.Context, signatures []*dueSignature) (
 		moved = append(moved, following...)
 	}
 	return moved, nil
+}
+
+// maxGuesses bounds the earlier guesses that one pass makes again.
+const maxGuesses = 2000
+
+// identifyAgain saves the descriptions and identities of signatures whose maps have changed.
+// A signature with maps may have been joined to one of them by a guess, while that had
+// none, and so it is identified again too. It returns both kinds.
+func (t *transaction) identifyAgain(ctx context.Context, signatures []*dueSignature) (compared []int64, err error) {
+	signatureOf := func(s *dueSignature) int64 { return s.Signature }
+	rows, _ := t.Query(ctx, `
+		SELECT signature, keys, evidence FROM clienterrors_group_signature WHERE due IS NULL AND detail >= $2 AND identity = ANY (ARRAY(
+			SELECT DISTINCT identity FROM clienterrors_group_signature WHERE signature = ANY ($1) AND detail < $2
+		)) ORDER BY seq DESC LIMIT $3`, collect.Pluck(signatures, signatureOf), originalPositions, maxGuesses)
+	guessed, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*dueSignature, error) {
+		var s dueSignature
+		return &s, row.Scan(&s.Signature, &s.Keys, &s.Evidence)
+	})
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Concat(signatures, guessed)
+	if err := t.findIdentities(ctx, all); err != nil {
+		return nil, err
+	}
+	err = t.exec(ctx, `
+		UPDATE clienterrors_group_signature s SET identity = n.identity
+		FROM unnest($1::bigint[], $2::bigint[]) AS n (signature, identity) WHERE s.signature = n.signature`,
+		collect.Pluck(guessed, signatureOf), collect.Pluck(guessed, func(s *dueSignature) int64 { return s.identity }))
+	if err != nil {
+		return nil, err
+	}
+	return collect.Pluck(all, signatureOf), t.saveDescriptions(ctx, signatures)
 }
 
 // affectedGroups returns the groups that share a bug with a group of the described signatures,
