@@ -29,10 +29,14 @@ func (tr *Triage) Delete(ctx context.Context, ids []int64) (groups int, err erro
 			UPDATE clienterrors_group SET delete_below = (SELECT coalesce(max(id), 0)::bigint + 1 FROM assistant_client_error)
 			WHERE id = ANY ((SELECT $1::int[])::int[]) OR merged_into = ANY ((SELECT $1::int[])::int[])`, idsOf(found))
 	})
-	for more := true; err == nil && more && time.Now().Before(deadline); {
-		more, err = tr.engine.continueDeleting(ctx)
+	if err != nil {
+		return 0, err
 	}
-	return groups, err
+	// The deletion is committed. If a batch fails, the worker tries it again and logs why.
+	for more := true; more && time.Now().Before(deadline); {
+		more, _ = tr.engine.continueDeleting(ctx)
+	}
+	return groups, nil
 }
 
 // continueDeleting deletes one batch of the reports of deleted groups, the newest first,

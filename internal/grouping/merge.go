@@ -72,10 +72,13 @@ func (tr *Triage) Merge(ctx context.Context, id int64, others []int64, by Actor)
 
 // combineWith gives g the state that hides none of the parts, and keeps its own for an undo.
 func (g *groupRow) combineWith(parts []*groupRow) {
-	if g.Regressed || len(parts) == 0 {
+	if len(parts) == 0 || g.Regressed && !g.wasResolved() {
 		return
 	}
-	g.own = g.ownState()
+	// A regression is not kept, as the review after an undo finds it again.
+	if g.own = g.ownState(); g.own.Regressed {
+		g.own = state{Status: Resolved, Date: g.Date, ResolvedIn: g.ResolvedIn}
+	}
 	for _, part := range parts {
 		g.state = g.combinedWith(part.state)
 	}

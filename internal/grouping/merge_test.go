@@ -121,3 +121,20 @@ func TestMergeKeepsARegression(t *testing.T) {
 	}
 	r.equal("the events", r.events(), "6 new, 3 regressed")
 }
+
+// The target's regression is a wrong guess, which the maps take back.
+func TestAWithdrawnRegressionHidesNoMergedGroup(t *testing.T) {
+	r := newRig(t)
+	target := r.grouped(row{version: "1", script: "main.js"})
+	r.setStatus(target.ID, grouping.Resolved)
+	r.equal("regressed", r.grouped(row{version: "2", script: "main.js"}).Regressed, true)
+	r.grouped(row{version: "2", script: "pay.js"})
+	r.merge(target.ID, r.grouped(row{version: "1", message: "berry"}).ID)
+	r.upload("1", "main.js", "charge")
+	r.upload("2", "main.js", "refund")
+	r.upload("2", "pay.js", "refund")
+	r.catchUp()
+	r.shows("with maps", "open 2", r.group(target.ID).Status, r.group(target.ID).Count)
+	r.unmerge(target.ID)
+	r.equal("on its own", r.group(target.ID).Status, grouping.Resolved)
+}

@@ -110,7 +110,7 @@ func (t *transaction) giveBack(ctx context.Context, g *groupRow) error {
 	g.state, g.own = g.own, state{}
 	// A status that a person set after a part was merged was meant for that part too.
 	g.combineWith(slices.DeleteFunc(remaining, func(part *groupRow) bool { return part.mergedByUpload || !part.mergedAt.After(g.Date) }))
-	if merged.Regressed && merged.wasResolved() && g.Status == Resolved {
+	if merged.Regressed && g.Status == Resolved {
 		// The review that follows resolves it again if the regression has left with the parts.
 		g.Status, g.Regressed, g.RegressedIn = Open, true, merged.RegressedIn
 	}

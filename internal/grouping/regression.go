@@ -3,6 +3,7 @@ package grouping
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/collect"
@@ -172,8 +173,9 @@ func (f fixRelease) isIn(r release.Release) bool {
 	if order, known := number.Compare(fixNumber); known {
 		return order >= 0
 	}
-	// A person who writes 1.3.0 may mean the release that reports call 1.3.0-abc1234.
-	mayBeTheFix := r.Version == f.Version || !f.Seen && number.SameParts(fixNumber)
+	// A person who writes v1.3 or abc1234 may mean the release that reports call 1.3.0-abc1234.
+	resembles := number.SameParts(fixNumber) || strings.Contains(r.Version, f.Version)
+	mayBeTheFix := r.Version == f.Version || resembles && !f.Seen
 	return mayBeTheFix || !r.FirstSeen.Before(f.FirstSeen)
 }
 

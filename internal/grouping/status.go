@@ -160,8 +160,9 @@ func findGroups(ctx context.Context, q store.Querier, ids []int64) ([]*groupRow,
 
 // reopenExpired opens the groups that were ignored until a time that has come.
 func (e *Engine) reopenExpired(ctx context.Context) error {
+	const expired = `ignored_until <= now() AND merged_into IS NULL`
 	var isDue bool
-	err := e.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group WHERE ignored_until <= now())`).Scan(&isDue)
+	err := e.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group WHERE `+expired+`)`).Scan(&isDue)
 	if err != nil || !isDue {
 		return err
 	}
@@ -169,7 +170,7 @@ func (e *Engine) reopenExpired(ctx context.Context) error {
 		return t.exec(ctx, `
 			WITH opened AS (
 				UPDATE clienterrors_group SET status = 'open', ignored_until = NULL, revision = revision + 1
-				WHERE ignored_until <= now() RETURNING id)
+				WHERE `+expired+` RETURNING id)
 			INSERT INTO clienterrors_group_history (group_id, action) SELECT id, 'open' FROM opened`)
 	})
 }

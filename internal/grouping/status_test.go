@@ -33,6 +33,7 @@ func TestRegression(t *testing.T) {
 		"a stray build number":            {had: "1.0.0 4711", next: "1.2.0", regresses: true},
 		"a stray number alone":            {had: "999.9.9", next: "1.2.0", regresses: true},
 		"a stray number that came last":   {other: "1.0.0 1.2.0", had: "1.0.0 999.9.9", next: "1.2.0", regresses: true},
+		"the fix by its commit":           {other: "1.0 1.3.0-abc1234", had: "1.0", resolvedIn: "abc1234", next: "1.3.0-abc1234", regresses: true},
 		"a build in between":              {had: "100 105", next: "103"},
 		"the fix under a longer name":     {other: "1.0 1.3.0-abc1234", had: "1.0", resolvedIn: "1.3.0", next: "1.3.0-abc1234", regresses: true},
 		"no version":                      {had: "-", next: "-", regresses: true},
