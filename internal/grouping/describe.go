@@ -145,24 +145,28 @@ const describable = `due IS NOT NULL AND ` + sampleExists + ` AND (due <> 'new' 
 // describeDue starts on the releases that have signatures to describe, and returns
 // the signatures of those that finish soon. Releases with new signatures come first,
 // and among those the ones with the fewest, so that no large release holds up a lone new bug.
+// Small releases follow each other within one pass, so that thousands take only a few passes.
 func (e *Engine) describeDue(ctx context.Context) (described []*dueSignature, err error) {
 	releases, err := store.Structs[ReleaseKey](ctx, e.pool, `
 		SELECT app, app_version FROM clienterrors_group_signature WHERE `+describable+`
-		GROUP BY 1, 2 ORDER BY bool_or(due = 'new') DESC, count(*), min(seq) LIMIT $2`, match.Version, 2*describers)
+		GROUP BY 1, 2 ORDER BY bool_or(due = 'new') DESC, count(*), min(seq) LIMIT $2`, match.Version, describedAtOnce)
 	if err != nil {
 		return nil, err
 	}
 	running := e.describing.running
-	for _, release := range releases {
-		if !running[release] && len(running) < describers {
+	releases = slices.DeleteFunc(releases, func(release ReleaseKey) bool { return running[release] })
+	for timeout := time.After(describeWait); ; {
+		for ; len(releases) > 0 && len(running) < describers && len(described) < describedAtOnce; releases = releases[1:] {
+			release := releases[0]
 			running[release] = true
 			go func() {
 				signatures, err := e.describeRelease(ctx, release)
 				e.describing.finished <- describedRelease{release, signatures, err}
 			}()
 		}
-	}
-	for timeout := time.After(describeWait); len(running) > 0; {
+		if len(running) == 0 {
+			return described, err
+		}
 		select {
 		case result := <-e.describing.finished:
 			delete(running, result.release)
@@ -171,7 +175,6 @@ func (e *Engine) describeDue(ctx context.Context) (described []*dueSignature, er
 			return described, err
 		}
 	}
-	return described, err
 }
 
 func (e *Engine) describeRelease(ctx context.Context, release ReleaseKey) (_ []*dueSignature, err error) {
