@@ -21,6 +21,12 @@ type textLimit struct {
 	maxChars int
 }
 
+// newScrubber leaves an id that is a tag's whole value, since only the service knows which tags keep theirs.
+func newScrubber(options scrub.Options) *scrub.Scrubber {
+	options.KeepTags = append(options.KeepTags, scrub.AnyTag)
+	return scrub.New(options)
+}
+
 // scrub cleans each text by the service's rules, and bounds it.
 func (c *Client) scrub(r *Report) {
 	for field, value := range reflect.ValueOf(r).Elem().Fields() {

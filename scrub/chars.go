@@ -44,7 +44,7 @@ var classes = func() (table [256]class) {
 		"\n":                         newline,
 		"\"'`":                       quote,
 		`%\&`:                        escape,
-		`@?#:/\~`:                    mark,
+		`@?#:/\~=`:                   mark,
 		"\x20_-.+":                   separator,
 		"\x20\t\"'`=:,()[]<>*+":      valueMark,
 		`/\.:@~+%$[]`:                pathMark,

@@ -16,7 +16,7 @@ func (s *scanner) dataURL(colon int) int {
 	}
 	start, opener := comma+1, colon-len("data")-1
 	if line := s.lineAt(colon); line.file.holds(colon, start) && line.position.end > 0 {
-		return s.remove(start, line.file.end, Secret)
+		return s.remove(start, line.file.end, dataURLRule)
 	}
 	switch {
 	case PlaceholderLen(s.text[start:]) > 0:
@@ -30,19 +30,19 @@ func (s *scanner) dataURL(colon int) int {
 			}
 			end = next
 		}
-		return s.remove(start, end, Secret)
+		return s.remove(start, end, dataURLRule)
 	case s.at(start) == '<':
 		line := s.text[start:s.lineEnd(opener+1)]
 		if last := strings.LastIndexByte(line, '>'); last >= 0 && strings.LastIndexByte(line, '<') < last {
-			return s.remove(start, max(start+last+1, s.bareEnd(start+last, s.percentDepth(colon), true)), Secret)
+			return s.remove(start, max(start+last+1, s.bareEnd(start+last, s.percentDepth(colon), true)), dataURLRule)
 		}
-		return s.remove(start, start+len(line), Secret)
+		return s.remove(start, start+len(line), dataURLRule)
 	case oneOf(s.at(start), "{["):
-		return s.remove(start, s.bracketEnd(start), Secret)
+		return s.remove(start, s.bracketEnd(start), dataURLRule)
 	case s.is(opener, quote):
-		return s.remove(start, s.quotedEnd(opener), Secret)
+		return s.remove(start, s.quotedEnd(opener), dataURLRule)
 	}
-	return s.remove(start, s.bareEnd(start, s.percentDepth(colon), true), Secret)
+	return s.remove(start, s.bareEnd(start, s.percentDepth(colon), true), dataURLRule)
 }
 
 func (v *view) base64End(i int) int {

@@ -54,22 +54,17 @@ func (s *scanner) announcedValue(k key, start int) int {
 		if s.at(from) == '[' && s.at(to-1) == ']' && PlaceholderLen(s.text[from:to]) == 0 {
 			from, to = from+1, to-1
 		}
-		value := s.text[from:to]
-		isRemark := s.at(start) == '(' && strings.Contains(value, " ") || k.kind == tokenKey && isCodeText(value) || len(value) < 3 || s.dateEnd(from) > 0
-		if isShort(from, to) && (isNoValue(value) || isRemark || s.isComplaint(from)) {
+		if isUnquoted := !s.is(from-1, quote) && isShort(from, to); isUnquoted && (isCodeText(s.text[from:to]) || strings.Contains(s.text[from:to], " ")) {
 			return 0
 		}
-		return s.remove(from, to, Secret)
+		return s.quotedValue(k, from, to)
 	}
 	end := s.span(start, tokenChar, "!#$%*+@^~")
 	value := s.text[start:end]
-	isCode := k.kind != tokenKey && only(value, digit) && len(value) >= 4 && !s.continues(end) && !units.has(s.wordAt(end+1))
-	isQuantity := s.is(start, digit) && units.has(s.text[s.skip(start, digit):end])
-	if s.at(end) == '.' && s.is(end+1, letter) && k.kind == tokenKey {
-		return 0
-	}
-	if isCode || looksLikePassword(value) && !isQuantity && s.dateEnd(start) == 0 && !isErrorCode(value) && (k.kind != tokenKey || !isName(value)) {
-		return s.remove(start, s.valueEnd(start, s.percentDepth(start-1)), Secret)
+	isCode := k.isChosen && only(value, digit) && len(value) >= 4 && !s.continues(end) && !units.has(s.wordAt(end+1))
+	isIdentifier := !k.isChosen && (isName(value) || s.at(end) == '.' && s.is(end+1, letter))
+	if isCode || looksLikePassword(value) && !isQuantity(value) && !isErrorCode(value) && !isIdentifier {
+		return s.remove(start, s.valueEnd(start, s.percentDepth(start-1)), &k.Rule)
 	}
 	return 0
 }

@@ -27,7 +27,7 @@ func (s *scanner) email(at int) {
 	}
 	end, dots := s.domainEnd(at + 1)
 	if end == at+1 && (s.isCutAt(end) && end < len(s.text)) {
-		s.remove(s.localStart(at), end, Email)
+		s.remove(s.localStart(at), end, emailRule)
 		return
 	}
 	if ipEnd := s.addressLiteralEnd(at + 1); ipEnd > 0 {
@@ -38,7 +38,7 @@ func (s *scanner) email(at int) {
 		return
 	}
 	if start := s.localStart(at); start < at {
-		s.remove(start, end, Email)
+		s.remove(start, end, emailRule)
 	}
 }
 

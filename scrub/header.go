@@ -2,7 +2,7 @@ package scrub
 
 // credentials removes what follows the scheme of an Authorization value, and returns
 // where the scan goes on, or 0 if there is no scheme.
-func (s *scanner) credentials(start int) int {
+func (s *scanner) credentials(k key, start int) int {
 	schemeEnd := s.span(start, tokenChar, "")
 	scheme := s.text[start:schemeEnd]
 	value := s.span(schemeEnd, blank, "+")
@@ -20,9 +20,10 @@ func (s *scanner) credentials(start int) int {
 		}
 	}
 	if end := s.parametersEnd(value); end > value {
-		return s.remove(value, end, Secret)
+		return s.remove(value, end, &k.Rule)
 	}
-	return max(s.value(key{start: start, end: schemeEnd, kind: passwordKey}, value, true), schemeEnd)
+	afterScheme := keyKind{Rule: k.Rule, isChosen: true}
+	return max(s.value(key{&afterScheme, start, schemeEnd, false}, value, true), schemeEnd)
 }
 
 // parametersEnd is the end of a list such as username="a", nonce="b", or start.
@@ -52,7 +53,7 @@ func (s *scanner) cookieValue(i int) int {
 func (s *scanner) startsCookie(i int) bool { return s.cookieValue(i) > 0 }
 
 // cookies removes every value of a Cookie or Set-Cookie header, and leaves names and attributes.
-func (s *scanner) cookies(i int) (end int) {
+func (s *scanner) cookies(k key, i int) (end int) {
 	for {
 		value := s.cookieValue(i)
 		switch {
@@ -67,7 +68,7 @@ func (s *scanner) cookies(i int) (end int) {
 		case end > 0 && cookieAttributes.has(s.text[i:value-1]) && (!s.follows(i, "path") || s.at(value) == '/'):
 			end = s.span(value, tokenChar, "./")
 		case s.is(value, quote) && s.is(value+1, wordChar) && s.percentDepth(value) <= s.percentDepth(value-1):
-			end = min(s.remove(value+1, s.quotedEnd(value), Secret)+1, len(s.text))
+			end = min(s.remove(value+1, s.quotedEnd(value), &k.Rule)+1, len(s.text))
 		default:
 			end = s.valueEnd(value, s.percentDepth(value-1))
 			if word := s.span(end+1, wordChar, ""); s.at(end) == ' ' && s.at(word) == ';' && !proseWords.has(s.text[end+1:word]) {
@@ -76,7 +77,7 @@ func (s *scanner) cookies(i int) (end int) {
 			if s.at(value) == ';' {
 				end = value
 			} else if !nonValues.has(s.text[value:end]) {
-				s.remove(value, end, Secret)
+				s.remove(value, end, &k.Rule)
 			}
 		}
 		if !oneOf(s.at(end), ";,&") || s.at(end) == ',' && !s.startsCookie(s.skip(end+1, blank)) {

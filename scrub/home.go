@@ -3,6 +3,8 @@ package scrub
 import "strings"
 
 var (
+	// homeRoots hold the home directories. Only Windows has had "profiles".
+	homeRoots = []string{"home", "users", "profiles", "documents and settings"}
 	// homeParents are the directories in which a file system may keep /home or /Users.
 	homeParents = words(`@fs var usr export mnt data volumes private host host_mnt cygdrive nfs net srv ubuntu debian`)
 	homeFolders = words("desktop documents downloads library appdata projects developer onedrive dropbox sites workspace")
@@ -17,15 +19,11 @@ var (
 
 // homeDirectory removes the user's name from the home directory that starts with the slash at i.
 func (s *scanner) homeDirectory(slash int) {
-	var name int
-	switch first := s.at(slash+1) | 0x20; {
-	case first == 'h' && s.follows(slash+1, "home"):
-		name = slash + len("/home")
-	case first == 'u' && s.follows(slash+1, "users"):
-		name = slash + len("/users")
-	case first == 'd' && s.follows(slash+1, "documents and settings"):
-		name = slash + len("/documents and settings")
-	default:
+	name := slash + 1
+	if oneOf(s.at(name)|0x20, "hupd") {
+		name = s.anyLiteralEnd(name, homeRoots)
+	}
+	if name <= slash+1 || s.follows(slash+1, "profiles") && s.text[slash] != '\\' {
 		return
 	}
 	if !oneOf(s.at(name), `/\`) || !s.isFileSystem(slash, name+1) {
@@ -34,7 +32,7 @@ func (s *scanner) homeDirectory(slash int) {
 	name = s.span(name, 0, `/\`)
 	end := s.userNameEnd(name)
 	if user := s.text[name:end]; !sharedHomes.has(user) && !scriptExtensions.has(extension(user)) {
-		s.remove(name, end, Secret)
+		s.remove(name, end, homeRule)
 	}
 }
 
@@ -110,7 +108,7 @@ func (s *scanner) isRouteMention(start int) bool {
 func (s *scanner) tildeHome(tilde int) {
 	if s.is(tilde+1, letter) && (tilde == 0 || s.is(tilde-1, space|quote)) {
 		if end := s.span(tilde+1, tokenChar, "."); s.follows(end, "/.") || s.at(end) == '/' && s.is(end+1, upper) {
-			s.remove(tilde+1, end, Secret)
+			s.remove(tilde+1, end, homeRule)
 		}
 	}
 }

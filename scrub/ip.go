@@ -66,6 +66,6 @@ func (s *scanner) removeIP(start, end int) {
 		}
 	}
 	if !s.inHost(start, end) {
-		s.remove(start, end, IP)
+		s.remove(start, end, ipRule)
 	}
 }

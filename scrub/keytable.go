@@ -1,15 +1,13 @@
 package scrub
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 type keyName struct {
 	text      string
-	kind      keyKind
+	kind      *keyKind // nil for a qualifier
 	wholeWord bool
 }
 
@@ -19,7 +17,7 @@ type keyName struct {
 type keyTable struct {
 	// children holds, for each node, the node that each byte leads to, or 0. Node 0 is the root.
 	children [][32]uint32
-	// names holds, for each node, the names that are complete there, the surest kind first.
+	// names holds, for each node, the names that are complete there. Keys come before qualifiers.
 	names [][]keyName
 	// endings holds the last three letters of each name and of its plural.
 	endings trigrams
@@ -30,18 +28,32 @@ type keyTable struct {
 // hasNames marks a child at which names are complete.
 const hasNames = 1 << 31
 
-func newKeyTable(builtIn map[keyKind]string, custom []string) *keyTable {
+func newKeyTable(kinds []*keyKind, qualifiers string) *keyTable {
 	table := &keyTable{children: make([][32]uint32, 1), names: make([][]keyName, 1)}
-	for kind, list := range builtIn {
-		for name := range strings.SplitSeq(list, ",") {
-			text, wholeWord := strings.CutPrefix(strings.TrimSpace(name), "^")
-			table.add(keyName{folded(text), kind, wholeWord})
-		}
+	for _, kind := range kinds {
+		table.addAll(kind.names, kind)
 	}
-	for _, name := range custom {
-		table.add(keyName{spacedName(folded(name)), customKey, true})
-	}
+	table.addAll(qualifiers, nil)
 	return table
+}
+
+// newOwnKeyTable returns the table of Options.Keys, or nil if there are none.
+func newOwnKeyTable(names []string) *keyTable {
+	if len(names) == 0 {
+		return nil
+	}
+	kind := *ownKey
+	for _, name := range names {
+		kind.names += "^" + spacedName(folded(name)) + ","
+	}
+	return newKeyTable([]*keyKind{&kind}, secretQualifiers)
+}
+
+func (t *keyTable) addAll(list string, kind *keyKind) {
+	for name := range strings.SplitSeq(list, ",") {
+		text, wholeWord := strings.CutPrefix(strings.TrimSpace(name), "^")
+		t.add(keyName{folded(text), kind, wholeWord})
+	}
 }
 
 func (t *keyTable) add(name keyName) {
@@ -61,7 +73,6 @@ func (t *keyTable) add(name keyName) {
 		if node = t.children[parent][b] &^ hasNames; i == 0 {
 			t.children[parent][b] |= hasNames
 			t.names[node] = append(t.names[node], name)
-			slices.SortFunc(t.names[node], func(a, b keyName) int { return cmp.Or(int(b.kind)-int(a.kind), strings.Compare(a.text, b.text)) })
 		}
 	}
 	if letters != "" && classesOf(letters[max(len(letters)-3, 0):])&foreign == 0 {
@@ -111,18 +122,18 @@ func spacedName(name string) string {
 	return strings.Join(strings.Fields(string(spaced)), " ")
 }
 
-// key is a secret name in the view.
+// key is the name of a key in the view. Its kind is nil if there is none.
 type key struct {
+	*keyKind
 	start, end int
-	kind       keyKind
 	plural     bool
 }
 
-// keyBefore finds the secret name that ends at end, with any plural, number and qualifiers.
-func (s *scanner) keyBefore(end int) key { return s.keyIn(s.keys, end) }
-
-// keyIn is keyBefore for the names of any table.
+// keyIn finds the name of a table that ends at end, with any plural, number and qualifiers. The table may be nil.
 func (s *scanner) keyIn(t *keyTable, end int) key {
+	if t == nil {
+		return key{}
+	}
 	k := s.qualifiedBefore(t, end, 2)
 	k.end = end
 	return k
@@ -130,7 +141,7 @@ func (s *scanner) keyIn(t *keyTable, end int) key {
 
 // qualifiedBefore finds the key that ends at end and has at most the given number of qualifiers.
 func (s *scanner) qualifiedBefore(t *keyTable, end, qualifiers int) key {
-	if k := s.nameBefore(t, end, qualifiers); k.kind != notKey {
+	if k := s.nameBefore(t, end, qualifiers); k.keyKind != nil {
 		return k
 	}
 	if s.at(end-1)|0x20 == 's' {
@@ -169,7 +180,7 @@ func (s *scanner) nameBefore(t *keyTable, end, qualifiers int) key {
 		}
 	}
 	for n := found - 1; n >= max(found-len(complete), 0); n-- {
-		if k := s.keyAmong(t, t.names[complete[n%len(complete)]], end, qualifiers); k.kind != notKey {
+		if k := s.keyAmong(t, t.names[complete[n%len(complete)]], end, qualifiers); k.keyKind != nil {
 			return k
 		}
 	}
@@ -182,13 +193,13 @@ func (s *scanner) keyAmong(t *keyTable, names []keyName, end, qualifiers int) ke
 		start := s.nameStart(&names[n], end)
 		switch {
 		case start < 0:
-		case names[n].kind != qualifier:
-			return key{start: start, kind: names[n].kind}
+		case names[n].kind != nil:
+			return key{start: start, keyKind: names[n].kind}
 		case qualifiers > 0:
 			if oneOf(s.at(start-1), "_-. ") {
 				start--
 			}
-			if k := s.qualifiedBefore(t, start, qualifiers-1); k.kind != notKey {
+			if k := s.qualifiedBefore(t, start, qualifiers-1); k.keyKind != nil {
 				return k
 			}
 		}
@@ -206,7 +217,7 @@ func (s *scanner) nameStart(name *keyName, end int) int {
 			return -1
 		}
 	}
-	if name.wholeWord && name.kind.isPersonal() {
+	if name.wholeWord && name.kind != nil && name.kind.isPersonal() {
 		if s.is(start-1, letter|foreign) && !s.isHump(start) {
 			return -1
 		}
@@ -224,7 +235,7 @@ func (v *view) isHump(i int) bool {
 }
 
 // keyWithin finds a secret name inside the name that ends at end, as in DB_PASSWORD_EU.
-// Such a key may hold a fact about the secret instead, so it is a weak one.
+// Such a key may hold a fact about the secret instead, so it is ambiguous.
 func (s *scanner) keyWithin(end int) key {
 	for i, parts := end-1, 0; parts < 3 && end-i < 32 && s.is(i-1, tokenChar); i-- {
 		if !s.is(i, joiner) && !s.isHump(i) || s.is(i-1, joiner) {
@@ -233,8 +244,8 @@ func (s *scanner) keyWithin(end int) key {
 		if parts++; parts == 1 && factNames.has(s.text[s.skip(i, joiner):end]) {
 			break
 		}
-		if k := s.nameBefore(s.keys, i, 0); k.kind == passwordKey || k.kind == tokenKey {
-			return key{start: k.start, end: end, kind: innerKey}
+		if k := s.nameBefore(secretKeys, i, 0); k.keyKind != nil && !k.isAmbiguous() && k.extent == oneWord {
+			return key{start: k.start, end: end, keyKind: innerKey}
 		}
 	}
 	return key{}

@@ -65,7 +65,7 @@ func (s *scanner) knownName(start int) int {
 }
 
 func (s *scanner) removeKnown(start, end int) int {
-	s.knownFrom = s.remove(start, end, Personal)
+	s.knownFrom = s.remove(start, end, reporterRule)
 	return end
 }
 

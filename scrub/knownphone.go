@@ -13,10 +13,10 @@ func (s *scanner) knownPhone(phone string, start, end int) {
 			continue
 		}
 		first := s.phoneStart(i, phone[:len(phone)-len(tail)])
-		if len(tail) < minNumber || !s.field.removesNumbers() {
-			s.remove(first, last, Personal)
+		if len(tail) < minNumber || !s.field.isText() {
+			s.remove(first, last, reporterRule)
 		} else {
-			s.remove(first, last, Number)
+			s.removeAs(first, last, reporterRule, Number)
 		}
 	}
 }

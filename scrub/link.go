@@ -36,7 +36,7 @@ func (s *scanner) linkToken(start, end int) {
 	if name, _, hashed := strings.Cut(run, "-"); hashed && s.at(end) == '.' && isWord(name) {
 		return
 	}
-	s.remove(start, end, Token)
+	s.remove(start, end, linkTokenRule)
 }
 
 // followsLinkWord reports whether one of the two segments before the slash at i has a word such as "invite".

@@ -2,28 +2,31 @@ package scrub
 
 import "strings"
 
+// These methods find a value that stands apart from its key, in a pair, a field or an element.
+
 // pairValue removes the second string of ["authorization", "…"] or set("token", "…").
 func (s *scanner) pairValue(k key, open int) int {
-	if end := s.span(open, digit, ""); end-open >= 3 && oneOf(s.at(end), "])") && k.kind == passwordKey {
-		return s.remove(open, end, Secret)
+	if end := s.span(open, digit, ""); end-open >= 3 && oneOf(s.at(end), "])") && k.isChosen && !k.isAmbiguous() {
+		return s.remove(open, end, &k.Rule)
 	}
-	if !s.is(open, quote) || k.kind.isPersonal() && !s.isPersonalPair(k, open) {
+	if !s.is(open, quote) || k.isAmbiguous() && k.extent != addressWords {
 		return 0
 	}
-	if k.kind.isPersonal() {
-		return s.value(k, open, false)
-	}
-	value := s.text[open+1 : s.span(open+1, tokenChar, "")]
-	after := s.skip(open+1+len(value)+1, blank)
-	if s.is(open+1+len(value), quote) && (value == "" || s.at(after) == ':' || isWordy(value) && classesOf(value)&digit == 0 &&
-		(!oneOf(s.at(after), "])") || fieldNames.has(value) || s.keyBefore(open+1+len(value)).kind != notKey ||
-			!oneOf(s.at(s.spanBack(s.spanBack(k.start, tokenChar, "")-1, blank, "")-1), "[("))) {
+	end := s.quotedEnd(open)
+	if isShort(open, end) && !s.isPair(k, open+1, end) {
 		return 0
 	}
-	if s.at(s.skip(s.quotedEnd(open)+1, blank)) == ':' {
-		return 0
+	return s.quotedValue(k, open+1, end)
+}
+
+// isPair tells the entry ["city", "Leeds"] from the list of fields ["city", "postcode"].
+func (s *scanner) isPair(k key, start, end int) bool {
+	value, after := s.text[start:end], s.at(s.span(end+1, blank, ""))
+	if after == ':' || s.isFieldName(start, end) || only(value, lower) && technicalWords.has(value) {
+		return false
 	}
-	return s.value(k, open, false)
+	opener := s.at(s.spanBack(s.spanBack(k.start, tokenChar, "")-1, blank, "") - 1)
+	return oneOf(opener, "[(") && oneOf(after, "])") || !k.isPersonal() && looksRandom(value)
 }
 
 // valueField removes a value that stands in a field of its own, after the field
@@ -38,16 +41,13 @@ func (s *scanner) valueField(k key, i int) int {
 	if !oneOf(s.at(label-1), "=:") || !namingFields.has(s.wordBefore(s.spanBack(label-1, blank|quote, ""))) {
 		return 0
 	}
-	if end := s.span(i+1, wordChar|blank|joiner, ".,'/+#@!$%*"); s.at(i) == '>' && s.follows(end, "</") && s.precedes(label, "name=") {
-		if !k.kind.isPersonal() || s.isPersonal(k, i+1, end) {
-			return s.remove(i+1, end, k.kind.removedAs())
+	if content := s.ahead(i + 1); s.at(i) == '>' && s.precedes(label, "name=") {
+		if n := strings.IndexByte(content, '<'); n > 0 && strings.HasPrefix(content[n:], "</") {
+			return s.quotedValue(k, i+1, i+1+n)
 		}
 	}
 	if body := s.skip(i, space); strings.Count(s.text[i:body], "\n") >= 2 {
-		if end := s.lineEnd(body); !k.kind.isPersonal() || !isShort(body, end) || s.isPersonal(k, body, end) {
-			return s.remove(body, end, k.kind.removedAs())
-		}
-		return 0
+		return s.quotedValue(k, body, s.lineEnd(body))
 	}
 	if value := s.fieldValue(i, min(i+lookAround/4, len(s.text))); value > 0 {
 		return s.value(k, value, false)
@@ -86,24 +86,16 @@ func (s *scanner) element(k key, i int) int {
 		return 0
 	}
 	start := i + open + 1
-	nameStart := s.spanBack(i, tokenChar|foreign, ":.")
-	name := s.text[nameStart:i]
-	for from := start; from-start < lookAround; {
-		n := strings.Index(s.ahead(from), "</")
-		if n < 0 {
-			break
-		}
-		if from += n + len("</"); strings.HasPrefix(s.text[from:], name) {
-			end := from - len("</")
-			if nonValues.has(s.text[start:end]) || k.kind.isPersonal() && !s.isPersonalElement(k, start, end) {
-				return 0
-			}
-			return s.remove(start, end, k.kind.removedAs())
-		}
+	isData := s.follows(start, "<![cdata[")
+	if k.isAmbiguous() && k.extent != addressWords && s.at(s.span(start, space, "")) == '<' && !isData {
+		return 0 // The rules read its children one by one.
+	}
+	if n := strings.Index(s.ahead(start), "</"+s.text[s.spanBack(i, tokenChar|foreign, ":."):i]); n >= 0 {
+		return s.quotedValue(k, start, start+n)
 	}
 	// Unclosed, it is a value that was cut short, or the name of a component.
-	if k.kind >= numberKey && (s.is(start, wordChar) || s.follows(start, "<![cdata[")) {
-		return s.remove(start, s.lineEnd(start), k.kind.removedAs())
+	if !k.isAmbiguous() && (s.is(start, wordChar) || isData) {
+		return s.remove(start, s.lineEnd(start), &k.Rule)
 	}
 	return 0
 }

@@ -1,67 +1,127 @@
 package scrub
 
-// namedValue removes the value of the secret or personal key whose last word reaches
-// from start to end, and returns where the scan goes on.
+import "strings"
+
+// These methods find a key, and the place of its value in whichever syntax follows it.
+
+// namedValue removes the value of the key whose last word reaches from start to end,
+// and returns where the scan goes on.
 func (s *scanner) namedValue(start, end int) int {
 	word, next := s.text[start:end], 0
-	if mayBeKey := s.keys.mayEnd(word); mayBeKey || s.at(end) != ' ' && classesOf(word)&(joiner|upper) != 0 {
-		next = s.secretValue(end, mayBeKey)
+	if s.ownKeys != nil && s.ownKeys.mayEnd(word) {
+		next = s.afterKey(s.keyIn(s.ownKeys, end))
+	}
+	if next == 0 && (secretKeys.mayEnd(word) || s.mayHoldInnerKey(word, end)) {
+		next = s.afterKey(s.secretKey(end))
 	}
 	// Of the personal keys that a plain word may follow, only "user name" is told from prose.
 	isProse := s.at(end) == ' ' && s.is(end+1, lower) && !s.precedes(end, "name") && !s.follows(end, " like ")
 	if next == 0 && !isProse && s.at(end) != '/' && personalKeys.mayEnd(word) {
-		next = s.personalData(end)
+		next = s.afterKey(s.personalKey(end))
 	}
 	return max(next, end)
 }
 
-// secretValue is namedValue for a secret key. It returns 0 if it removes nothing.
-func (s *scanner) secretValue(end int, mayEndInKey bool) int {
-	var k key
-	if mayEndInKey {
-		k = s.keyBefore(end)
+func (s *scanner) mayHoldInnerKey(word string, end int) bool {
+	return s.at(end) != ' ' && oneOf(s.at(s.span(end, quote, "")), "=:") && classesOf(word)&(joiner|upper) != 0
+}
+
+// secretKey finds the built-in secret key that ends at end.
+func (s *scanner) secretKey(end int) key {
+	k := s.keyIn(secretKeys, end)
+	if k.keyKind == nil && s.at(end) != ' ' && (end == len(s.text) || oneOf(s.at(s.span(end, quote, "")), "=:")) {
+		k = s.keyWithin(end)
 	}
-	if k.kind == notKey && s.at(end) != ' ' {
-		if after := s.span(end, quote, ""); s.at(after) == '=' || s.at(after) == ':' {
-			k = s.keyWithin(end)
+	if k.keyKind == nil || s.isOtherToken(k) {
+		return key{}
+	}
+	return k
+}
+
+// personalKey finds the personal key that ends at end.
+func (s *scanner) personalKey(end int) key {
+	k := s.keyIn(personalKeys, end)
+	if k.keyKind == nil || k.notAfter.has(s.partBefore(k.start)) || k.onlyNear != nil && (k.plural || !s.hasKeyNear(k, k.onlyNear)) {
+		return key{}
+	}
+	if isSelector := s.precedes(end, "[name") && s.is(k.start-2, tokenChar) && s.at(end) == '='; isSelector {
+		return key{} // input[name=city]
+	}
+	return k
+}
+
+// isKey reports whether a built-in key ends at end.
+func (s *scanner) isKey(end int) bool {
+	return s.keyIn(secretKeys, end).keyKind != nil || s.keyIn(personalKeys, end).keyKind != nil
+}
+
+// partBefore is the word before i in a compound name or a sentence: "file" in fileName, FILE_NAME and "file name".
+func (v *view) partBefore(i int) string {
+	if oneOf(v.at(i-1), "_-. ") {
+		i--
+	}
+	start := v.spanBack(i, lower|digit, "")
+	if start == i {
+		start = v.spanBack(i, upper, "")
+	} else if v.is(start-1, upper) {
+		start--
+	}
+	return v.text[start:i]
+}
+
+// hasKeyNear reports whether a key in the set stands near k, in the same object or as the key of that object.
+func (s *scanner) hasKeyNear(k key, set wordSet) bool {
+	const reach = 160
+	from, to := max(k.start-reach, 0), min(k.end+reach, len(s.text))
+	from += strings.LastIndexByte(s.text[from:k.start], '}') + 1
+	if n := strings.IndexByte(s.text[k.end:to], '}'); n >= 0 {
+		to = k.end + n
+	}
+	for i := from; i < to; i++ {
+		if oneOf(s.text[i], ":=") && set.has(s.wordBefore(s.spanBack(i, quote, ""))) {
+			return true
 		}
 	}
-	if k.kind == notKey || s.isQuantity(k) || s.isPlaceholder(k) {
-		return 0
+	return false
+}
+
+// isOtherToken reports a token that is no secret: max_tokens, a parser's "Unexpected token" and Angular's InjectionToken.
+func (s *scanner) isOtherToken(k key) bool {
+	if !s.follows(k.start, "token") {
+		return false
 	}
-	next := s.afterKey(k)
-	if next == 0 && k.kind >= tokenKey && k.kind != cookieKey {
+	before := s.partBefore(k.start)
+	return k.plural && counts.has(before) || tokenSenses.has(before) && s.at(k.start-1) != '_'
+}
+
+// afterKey removes the value of a key, if k is one, and returns where the scan goes on, or 0.
+func (s *scanner) afterKey(k key) int {
+	if k.keyKind == nil || k.start > 0 && PlaceholderLen(s.text[k.start-1:]) > 0 && s.at(k.end+1) != '=' {
+		return 0 // The word in [token] is no key, unlike that in user[token]=….
+	}
+	next := s.adjacentValue(k)
+	if next == 0 && !k.isPersonal() && !k.isAmbiguous() && k.extent != cookieList {
 		return s.distantValue(k)
 	}
 	return next
 }
 
-// isPlaceholder tells [token] and [secret] from the keys in user[token]=… and [secret]=….
-func (s *scanner) isPlaceholder(k key) bool {
-	return k.start > 0 && PlaceholderLen(s.text[k.start-1:]) > 0 && s.at(k.end+1) != '='
-}
+// quotedKeyVerbs stand between a quoted key and its quoted value: "city" is "Leeds".
+var quotedKeyVerbs = []string{"' is '", "' was '", "' to '", "' equals '"}
 
-// isQuantity reports a token that is no secret: max_tokens, a parser's "Unexpected token" and Angular's InjectionToken.
-func (s *scanner) isQuantity(k key) bool {
-	if !s.follows(k.start, "token") {
-		return false
-	}
-	end := s.spanBack(k.start, joiner|blank, "")
-	word := s.wordBefore(end)
-	return s.precedes(end, "injection") || counts.has(word) && (k.plural || s.precedes(end, "design") || s.precedes(end, "expected") && s.at(k.start-1) == ' ')
-}
-
-// afterKey finds the value in whichever syntax follows a key.
-func (s *scanner) afterKey(k key) int {
+// adjacentValue finds the value in whichever syntax follows a key.
+func (s *scanner) adjacentValue(k key) int {
 	i := k.end
 	if s.at(i) == '/' {
 		return s.pathValue(k, i+1)
 	}
+	if value := s.anyLiteralEnd(i, quotedKeyVerbs); value > 0 && !k.isAmbiguous() {
+		return s.value(k, value-1, false)
+	}
 	if index := s.span(i+1, digit, ""); s.at(i) == '[' && s.at(index) == ']' {
 		i = index + 1
 	}
-	quoted := s.is(i, quote)
-	closed := i
+	quoted, closed := s.is(i, quote), i
 	for closed-i < 3 && (s.is(closed, quote) || oneOf(s.at(closed), "])*")) {
 		closed++
 	}
@@ -81,26 +141,34 @@ func (s *scanner) afterKey(k key) int {
 		return s.assigned(k, s.span(next+1, 0, "=>"), false)
 	case b == ':':
 		// "…/oauth/token: 401" and "/token:12:7" end a URL, and "token://" starts one.
-		endsPath := !quoted && s.at(s.spanBack(k.start, tokenChar, "")-1) == '/' && (s.at(next+1) == ' ' || s.is(next+1, digit))
+		endsPath := !quoted && s.endsPath(k) && (s.at(next+1) == ' ' || s.is(next+1, digit))
 		if endsPath || s.at(next+1) == ':' || s.follows(next, "://") {
 			return 0
 		}
 		return s.assigned(k, next+1, !quoted || s.at(next+1) == ' ' && s.is(next+2, letter))
 	case b == ',' && quoted:
 		return s.pairValue(k, s.skip(next+1, space))
-	case b == '(' && next == i && k.kind == numberKey && isCoordinates(s.text[next:s.span(next, digit, "(-.")]):
-		return s.value(k, next, false)
-	case b == '(' && s.is(next+1, quote) && next == i && (k.kind == passwordKey || k.kind.isPersonal() && k.kind >= numberKey && s.precedes(k.start, "set")):
-		return s.value(k, next+1, false)
-	}
-	if opening := s.spanBack(k.start, tokenChar, ":."); s.at(opening-1) == '<' {
+	case b == '(' && next == i && !k.isAmbiguous():
+		return s.argument(k, next)
+	case s.at(s.spanBack(k.start, tokenChar, ":.")-1) == '<':
 		return s.element(k, i)
-	}
-	if quoted && s.is(i-1, foreign) && s.is(i+1, wordChar) && !s.is(s.spanBack(k.start, wordChar, "")-1, quote) {
-		return s.value(k, i, false)
-	}
-	if closed == i && (next > i || s.is(i-1, foreign)) || s.at(i) == '+' && k.kind == schemeKey {
+	case quoted && s.is(i-1, foreign) && s.is(i+1, wordChar) && !s.is(s.spanBack(k.start, wordChar, "")-1, quote):
+		return s.value(k, i, false) // A script without spaces puts the quote against the key.
+	case closed == i && (next > i || s.is(i-1, foreign)) || s.at(i) == '+' && !k.isPersonal() && k.isAmbiguous():
 		return s.spoken(k, max(next, s.span(i, 0, "+")))
+	}
+	return 0
+}
+
+func (s *scanner) endsPath(k key) bool { return s.at(s.spanBack(k.start, tokenChar, "")-1) == '/' }
+
+// argument removes the key's value from the bracket at open, as in setCity("…") and LatLng(52.37, 4.89).
+func (s *scanner) argument(k key, open int) int {
+	switch {
+	case s.is(open+1, quote) && (k.isChosen || s.precedes(k.start, "set")):
+		return s.value(k, open+1, false)
+	case isCoordinates(s.text[open:s.span(open, digit, "(-.")]):
+		return s.value(k, open, false)
 	}
 	return 0
 }
@@ -109,8 +177,9 @@ func (s *scanner) afterKey(k key) int {
 func (s *scanner) pathValue(k key, start int) int {
 	end := s.span(start, tokenChar, "")
 	value := s.text[start:end]
-	if k.kind >= tokenKey && (looksLikePassword(value) && !isName(value) || s.precedes(k.end, "otp") && only(value, digit) && len(value) > 3) {
-		s.remove(start, end, Secret)
+	isCode := k.isChosen && only(value, digit) && len(value) > 3
+	if !k.isAmbiguous() && (isCode || looksLikePassword(value) && !isName(value)) {
+		s.remove(start, end, &k.Rule)
 	}
 	return 0
 }
@@ -118,11 +187,8 @@ func (s *scanner) pathValue(k key, start int) int {
 // assigned removes the value after the separator that ends at i.
 func (s *scanner) assigned(k key, i int, mayBeProse bool) int {
 	start := s.skip(i, blank)
-	if k.kind.isPersonal() && s.at(start) == '\n' {
-		return s.personalBlock(k, start)
-	}
-	if s.at(start) == '\n' || (s.at(start) == '|' || s.at(start) == '>') && s.at(start+1) == '\n' {
-		return s.block(k, start)
+	if newline := s.span(start, 0, "|>"); s.at(newline) == '\n' {
+		return s.block(k, newline, newline > start)
 	}
 	if start > i && s.at(i-1) == '=' && !s.is(k.end, blank) && s.startsPair(start) {
 		return 0 // An empty value, and the next key.
@@ -130,21 +196,33 @@ func (s *scanner) assigned(k key, i int, mayBeProse bool) int {
 	return s.value(k, start, mayBeProse || start > i && !s.is(k.end, quote))
 }
 
-// block removes a value that starts on the next line, as in YAML or indented JSON.
-func (s *scanner) block(k key, i int) int {
-	literal, end := s.at(i) != '\n', 0
-	for i = s.span(i, 0, "|>"); s.at(i) == '\n'; i = s.lineEnd(end) {
-		start := s.skip(i+1, blank)
-		switch {
-		case s.follows(start, "- "):
-			end = max(s.value(k, start+2, false), start)
-		case literal && start > i+1:
-			end = s.remove(start, s.lineEnd(start), k.kind.removedAs())
-		case end == 0 && !s.lineAt(start).isFrame && s.at(s.span(start, tokenChar, "")) != ':':
-			return s.value(k, start, true)
-		default:
-			return end
-		}
+// block removes a value that starts after the newline at i: one on a line of its own, or
+// the indented lines of YAML. A literal one was announced by | or >.
+func (s *scanner) block(k key, i int, isLiteral bool) int {
+	start := s.skip(i+1, blank)
+	isItem, isField := s.follows(start, "- "), s.startsField(s.span(start, quote, ""))
+	switch {
+	case start == len(s.text) || s.lineAt(start).isFrame:
+		return 0
+	case !isLiteral && !isItem && !isField:
+		return s.value(k, start, true)
+	case k.isAmbiguous() && k.extent != addressWords:
+		return 0
 	}
-	return end
+	keyStart := s.spanBack(k.start, tokenChar|quote, "")
+	indent, end := keyStart-s.spanBack(keyStart, blank, ""), i
+	for s.at(end) == '\n' {
+		next := s.skip(end+1, blank)
+		if next-end-1 <= indent && !s.follows(next, "- ") || s.follows(next, "at ") {
+			break
+		}
+		end = s.lineEnd(next)
+	}
+	if isItem {
+		start += len("- ")
+	}
+	if end <= start {
+		return 0
+	}
+	return s.remove(start, end, &k.Rule)
 }

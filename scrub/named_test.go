@@ -21,11 +21,11 @@ func TestNamedSecret(t *testing.T) {
 		`{"newPassword":"⟦two \"quoted\" words⟧","cvc":⟦829⟧,"n":1}`,
 		`"{\"api_key\":\"⟦abcd⟧\",\"n\":1}" and &quot;token&quot;:&quot;⟦abcd⟧&quot;`,
 		`password="⟦abcd⟧\" and the rest stays`,
-		`{"user":"demo","password":"⟦cut sho⟧`,
+		`{"plan":"demo","password":"⟦cut sho⟧`,
 		`passcodes=⟦1a,2b⟧ api_keys: ⟦["a","b"]⟧ cookies: ⟦{"a":"b"}⟧ done`,
 		"passwordConfirm=⟦a⟧ password2=⟦b⟧ SECRET_KEY_2025=⟦c⟧ DB_PASSWORD_EU=⟦hunter2⟧",
 		"ASP.NET_SessionId=⟦abcd⟧ Ocp-Apim-Subscription-Key: ⟦abcd⟧",
-		"password:\n  - ⟦abcd⟧\nuser: demo",
+		"password:\n  - ⟦abcd⟧\nplan: demo",
 		"Mot de passe : ⟦soleil⟧, ПАРОЛЬ=⟦abcd⟧ ｐｗｄ＝⟦ａｂ⟧",
 		"密码：⟦abc123⟧，请重试 パスワード「⟦さくら2024⟧」が違います",
 	)
@@ -34,7 +34,7 @@ func TestNamedSecret(t *testing.T) {
 func TestKeysThatOnlyHoldASecretWordStay(t *testing.T) {
 	keeps(t,
 		"max_tokens=1024, prompt_tokens: 1200, tokenizer: cl100k_base, token_type=bearer",
-		`{"password":null,"hasPassword":false,"author":"team","spinner":"dots","bypass":"cache"}`,
+		`{"password":null,"hasPassword":false,"authorized":"team","spinner":"dots","bypass":"cache"}`,
 		"mutation Login($password: String!) expected { token: string }",
 		"password === confirmPassword and token == null",
 	)

@@ -46,7 +46,7 @@ func (s *scanner) number(start, groupEnd int) int {
 		return groupEnd
 	}
 	end, digits := s.numberEnd(start, international)
-	if digits < minNumber {
+	if digits < minNumber || s.field == idTag {
 		return groupEnd
 	}
 	if s.isDebugNumber(start, end, digits) {
@@ -58,18 +58,7 @@ func (s *scanner) number(start, groupEnd int) int {
 	if s.at(start-1) == '+' && !s.is(start-2, alnum) {
 		start--
 	}
-	return s.remove(s.ibanStart(start), end, Number)
-}
-
-// ibanStart is the start of the check digits, if the number at i follows the likes of "NL91 ABNA", or else i.
-func (v *view) ibanStart(i int) int {
-	bankEnd := v.spanBack(i, blank, "")
-	bank := v.spanBack(bankEnd, upper, "")
-	check := v.spanBack(bank, blank, "") - 2
-	if bankEnd-bank == 4 && v.is(check, digit) && v.is(check+1, digit) && v.spanBack(check, upper, "") == check-2 {
-		return check
-	}
-	return i
+	return s.remove(start, end, numberRule)
 }
 
 // numberEnd reads groups of digits with single separators or a bracketed area code between them.

@@ -12,7 +12,7 @@ func TestNumber(t *testing.T) {
 		"Order ⟦8841207⟧ not found, unlike 884120",
 		"card ⟦4242 4242 4242 4242⟧, ⟦5500-1273-9046-8812⟧ or ⟦06.39.98.41.27⟧",
 		"call ⟦(312) 555-0187⟧ or ⟦+44 (0)20 7946 0958⟧ or ⟦030/555 0134⟧",
-		"Transfer to NL⟦91 ABNA 0417 1643 00⟧ bounced",
+		"Transfer to ⟦NL91 ABNA 0417 1643 00⟧ bounced",
 		"電話⟦０９０ー５５５０ー１８３４⟧です رقم ⟦٠٥٥٥٠١٧٣٤٢٩⟧ and ⟦555–0191⟧",
 		"/contacts/⟦%2B1%20415%20555%200168⟧/calls",
 		"epoch ⟦1718023456789⟧, ⟦10485760⟧ bytes",

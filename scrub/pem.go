@@ -9,7 +9,7 @@ func (s *scanner) pem(start, end int) int {
 		// The start of the block is missing. Its full lines go as tokens, but its last is short.
 		last := s.spanBack(end-len("end"), space, "-")
 		if first := s.spanBack(last, alnum, "+/="); first < last && s.is(first-1, newline) || first < start && !isWordy(s.text[first:last]) {
-			s.remove(first, last, Secret)
+			s.remove(first, last, pemRule)
 		}
 	}
 	if !s.precedes(end, "---begin") {
@@ -35,7 +35,7 @@ func (s *scanner) pem(start, end int) int {
 		}
 		bodyEnd = next
 	}
-	return s.remove(body, bodyEnd, Secret)
+	return s.remove(body, bodyEnd, pemRule)
 }
 
 var pemHeaders = words("proc-type dek-info version comment")

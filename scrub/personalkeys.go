@@ -1,11 +1,8 @@
 package scrub
 
-// personalKeys finds the keys whose values are personal data.
-var personalKeys = newKeyTable(personalKeyNames, nil)
-
-// personalKeyNames are written as secretKeyNames are.
-var personalKeyNames = map[keyKind]string{
-	personKey: `first name, last name, full name, given name, family name, middle name, maiden name, birth name, sur name, fore name,
+// The names of personal keys are written as those in keynames.go are.
+const (
+	personNames = `first name, last name, full name, given name, family name, middle name, maiden name, birth name, sur name, fore name,
 		nick name, legal name, real name, preferred name, christian name, married name, second name, other name, former name, known as,
 		^fname, ^lname, ^mname, first nm, last nm, name first, name last, name given, name family, name full, name middle, patronymic, middle initial,
 		person name, customer name, contact name, patient name, recipient name, sender name, receiver name, holder name, owner name,
@@ -28,22 +25,21 @@ var personalKeyNames = map[keyKind]string{
 		^ort, wohnort, geburtsort, ^stadt, ^ville, ^commune, lieu de naissance, ciudad, localidad, municipio, município, población, poblacion, ^colonia, barrio,
 		cidade, bairro, città, ^citta, ^comune, località, woonplaats, ^plaats, ^stad, postort, poststed, kaupunki, miasto, miejscowość, miejscowosc, město, ^mesto,
 		város, oraș, ^oras, şehir, sehir, ^ilçe, ^kota, thành phố, ^город, ^gorod, ^місто, πόλη, ^עיר, المدينة, ^शहर, 城市, 市区町村, ^도시,
-		city name, town name`,
-	userNameKey: `user name, login name, login id, logon name, screen name, user login, user handle, twitter handle, gamer tag, sam account name, user principal name, ^upn, ^uname,
+		city name, town name`
+	userNames = `user name, login name, login id, logon name, screen name, user login, user handle, twitter handle, gamer tag, sam account name, user principal name, ^upn, ^uname,
 		benutzername, nutzername, anmeldename, nom d'utilisateur, nom utilisateur, ^pseudo, nombre de usuario, nombre usuario, nome de usuário, nome de usuario,
 		nome usuario, nome de utilizador, nome utente, gebruikersnaam, användarnamn, brukernavn, brugernavn, käyttäjätunnus, nazwa użytkownika,
 		kullanıcı adı, kullanici adi, nama pengguna, tên đăng nhập, имя пользователя, ^логин, ^логін, اسم المستخدم, שם משתמש,
-		用户名, 用戶名, 使用者名稱, ユーザー名, ユーザ名, 사용자명, 사용자 이름, 아이디`,
-	displayNameKey: `display name`,
-	accountKey:     `^login, ^handle, ^user, ^nick, ^usuario, ^usuário, ^benutzer, ^utilisateur, ^identifiant, ^utente, ^gebruiker, ^пользователь, 账号, 帳號`,
-	nameKey: `^name, ^nom, ^nombre, ^nome, ^naam, ^namn, ^navn, ^nimi, ^nume, ^név, ^nama, ^ad, ^adı, ^tên, ^имя, ^ім'я, ^όνομα, ^שם, الاسم, ^اسم, ^نام, ^नाम, ^ชื่อ, ^名前, ^이름,
+		用户名, 用戶名, 使用者名稱, ユーザー名, ユーザ名, 사용자명, 사용자 이름, 아이디`
+	accountNames = `^login, ^handle, ^user, ^nick, ^usuario, ^usuário, ^benutzer, ^utilisateur, ^identifiant, ^utente, ^gebruiker, ^пользователь, 账号, 帳號`
+	nameNames    = `^name, ^nom, ^nombre, ^nome, ^naam, ^namn, ^navn, ^nimi, ^nume, ^név, ^nama, ^ad, ^adı, ^tên, ^имя, ^ім'я, ^όνομα, ^שם, الاسم, ^اسم, ^نام, ^नाम, ^ชื่อ, ^名前, ^이름,
 		^first, ^last, ^given, ^family, ^owner, ^author, ^customer, ^recipient, ^sender, ^patient, ^guest, ^passenger, ^contact, ^assignee, ^payee, ^payer,
-		^beneficiary, ^holder, ^employee, ^student, ^member, ^applicant, ^person, ^spouse, ^buyer, ^attendee, ^alias, ^cn, created by, updated by, signed by`,
-	addressKey: `address, addresses, ^addr, ^street, street name, address line, ^line1, ^line2, line 1, line 2, ship to, bill to, deliver to, residence, domicile, thoroughfare,
+		^beneficiary, ^holder, ^employee, ^student, ^member, ^applicant, ^person, ^spouse, ^buyer, ^attendee, ^alias, ^cn, created by, updated by, signed by`
+	streetNames = `^street, street name, address line, ^line1, ^line2, line 1, line 2, ship to, bill to, deliver to, residence, domicile, thoroughfare,
 		adresse, anschrift, straße, strasse, ^rue, ^voie, dirección, direccion, domicilio, ^calle, endereço, endereco, morada, logradouro, ^rua, indirizzo,
 		^adres, ^adresi, ^adresa, ^adress, gatuadress, straat, straatnaam, osoite, ulica, ^ulice, lakcím, ^utca, strada, sokak, mahalle, alamat, địa chỉ, dia chi,
-		^адрес, ^адреса, адрес доставки, улица, вулиця, διεύθυνση, כתובת, العنوان, آدرس, ^पता, ที่อยู่, 地址, 住址, 街道, 住所, 番地, 주소`,
-	numberKey: `phone, phone no, telephone, ^tel, ^fax, msisdn, whatsapp, landline, mobile number, mobile no, cell number, contact number, contact no, caller id,
+		^адрес, ^адреса, адрес доставки, улица, вулиця, διεύθυνση, כתובת, العنوان, آدرس, ^पता, ที่อยู่, 地址, 住址, 街道, 住所, 番地, 주소`
+	numberNames = `phone, phone no, telephone, ^tel, ^fax, msisdn, whatsapp, landline, mobile number, mobile no, cell number, contact number, contact no, caller id,
 		telefon, téléphone, teléfono, telefono, telefone, telefoon, telefonnummer, telefoonnummer, rufnummer, handynummer, mobilnummer, móvil, ^movil, celular, cellulare,
 		telemóvel, puhelin, puhelinnumero, numer telefonu, telepon, điện thoại, телефон, телефона, τηλέφωνο, טלפון, الهاتف, هاتف, الجوال, फ़ोन, फोन, โทรศัพท์,
 		电话, 電話, 手机, 手機, 手机号, 手机号码, 电话号码, 電話番号, 電話號碼, 携帯番号, 전화, 전화번호, 휴대폰, 연락처,
@@ -66,21 +62,18 @@ var personalKeyNames = map[keyKind]string{
 		paspoort, paspoortnummer, burgerservicenummer, personnummer, fødselsnummer, henkilötunnus, rodné číslo, kimlik, ^tckn,
 		паспорт, паспорта, ^инн, снилс, 身份证, 身份证号, 身份证号码, 身分證, 护照, 护照号, 护照号码, 旅券番号, マイナンバー, 주민등록번호, 여권번호,
 		latitude, longitude, ^lat, ^lng, ^lon, lat lng, lat lon, lat long, lng lat, breitengrad, längengrad, latitud, longitud, latitudine, longitudine,
-		широта, долгота, 纬度, 经度, 緯度, 経度, 위도, 경도`,
-	longNumberKey: `^mobile, ^vat, ^cell, ^mobil, ^handy, ^portable, ^gsm, ^tin, ^sin, ^pan, ^rfc, ^rg, ^cp, ^cap, ^licence, ^license, ^plate, ^индекс`,
-	positionKey:   `^long, ^position, ^location, ^coord, ^coordinate, ^geo, geolocation, geo point, ^gps, ^center, ^centre, ^origin, ^destination, ^ll`,
-	rejectedKey:   `rejected value, attempted value, invalid value, original value, input value, string value, provided value, offending value, _original`,
-	inputKey:      `^value, ^received, ^input`,
-	qualifier: `number, num, no, nr, code, value, text, raw, new, old, current, previous, primary, secondary, home, work, input, entered, provided,
+		широта, долгота, 纬度, 经度, 緯度, 経度, 위도, 경도`
+	shortNumberNames   = `^mobile, ^vat, ^cell, ^mobil, ^handy, ^portable, ^gsm, ^tin, ^sin, ^pan, ^rfc, ^rg, ^cp, ^cap, ^licence, ^license, ^plate, ^индекс`
+	positionNames      = `^long, ^position, ^location, ^coord, ^coordinate, ^geo, geolocation, geo point, ^gps, ^center, ^centre, ^origin, ^destination, ^ll`
+	rejectedNames      = `rejected value, attempted value, invalid value, original value, input value, string value, provided value, offending value, _original`
+	personalQualifiers = `number, num, no, nr, code, value, text, raw, new, old, current, previous, primary, secondary, home, work, input, entered, provided,
 		kana, kanji, local, latin, en, formatted, full, normalized, masked, e164, iso, deg, digits, of birth, at birth, region, state, province, district, billing, shipping, delivery,
 		cliente, client, usuario, titular, contacto, contato, paciente, patient, destinatario, destinataire, envio, envío, entrega, livraison, facturation,
-		facturacion, cobranca, spedizione, fatturazione, residenza, residencial, de, del, do, di, du, is, was, ist, est, es, は, 是, 为`,
-}
+		facturacion, cobranca, spedizione, fatturazione, residenza, residencial, de, del, do, di, du, is, was, ist, est, es, は, 是, 为`
+)
 
 var (
-	// machineAddressWords come before "address" where it is not a postal one.
-	machineAddressWords = words("ip ipv4 ipv6 mac remote local server host bind listen memory contract web base proxy socket network peer url fault virtual email mail")
-	// machineWords come before "name" or "handle" where it is not a person's.
+	// machineWords come before "name" where it is not a person's.
 	machineWords = words(`server host network
 		file class operation event queue component module package function method type field column table tag route page step job task product item plan
 		project app application service model schema database db collection bucket index key attribute property prop variable param parameter error
@@ -88,26 +81,10 @@ var (
 		company organization org team workspace repo branch domain folder directory sheet screen view layer plugin extension chunk bundle script asset
 		region zone timezone time currency country language locale metric span transaction test suite window timer element node process thread
 		resource provider carrier course report form tab menu section widget display short long rule policy constraint query mutation cache cookie header`)
-	// personWords near a bare "name" show that it is a person's.
-	personWords = words(`user customer contact profile author owner patient member person employee student recipient guest passenger
-		billing shipping email phone age dob birthday surname avatar`)
-	// thingWords near a bare "name" show that it is an error's, a route's, a package's or a product's.
-	thingWords = words("sku price version stack params fullpath component dependencies quantity qty")
 	// validatorWords near a bare "value" show that it is what a validator refused.
 	validatorWords = words("path loc param property constraints label msg expected options _errors validator validation validatorkey")
-	// interfaceWords name the pages and components of an app, which a bare "name" may hold as well as a person's.
-	interfaceWords = words(`admin alert analytics app avatar badge banner basic billing box card chart contact details dialog drawer edit editor enterprise feed footer
-		free gallery grid help icon image inbox invoice invoices label landing layout link logout menu modal nav overview page panel payment picker premium preview pro
-		product products register report reports root row screen select shipping shop sidebar signin signup standard starter step summary tab table toast tooltip
-		upload welcome widget wizard edge opera android windows linux mac ios electron`)
+	// nameParts are the members of a name that is an object.
+	nameParts = words("first last given family full middle title prefix")
 	// nameParticles are the lower-case words within names and addresses.
 	nameParticles = words("van von der den de del della di da das do dos du des la le las los el al bin ibn ter ten am an im zu y e upon sur rue")
-	// complaintWords are what a validator says of a field.
-	complaintWords = words(`required invalid missing must should cannot can't not too taken exists already blank empty valid please expected unknown unavailable
-		mandatory incorrect wrong malformed unsupported failed error mismatch only needs requires duplicate unique minlength maxlength pattern format
-		erforderlich ungültig ungültige ungültiger pflichtfeld fehlt muss darf bitte obligatoire requis requise invalide doit veuillez obligatorio obligatoria
-		requerido requerida inválido inválida debe obrigatório obrigatória deve obbligatorio obbligatoria verplicht ongeldig wymagane обязательно обязательное неверный`)
-	// typeNames stand in a message where a value's type is named in its place.
-	typeNames = words(`array bigint symbol date integer int float double decimal str bool map set promise text void never any unknown infinity
-		invalid n a na tbd`)
 )

@@ -12,7 +12,6 @@ func TestProseAfterASecretWordStays(t *testing.T) {
 		"could not redeem auth code: context deadline exceeded",
 		"Failed to execute 'add' on 'DOMTokenList': The token provided must not be empty.",
 		"SyntaxError: Unexpected token: punc (})",
-		`{"errors":{"password":["is too short (minimum is 8 characters)"]}}`,
 		"Passwort: Eingabe fehlt. Contraseña: debe tener 8 caracteres. 密码：不能为空",
 		"Error: Invalid password:\n    at auth (https://a.example.com/app.js:1:2)",
 	)

@@ -103,7 +103,7 @@ func (s *scanner) prefixedKey(start, i int, p prefix) bool {
 	if p.text != "secret_" {
 		start = i
 	}
-	s.tokensFrom = s.remove(start, end, Token)
+	s.tokensFrom = s.remove(start, end, providerKeyRule)
 	return true
 }
 

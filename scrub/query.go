@@ -51,14 +51,14 @@ func (s *scanner) removeQuery(i int) int {
 		return start + n
 	}
 	if line := s.lineAt(i); line.file.holds(i, start) && s.at(line.file.end) != ')' && line.file.end < line.end {
-		return s.remove(start, line.file.end, Query)
+		return s.remove(start, line.file.end, queryRule)
 	}
 	end := s.spacedPairEnd(s.bareEnd(start, s.percentDepth(i), true), s.percentDepth(i), true)
 	position, ext := max(s.positionAt(end), start), extension(s.pathBefore(i))
 	if scriptExtensions.has(ext) || strings.Count(s.text[position:end], ":") == 2 && end-position <= len(":1234:123456") && !s.isClock(position) {
 		end = position
 	}
-	return s.remove(start, end, Query)
+	return s.remove(start, end, queryRule)
 }
 
 // isClock reports whether the colon at i is the first of a time such as 09:26:53.

@@ -36,7 +36,7 @@ func (s *scanner) matchSteps(w *wording, i int) (removedTo int, matched bool) {
 			s.inDiff = true
 		case tokenSlot:
 			if !w.mayQuoteCode || classesOf(s.text[i:end])&lower != 0 {
-				removedTo = s.remove(i, end, Token)
+				removedTo = s.remove(i, end, linkTokenRule)
 			}
 		default:
 			removedTo = max(removedTo, s.removeData(i, end, w.mayQuoteCode))
@@ -181,7 +181,7 @@ func (s *scanner) removeData(start, end int, mayBeCode bool) int {
 	if s.at(start) == '{' && s.at(end-1) == '}' && isShort(start, end) && s.removeMembers(start, end) {
 		return end
 	}
-	return s.removePersonal(start, end)
+	return s.removeValue(start, end, wordingRule)
 }
 
 // isHarmless reports whether quoted data tells nothing about a person.

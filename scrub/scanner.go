@@ -9,10 +9,12 @@ import (
 // places where its kind of thing can start, and calls remove for what it finds.
 type scanner struct {
 	view
-	field Field
-	keys  *keyTable
-	known *Known // or nil
-	spans []span
+	*Scrubber
+	// source is the text that the view shows.
+	source string
+	field  Field
+	known  *Known // or nil
+	spans  []span
 
 	// numbersFrom, tokensFrom and knownFrom are how far those rules have already read.
 	numbersFrom, tokensFrom, knownFrom int
@@ -32,14 +34,14 @@ type scanner struct {
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
-func newScanner(field Field, keys *keyTable, known *Known) *scanner {
+func newScanner(scrubber *Scrubber, field Field, known *Known) *scanner {
 	s := scanners.Get().(*scanner)
-	s.field, s.keys, s.known = field, keys, known
+	s.Scrubber, s.field, s.known = scrubber, field, known
 	return s
 }
 
 func (s *scanner) release() {
-	s.text, s.known = "", nil
+	s.text, s.source, s.known = "", "", nil
 	if cap(s.bytes) <= 4*minReadLimit {
 		scanners.Put(s)
 	}
@@ -73,8 +75,12 @@ func (s *scanner) scrub(text string, partial bool) string {
 		text, ended = s.routePath(text)
 		partial = partial && !ended
 	}
+	s.source = text
 	s.load(text, present)
 	s.scan()
+	if s.patterns != nil {
+		s.ownPatterns()
+	}
 
 	end := len(s.text)
 	if partial {
@@ -112,6 +118,9 @@ func (s *scanner) scan() {
 			end := s.skip(i, foreign)
 			if s.known != nil {
 				s.knownValues(i, end, foreign)
+			}
+			if s.field.isText() && s.isCapital(i) {
+				s.fullName(i)
 			}
 			if end < len(text) {
 				end = s.namedValue(i, end)
@@ -168,12 +177,15 @@ func (s *scanner) scanWord(start, end int, present class) int {
 			s.tokens(start, end, present)
 		}
 	}
-	if s.field.removesNumbers() {
+	if s.field.isText() {
 		if after == ':' && s.is(end-1, hexDigit) {
 			s.ipv6(max(s.skipBack(end, alnum), start))
 		}
 		if present&digit != 0 {
+			s.iban(start)
 			s.numbers(start, end)
+		} else if classes[s.text[start]]&upper != 0 && (after == ' ' || after == '\'' || classes[after]&foreign != 0) {
+			s.fullName(start)
 		}
 	}
 	if s.known != nil {
@@ -200,7 +212,7 @@ func (s *scanner) tokens(start, end int, present class) {
 	case end-start >= uuidLen/2 && s.text[start+8] == '-':
 		s.cutUUID(start, end)
 	}
-	if s.field.removesNumbers() && oneOf(s.at(start-1), "/#") {
+	if s.field.isText() && oneOf(s.at(start-1), "/#") {
 		s.linkToken(start, end)
 	}
 }
@@ -214,10 +226,12 @@ func (s *scanner) scanPunctuation(i int) int {
 		return s.query(i)
 	case '#':
 		return s.fragment(i)
+	case '=':
+		return s.columnValue(i)
 	case '~':
 		s.tildeHome(i)
 	case ':':
-		if s.at(i+1) == ':' && s.field.removesNumbers() && !s.is(i-1, alnum) {
+		if s.at(i+1) == ':' && s.field.isText() && !s.is(i-1, alnum) {
 			s.ipv6(i)
 		}
 		return s.dataURL(i)
@@ -226,6 +240,9 @@ func (s *scanner) scanPunctuation(i int) int {
 			return s.userinfo(i + 2)
 		}
 		s.homeDirectory(i)
+		if s.text[i] == '/' {
+			s.pathSegment(i)
+		}
 	}
 	return 0
 }

@@ -11,7 +11,10 @@
 // Time is linear in the text, and clean text is returned without an allocation.
 package scrub
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Field says what a text is, and so which rules apply to it.
 type Field int
@@ -31,30 +34,50 @@ const (
 	RequestID
 	// AppVersion is a Label in which long tokens stay too, such as git hashes.
 	AppVersion
+
+	// idTag is the value of one of Options.KeepTags: a Message in which numbers and UUIDs stay.
+	idTag Field = -1
 )
 
-func (f Field) isMultiline() bool     { return f <= Stack }
-func (f Field) removesNumbers() bool  { return f <= Route }
-func (f Field) keepsLongTokens() bool { return f > Label }
+func (f Field) isMultiline() bool     { return f == Message || f == Stack || f == idTag }
+func (f Field) isText() bool          { return f.isMultiline() || f == Route }
+func (f Field) keepsLongTokens() bool { return f == RequestID || f == AppVersion }
 
 // Options configure a Scrubber. The zero value applies every built-in rule.
 type Options struct {
 	// Keys are more key names whose values are secret. Case and separators do not
 	// matter: "member_no" also covers "memberNo" and "X-Member-No".
 	Keys []string
+	// Patterns are regular expressions whose matches are secret, in every field.
+	Patterns []*regexp.Regexp
+	// KeepTags are the keys whose numbers and UUIDs CleanTag leaves, whatever their case and
+	// separators. They still lose secrets and e-mail addresses.
+	KeepTags []string
 	// OnRemove, if set, is called for each removal, on the goroutine that called Clean.
 	OnRemove func(Kind)
+	// Explain, if set, is called in the same way with the rule behind each removal.
+	Explain func(Removal)
 }
 
 // Scrubber cleans text. It is safe for concurrent use.
 type Scrubber struct {
-	keys     *keyTable
+	ownKeys  *keyTable // or nil
+	patterns []*regexp.Regexp
+	keepTags []string
 	onRemove func(Kind)
+	explain  func(Removal)
 }
 
 // New returns a Scrubber. Make one and reuse it.
 func New(options Options) *Scrubber {
-	return &Scrubber{keys: newKeyTable(secretKeyNames, options.Keys), onRemove: options.OnRemove}
+	s := &Scrubber{ownKeys: newOwnKeyTable(options.Keys), onRemove: options.OnRemove, explain: options.Explain}
+	s.patterns = append(s.patterns, options.Patterns...)
+	for _, key := range options.KeepTags {
+		if name := tagName(strings.TrimSpace(key)); name != "" {
+			s.keepTags = append(s.keepTags, name)
+		}
+	}
+	return s
 }
 
 // maxRounds bounds how often a changed text is scrubbed again. A text that still changes then is dropped.
@@ -71,10 +94,10 @@ func (s *Scrubber) Clean(field Field, text string, maxChars int) string {
 
 // CleanKnown is like Clean, and also removes the known values of one person, which may be nil.
 func (s *Scrubber) CleanKnown(field Field, text string, maxChars int, known *Known) string {
-	if field != Route && known == nil && isPlainWord(text) {
+	if field != Route && known == nil && s.patterns == nil && isPlainWord(text) {
 		return cut(text, maxChars)
 	}
-	scan := newScanner(field, s.keys, known)
+	scan := newScanner(s, field, known)
 	defer scan.release()
 
 	cleaned := scan.scrubHead(text, maxChars)
@@ -86,6 +109,9 @@ func (s *Scrubber) CleanKnown(field Field, text string, maxChars int, known *Kno
 	// A cut or a removal can change the meaning of the text beside it; for example, half a
 	// date is a number. So a changed text is scrubbed again until it stays the same.
 	for range maxRounds {
+		if s.explain != nil {
+			scan.explainSpans()
+		}
 		cleaned = cut(cleaned, maxChars)
 		if cleaned == text {
 			return text

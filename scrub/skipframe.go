@@ -64,7 +64,7 @@ func (s *scanner) skipFrame(start int) int {
 	}
 	s.remember(url, urlEnd)
 	if urlEnd > query {
-		s.remove(query, urlEnd, Query)
+		s.remove(query, urlEnd, queryRule)
 	}
 	return end
 }
@@ -182,6 +182,6 @@ func (s *scanner) replay(seen script, start int) bool {
 	if query.kind != Query || query.start <= seen.start || query.end != seen.end {
 		return false
 	}
-	s.remove(query.start+start-seen.start, query.end+start-seen.start, Query)
+	s.remove(query.start+start-seen.start, query.end+start-seen.start, queryRule)
 	return true
 }

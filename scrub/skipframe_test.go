@@ -25,7 +25,7 @@ func TestTheShortcutsForFramesChangeNoResult(t *testing.T) {
 			position := pick(":1:2 :8:1405421 :1:4155550191 :7")
 			stack.WriteString([]string{"    at " + function + " (" + url + position + ")", function + "@" + url + position, "at async " + url + position, "at " + function + " (<anonymous>)"}[random.IntN(4)] + "\n")
 		}
-		quick := scanner{field: Stack, keys: secretKeys, known: NewKnown(pick("Kowalska -"))}
+		quick := scanner{field: Stack, Scrubber: New(Options{}), known: NewKnown(pick("Kowalska -"))}
 		thorough := quick
 		thorough.readAll = true
 		if got, want := quick.scrubWhole(stack.String()), thorough.scrubWhole(stack.String()); got != want {
@@ -33,5 +33,3 @@ func TestTheShortcutsForFramesChangeNoResult(t *testing.T) {
 		}
 	}
 }
-
-var secretKeys = newKeyTable(secretKeyNames, nil)

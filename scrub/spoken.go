@@ -2,66 +2,54 @@ package scrub
 
 import "strings"
 
-// spoken removes a value that follows its name with only a space between them, as in
-// "Bearer abc123", "--password hunter" and "PIN 4821 is wrong".
+// spoken removes a value that follows its key with only a space between them, as in
+// "Bearer abc123", "--password hunter" and "postcode LS17 8RW".
 func (s *scanner) spoken(k key, start int) int {
-	if k.kind.isPersonal() && start < len(s.text) {
-		return s.spokenPersonal(k, start)
+	if s.follows(start, "like ") && s.is(start+len("like "), quote) { // SQL
+		start += len("like ")
 	}
-	if start >= len(s.text) || k.kind <= weakKey || s.startsPair(start) && k.kind != cookieKey && s.is(s.span(start, tokenChar, "")+1, alnum|quote) {
+	isOption := s.follows(s.spanBack(k.start, tokenChar, ""), "--")
+	isStated := s.precedes(k.end, " is") || s.precedes(k.end, " was")
+	switch inner := s.span(start, quote, ""); {
+	case start >= len(s.text) || s.endsPath(k) && !s.is(k.start, upper): // POST /token 1500ms
 		return 0
-	}
-	if s.precedes(s.spanBack(k.start, alnum, ""), "--") || s.follows(s.spanBack(k.start, tokenChar, ""), "--") {
-		if s.at(start) == '-' {
+	case k.extent == cookieList && s.startsCookie(inner):
+		return s.cookies(k, inner)
+	case k.extent == cookieList && !isOption || s.startsPair(start) && s.is(s.span(start, tokenChar, "")+1, alnum|quote):
+		return 0
+	case isOption && s.at(start) != '-', isStated && (k.isNeverProse || k.extent == nameWords && s.is(start, upper|quote)):
+		return s.value(k, start, true)
+	case inner > start:
+		// A parser quotes its tokens, and a compiler its names.
+		isSyntax := s.follows(k.start, "token") && !isSpokenToken(s.text[inner:s.span(inner, tokenChar|foreign, "")]) && !s.is(k.start-1, tokenChar)
+		if isSyntax || k.fitsSpoken == nil && !k.isChosen {
 			return 0
 		}
-		return s.value(k, start, true)
-	}
-	if k.kind == cookieKey {
-		if inner := s.span(start, quote, ""); s.startsCookie(inner) {
-			return s.cookies(inner)
-		}
+		return s.value(k, start, false)
+	case k.fitsSpoken == nil:
 		return 0
-	}
-	if s.at(s.spanBack(k.start, tokenChar, "")-1) == '/' && k.kind != schemeKey { // POST /token 1500ms
+	case k.isPersonal():
+		if end := s.wordsEnd(k, start); end > start && !s.startsField(start) && !s.isKey(end) && (k.fitsSpoken(s.text[start:end]) || k.isChosen && s.isSubject(end)) {
+			return s.value(k, start, true)
+		}
 		return 0
 	}
 	if end := s.afterRemark(k, start); end > 0 {
 		return end
 	}
-	if s.is(start, quote) {
-		first := s.text[start+1 : s.span(start+1, tokenChar|foreign, "")]
-		isWord := isWordy(first) && classesOf(first)&digit == 0
-		if first == "" || isWord && (k.kind != passwordKey || s.follows(k.start, "secret")) || k.kind != passwordKey && len(first) < 5 {
-			return 0
-		}
-		return s.value(k, start, false)
-	}
-	if !s.is(start, alnum) {
+	end := s.span(start, tokenChar, "!#$%*+/=@^~")
+	word := s.text[start:end]
+	isOtherThing := s.dateEnd(start) > 0 || s.continues(end) && classesOf(word)&letter == 0 || s.follows(end, ":/")
+	if !s.is(start, alnum) || isOtherThing || !k.fitsSpoken(word) {
 		return 0
 	}
-	word := s.text[start:s.span(start, tokenChar, "!#$%*+/=@^~")]
-	present := classesOf(word)
-	switch {
-	case s.dateEnd(start) > 0 || s.continues(start+len(word)) && present&letter == 0 || s.at(start+len(word)) == ':' && s.at(start+len(word)+1) == '/':
-		return 0
-	case only(word, digit):
-		if k.kind == schemeKey && !s.follows(k.start, "bearer") || len(word) < 4 && (len(word) != 3 || !s.follows(k.start, "cv")) {
-			return 0
-		}
-	case s.follows(k.start, "bearer"):
-		if present&digit == 0 && (len(word) < 4 || proseWords.has(word) || nonValues.has(word) || isWordy(word) && (s.at(k.start) == 'b' || s.is(start+len(word)+1, letter) && s.at(start+len(word)) == ' ')) {
-			return 0
-		}
-	case len(word) < 6 || k.kind == schemeKey && len(word) < 8 || technicalTerms.has(word) || strings.Contains(word, "/") && isWordy(word):
-		return 0
-	case present&digit == 0 || k.kind != passwordKey:
-		if isName(word) && !s.is(start+len(word)-1, digit) || !present.isMixedCase() && present&digit == 0 {
-			return 0
-		}
-	}
-	return s.remove(start, s.valueEnd(start, s.percentDepth(start-1)), Secret)
+	return s.remove(start, s.valueEnd(start, s.percentDepth(start-1)), &k.Rule)
 }
+
+// subjectVerbs say of a user name that it is taken or unknown.
+var subjectVerbs = []string{" is ", " already ", " not found", " does not ", " has "}
+
+func (s *scanner) isSubject(end int) bool { return s.anyLiteralEnd(end, subjectVerbs) > 0 }
 
 // afterRemark removes what looks like a password a few words after its name, as in
 // "password for admin: hunter2" and "token expired (a8Kd92Ls)".
@@ -73,20 +61,22 @@ func (s *scanner) afterRemark(k key, start int) int {
 	}
 	remark := strings.TrimSpace(s.text[start:mark])
 	isSeparator := oneOf(s.at(mark), ":(") || remark == "" && oneOf(s.at(mark), "-|") && s.at(mark+1) == ' '
-	if k.kind < tokenKey || !isSeparator || strings.Count(remark, " ") > 3 {
+	if k.isAmbiguous() || !isSeparator || strings.Count(remark, " ") > 3 {
 		return 0
 	}
 	from := s.span(mark+1, blank|quote, "")
 	end := s.span(from, tokenChar, "!#$%*+@^~")
 	value := s.text[from:end]
-	isAboutPassword := k.kind == passwordKey && (!strings.Contains(remark, " ") || s.follows(start, "for "))
-	if !looksLikePassword(value) || classesOf(value)&lower == 0 || oneOf(s.at(end), ":=./") && s.is(end+1, alnum) || strings.HasSuffix(value, "Error") ||
-		s.is(from, digit) && s.skip(s.skip(from, digit), lower) == end || isName(value) && !isAboutPassword {
+	isAboutPassword := k.isChosen && (!strings.Contains(remark, " ") || s.follows(start, "for "))
+	goesOn := oneOf(s.at(end), ":=./") && s.is(end+1, alnum)
+	isDetail := classesOf(value)&lower == 0 || isErrorName(value) || isQuantity(value) || isName(value) && !isAboutPassword
+	if !looksLikePassword(value) || goesOn || isDetail {
 		return 0
 	}
-	return s.remove(from, end, Secret)
+	return s.remove(from, end, &k.Rule)
 }
 
-// technicalTerms mix letters and digits, and follow a secret word without being its value.
-var technicalTerms = words(`base64 base64url base32 base58 sha256 sha-256 sha512 sha-512 oauth2 argon2 argon2id pbkdf2 ed25519
-	secp256k1 rsa-2048 rsa2048 aes-256 aes256 pkcs12 erc-20 erc721 erc-721 4-digit 6-digit 8-digit uint8array`)
+// isQuantity reports a number with its unit, such as 5000ms.
+func isQuantity(value string) bool {
+	return value != "" && classes[value[0]]&digit != 0 && units.has(strings.TrimLeft(value, "0123456789"))
+}

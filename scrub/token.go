@@ -24,14 +24,15 @@ func (s *scanner) longToken(start, end int, present class) {
 		if rest := len(run) - uuidLen; rest < minTokenPiece || isSlug(run[:id]) && isSlug(run[id+uuidLen:]) {
 			start, end = start+id, start+id+uuidLen
 		}
-		if s.inHost(start, end) || s.inFileName(start, end) {
+		if s.field == idTag && end-start == uuidLen || s.inHost(start, end) || s.inFileName(start, end) {
 			s.numbersFrom = max(s.numbersFrom, end)
 			return
 		}
-		s.remove(start, end, Token)
+		s.remove(start, end, uuidRule)
 		return
 	}
-	if present&letter == 0 || isWordy(run) || s.inFileName(start, end) {
+	isBareUUID := s.field == idTag && len(run) == uuidLen-len("----") && only(run, hexDigit)
+	if present&letter == 0 || isBareUUID || isWordy(run) || s.inFileName(start, end) {
 		return
 	}
 	from, to := start, end
@@ -46,7 +47,7 @@ func (s *scanner) longToken(start, end int, present class) {
 	if to-from < minToken || !isRandom(token) || s.inHost(start, end) || s.inFunction(start, end) && isSymbolName(token) {
 		return
 	}
-	s.remove(from, to, Token)
+	s.remove(from, to, longTokenRule)
 }
 
 func isSlug(text string) bool { return classesOf(text)&alnum == 0 || isWordy(text) }
@@ -125,8 +126,8 @@ func (s *scanner) cutUUID(start, end int) {
 	var whole [uuidLen]byte
 	copy(whole[:], zero)
 	copy(whole[:], s.text[start:end])
-	if uuidIndex(string(whole[:])) == 0 && classesOf(s.text[start:end])&letter != 0 && !s.inFileName(start, end) && !s.inHost(start, end) {
-		s.remove(start, end, Token)
+	if s.field != idTag && uuidIndex(string(whole[:])) == 0 && classesOf(s.text[start:end])&letter != 0 && !s.inFileName(start, end) && !s.inHost(start, end) {
+		s.remove(start, end, uuidRule)
 	}
 }
 

@@ -22,7 +22,7 @@ func (v *view) unescape() (again bool) {
 				d += escapedOnce
 			}
 		case '\\':
-			inWindowsPath = inWindowsPath || v.isDrive(n) || v.precedes(n, "users")
+			inWindowsPath = inWindowsPath || v.isDrive(n) || v.precedes(n, "users") || v.precedes(n, "profiles")
 			if r, size = v.backslashEscape(i, inWindowsPath); r != '\n' && r != '\t' {
 				d += escapedOnce
 			}

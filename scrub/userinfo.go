@@ -5,7 +5,7 @@ import "strings"
 // userinfo removes the user and password from the authority at start, and returns where the scan goes on.
 func (s *scanner) userinfo(start int) int {
 	if end := s.userinfoEnd(start); end > start {
-		return s.span(s.remove(start, end, Secret), 0, "@")
+		return s.span(s.remove(start, end, userinfoRule), 0, "@")
 	}
 	return 0
 }
@@ -15,7 +15,7 @@ func (s *scanner) curlUser(start, end int) {
 	if option := s.text[start:end]; option == "-u" || option == "--user" {
 		user := s.span(end+1, quote, "")
 		if colon := s.span(user, tokenChar, ".@"); s.at(colon) == ':' && s.at(colon+1) != '/' {
-			s.remove(user, s.bareEnd(colon, s.percentDepth(start), false), Secret)
+			s.remove(user, s.bareEnd(colon, s.percentDepth(start), false), userinfoRule)
 		}
 	}
 }

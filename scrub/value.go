@@ -2,143 +2,192 @@ package scrub
 
 import "strings"
 
-// value removes the value of k at start, and returns where the scan goes on, or 0.
+// These methods decide whether the value of a key goes. Each returns where the scan goes on, or 0.
+
+// value removes the value of k at start. Where the syntax allows a sentence in its place, it may be prose.
 func (s *scanner) value(k key, start int, mayBeProse bool) int {
 	if start >= len(s.text) {
 		return 0
 	}
-	if k.kind.isPersonal() {
-		return s.personalValue(k, start, mayBeProse)
-	}
-	// An SDK, which may not know this key, may have replaced only the start of its value.
-	if PlaceholderLen(s.text[start:]) > 0 && !s.follows(start, placeholders[Secret]) && k.kind >= tokenKey && k.kind != cookieKey {
-		return s.remove(start, s.restOfValue(k, start, s.valueEnd(start, s.percentDepth(start-1))), Secret)
-	}
-	if n := PlaceholderLen(s.text[start:]); n > 0 && !s.is(start+n, alnum) && k.kind != cookieKey {
-		return start + n
-	}
-	if typed := s.span(start, letter, ""); typed > start && s.at(typed) == '(' && s.is(typed+1, quote) {
-		start = typed + 1 // Some("…")
-	} else if typed == start+1 && s.is(typed, quote) && oneOf(s.text[start], "bu") {
-		start = typed // b'…'
-	}
+	open := s.afterTypeName(start)
+	isAreaCode := k.extent == numberGroups && s.at(open) == '(' && s.at(s.span(open+1, digit, "+")) == ')'
 	switch {
-	case s.is(start, quote):
-		end := s.quotedEnd(start)
-		if isShort(start, end) && (!s.isSecret(k, start+1, end) || s.isComplaint(start+1)) {
+	case s.is(open, quote):
+		if s.closesOuterString(open) {
 			return 0
 		}
-		return s.remove(start+1, end, Secret)
-	case oneOf(s.text[start], "[{("):
-		return s.collection(k, start, mayBeProse)
-	case k.kind == authorizationKey:
-		if end := s.credentials(start); end > 0 {
+		return s.quotedValue(k, open+1, s.quotedEnd(open))
+	case oneOf(s.at(open), "[{(") && PlaceholderLen(s.text[open:]) == 0 && !isAreaCode:
+		if end := s.collection(k, start, open, mayBeProse); end > 0 || open == start || k.isPersonal() {
 			return end
 		}
-	case k.kind == cookieKey && s.startsCookie(start):
-		return s.cookies(start)
 	}
-	end := s.valueEnd(start, s.percentDepth(s.skipBack(start, blank)-1))
-	isEmpty := oneOf(s.text[start], "&,;") && (s.endsBare(start, false) || s.is(start+1, space))
-	if isShort(start, end) && (isEmpty || !s.isSecret(k, start, end) || mayBeProse && s.isProse(k, start, end)) {
-		return 0
-	}
-	return s.remove(start, s.restOfValue(k, start, end), Secret)
+	return s.unquotedValue(k, start, mayBeProse && !k.isNeverProse)
 }
 
 // isShort reports whether a value may stay. The scan goes on inside a value that
 // stays, so long ones, full of keys, would make it quadratic.
 func isShort(start, end int) bool { return end-start <= lookAround }
 
-// valueEnd is bareEnd, but stops before the position of a frame.
-func (s *scanner) valueEnd(start int, level depth) int {
-	end := s.bareEnd(start, level, false)
-	if position := s.positionAt(end); position < end && position > start && s.lineAt(start).file.end == position {
-		return position
+// quotedValue removes a value whose ends are marked, by quotes or by tags. What it says does not matter.
+func (s *scanner) quotedValue(k key, start, end int) int {
+	if start >= end || s.isCodeValue(k, start, end) {
+		return 0
 	}
-	return end
+	return s.removeValue(start, end, &k.Rule)
 }
 
-// isSecret reports whether a value has to go. One that is missing, masked or a template does not.
-func (s *scanner) isSecret(k key, start, end int) bool {
+// isCodeValue reports whether the key is ambiguous, and its value has the shape of code or names a field.
+func (s *scanner) isCodeValue(k key, start, end int) bool {
+	if !k.isAmbiguous() || !isShort(start, end) {
+		return false
+	}
 	value := s.text[start:end]
-	if scheme, rest, spaced := strings.Cut(value, " "); spaced && authSchemes.has(scheme) {
-		value = rest
+	return k.isCode(value) || s.isFieldName(start, end) || s.isNameAttribute(k) && only(value, lower|digit|joiner) && !isGivenName(s.wordAt(start))
+}
+
+// isFieldName reports whether a text is itself a key, as in name="city" and {"name":"Authorization"}.
+func (s *scanner) isFieldName(start, end int) bool {
+	if !only(s.text[start:end], tokenChar) {
+		return false
+	}
+	return s.is(start, lower) && s.isKey(end) || end-start > len("Salt") && s.keyIn(secretKeys, end).keyKind != nil
+}
+
+// isNameAttribute reports whether a key is the attribute in the likes of <input name="coupon">.
+func (s *scanner) isNameAttribute(k key) bool {
+	before := s.text[max(k.start-lookAround, 0):k.start]
+	return s.follows(k.start-1, " name=") && strings.LastIndexByte(before, '<') > strings.LastIndexByte(before, '>')
+}
+
+// closesOuterString reports whether the quote at i ends a string that holds the key, as in {"message":"Bad token:","code":1}.
+func (s *scanner) closesOuterString(i int) bool {
+	if !oneOf(s.at(i+1), ",}]) \n") {
+		return false
+	}
+	for at := i - 1; at >= max(i-lookAround, 0) && s.text[at] != '\n'; at-- {
+		if s.text[at] == s.text[i] && s.depth(at) == s.depth(i) {
+			// The nearest quote decides. One that closes a key or a value has a separator after it.
+			return s.is(at+1, wordChar) && !s.is(at-1, wordChar)
+		}
+	}
+	return false
+}
+
+// afterTypeName skips what a language prints before a value: Some("…"), Address{…}, u'…' or string(5) "…".
+func (s *scanner) afterTypeName(start int) int {
+	end := s.span(s.span(max(start, s.literalEnd(start, "new ")), 0, "&"), letter, ".")
+	if size := s.span(end+1, digit, ""); s.follows(start, "string(") && s.follows(size, ") ") {
+		return size + len(") ")
 	}
 	switch {
-	case classesOf(value)&wordChar == 0:
-		return len(value) > 3 && strings.Trim(value, "*.\x02\x03 ") != "" || k.kind == passwordKey && strings.ContainsAny(value, "!#$%@^")
-	case nonValues.has(strings.Trim(value, "<>[]")) || value == "[object Object]" || s.isTemplate(end-len(value), end):
-		return false
-	case k.kind == innerKey:
-		return looksLikePassword(value) && s.dateEnd(start) == 0
-	case k.kind == weakKey || k.kind == schemeKey:
-		return len(value) >= 6 && !oneOf(value[0], "{[") && (!isWordy(value) || classesOf(value)&digit != 0 || strings.Contains(value, ":")) &&
-			!strings.Contains(value, " ") && s.dateEnd(start) == 0
-	case k.kind == tokenKey && k.plural:
-		return !only(value, digit) || !s.follows(k.start, "token")
+	case end == start:
+	case s.at(end) == '(' && s.is(end+1, quote):
+		return end + 1
+	case oneOf(s.at(end), "{(["), end == start+1 && s.is(end, quote) && oneOf(s.text[start], "buN"):
+		return end
+	case s.follows(end, " {") && s.is(start, upper):
+		return end + 1
 	}
-	return true
+	return start
 }
 
-// isTemplate reports a slot that was never filled: <token> or ${apiKey}.
-func (s *scanner) isTemplate(start, end int) bool {
-	return (s.at(start) == '<' && s.at(end-1) == '>' || s.follows(start, "${") && s.at(end-1) == '}') && s.keyBefore(end-1).kind >= tokenKey
-}
-
-// looksLikePassword reports a single word that mixes letters with digits, and is no term of the trade.
-func looksLikePassword(value string) bool {
-	present := classesOf(value)
-	return len(value) >= 6 && present&letter != 0 && present&digit != 0 && present&space == 0 &&
-		!strings.ContainsAny(value, "/.") && !technicalTerms.has(value)
-}
-
-// collection removes what a list or object holds.
-func (s *scanner) collection(k key, open int, mayBeProse bool) int {
-	if k.kind <= schemeKey {
+// collection removes the list or object at open, with any type name that stands from start.
+func (s *scanner) collection(k key, start, open int, mayBeProse bool) int {
+	if k.isAmbiguous() && !s.opensWithData(k, open) {
 		return 0
 	}
 	end := s.bracketEnd(open)
-	if s.is(end, alnum) || oneOf(s.at(end), "!#$%*@^") { // A password that starts with a bracket.
-		return s.remove(open, s.bareEnd(end, s.percentDepth(open), false), Secret)
+	if s.is(end, alnum) || oneOf(s.at(end), "!#$%*@^") { // A password may hold brackets.
+		return s.remove(start, s.bareEnd(end, s.percentDepth(open), false), &k.Rule)
 	}
-	content := s.text[open+1 : max(s.spanBack(end, 0, "]})"), open+1)]
-	first := s.wordAt(open + 1)
-	isHarmless := classesOf(content)&wordChar == 0 || nonValues.has(content) || first == "object" || first == "Function" ||
-		s.is(open+1, quote) && s.isComplaint(open+2) ||
-		mayBeProse && s.text[open] == '(' && proseWords.has(first)
-	if isHarmless && isShort(open, end) {
-		return 0
+	if isShort(open, end) {
+		content := s.text[open:end]
+		isRemark := mayBeProse && s.text[open] == '(' && proseWords.has(s.wordAt(open+1))
+		isUnquotedRemark := classesOf(content)&quote == 0 && !k.isNeverProse && (isRemark || isNoValue(content) || isUnfilled(s.text[open:end]))
+		if strings.Trim(content, "[]{}() ") == "" || isUnquotedRemark {
+			return 0
+		}
 	}
-	return s.remove(open, end, Secret)
+	return s.remove(start, end, &k.Rule)
 }
 
-// restOfValue takes in what goes on after a space: the groups of a code, the words of
-// a passphrase, the items of a list.
-func (s *scanner) restOfValue(k key, start, end int) int {
-	if s.at(start-1) == '=' {
-		end = s.spacedPairEnd(end, s.percentDepth(start-1), false)
+// opensWithData reports whether the list or object of an ambiguous key goes whole. Otherwise the rules read its members.
+func (s *scanner) opensWithData(k key, open int) bool {
+	first := s.span(open+1, space, "")
+	switch {
+	case k.extent == addressWords || k.onlyNear != nil && s.text[open] != '(':
+		return true
+	case k.extent == numberGroups:
+		return isCoordinates(s.text[open:s.span(open, digit|space|quote, "[(-+.,")])
+	case k.extent != nameWords:
+		return false
+	case s.text[open] == '[':
+		return s.is(first, quote) && !s.isCodeValue(k, first+1, s.span(first+1, tokenChar|foreign|blank, "./"))
 	}
-	isDigits, isWord := only(s.text[start:end], digit|joiner) || s.text[start:end] == placeholders[Number], only(s.text[start:end], letter|foreign) || s.text[start:end] == placeholders[Personal]
-	isPhrase := s.precedes(k.end, "phrase") || s.precedes(k.end, "mnemonic")
-	for {
-		next := end + 1
-		if k.plural && s.follows(end, ", ") {
-			next++
-		} else if s.at(end) != ' ' {
+	return s.follows(k.start, "name") && nameParts.has(s.wordAt(s.span(first, quote, "")))
+}
+
+// unquotedValue removes a value whose end has to be inferred.
+func (s *scanner) unquotedValue(k key, start int, mayBeProse bool) int {
+	switch {
+	case k.extent == cookieList && s.startsCookie(start):
+		return s.cookies(k, start)
+	case k.extent == credentials:
+		if end := s.credentials(k, start); end > 0 {
 			return end
 		}
-		itemEnd := s.span(next, tokenChar|foreign, "!#$%*+/@^")
-		item := s.text[next:itemEnd]
-		if item == "" || oneOf(s.at(itemEnd), "=:") || proseWords.has(item) && (!isPhrase || connectives.has(item) && !inPhrases.has(item)) {
-			return end
-		}
-		inList := next > end+1 && (!only(item, letter|foreign) || s.at(itemEnd) != ' ')
-		inPhrase := (isPhrase || isWord && k.kind >= passwordKey && s.at(start-1) == ' ') && s.is(next, wordChar) && !isInflected(item)
-		inCode := isDigits && only(item, digit) && s.dateEnd(next) == 0
-		if !inList && !inPhrase && !inCode && !authSchemes.has(s.text[start:end]) {
-			return end
-		}
-		end = itemEnd
+	case s.follows(start, placeholders[Secret]) && !s.is(start+len(placeholders[Secret]), alnum) && !k.isNeverProse:
+		return start + len(placeholders[Secret])
 	}
+	if oneOf(s.text[start], "&,;") && (s.endsBare(start, false) || s.is(start+1, space)) {
+		return 0 // The value is empty.
+	}
+	if k.isPersonal() {
+		end := s.wordsEnd(k, start)
+		if s.isNoData(k, start, end) || mayBeProse && (s.startsField(start) || s.isRemark(k, start, end)) {
+			return 0
+		}
+		return s.removeValue(start, end, &k.Rule)
+	}
+	end := s.valueEnd(start, s.percentDepth(s.skipBack(start, blank)-1))
+	if isShort(start, end) && (s.isNoData(k, start, end) || mayBeProse && s.isProse(k, start, end)) {
+		return 0
+	}
+	return s.remove(start, s.restOfValue(k, start, end), &k.Rule)
+}
+
+// isNoData reports whether an unquoted value is missing, masked, a template's slot or not what its key names.
+func (s *scanner) isNoData(k key, start, end int) bool {
+	value := s.text[start:end]
+	switch {
+	case value == "" || isNull(value):
+		return true
+	case k.isNeverProse:
+		return false
+	case PlaceholderLen(value) > 0: // An SDK that does not know the key may have replaced only the start of its value.
+		return k.isAmbiguous() && PlaceholderLen(value) == len(value)
+	case classesOf(value)&wordChar == 0:
+		isMask := strings.Trim(value, "*.\x02\x03") == ""
+		return isMask || k.isPersonal() || len(value) <= 3 && !(k.isChosen && strings.ContainsAny(value, "!#$%@^"))
+	case k.plural && only(value, digit) && s.follows(k.start, "token"):
+		return true // It is a count.
+	}
+	isSlot := isUnfilled(value) && (k.isPersonal() || s.isKey(end-1))
+	return isNoValue(value) || isSlot || k.fits != nil && !k.fits(value) || s.isCodeValue(k, start, end)
+}
+
+// removeValue removes a value. Personal data that has a pattern keeps the placeholder that says more.
+func (s *scanner) removeValue(start, end int, rule *Rule) int {
+	value, kind := s.text[start:end], rule.Kind
+	switch {
+	case kind != Personal:
+	case isEmailAddress(value):
+		kind = Email
+	case isUUID(value):
+		kind = Token
+	case strings.Trim(value, "0123456789 -()+ー") == "" && countDigits(value) >= minNumber && s.dateEnd(start) == 0:
+		kind = Number
+	}
+	return s.removeAs(start, end, rule, kind)
 }

@@ -63,13 +63,8 @@ const (
 
 	// PostgreSQL, MySQL, SQL Server, Oracle, MongoDB and their drivers.
 	databaseWordings = `
-		key (*)=({rest}) <already exists|is not present|is still referenced|conflicts with|is duplicated>
-		existing key (*)={quoted}
-		failing row contains (*) = {quoted}
+		failing row contains (*) = (
 		failing row contains ({rest}).
-		schlüssel '(*)=({rest})' <existiert|ist>
-		clé '<| >(*)=({rest})<| >' <existe|n'est>
-		<llave|chave|chiave> (*)={quoted}
 		invalid input syntax for *: {rest} at character
 		invalid input value for enum *: {rest} at character
 		value out of range: {quoted}

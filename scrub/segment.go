@@ -1,0 +1,73 @@
+package scrub
+
+import "strings"
+
+// textMarks are the punctuation of a text. The names of routes and files do without them.
+const textMarks = ` ,;'"+&!`
+
+// pathSegment removes the segment after the slash at i if it is a text or a person's name.
+func (s *scanner) pathSegment(slash int) {
+	start, level := slash+1, s.percentDepth(slash)
+	end, present, isText := start, class(0), false
+	for limit := min(start+lookAround, len(s.text)); end < limit; end++ {
+		b := s.text[end]
+		if classes[b]&(tokenChar|foreign) != 0 {
+			present |= classes[b]
+			continue
+		}
+		if !s.isInSegment(end, level) {
+			break
+		}
+		isText = isText || oneOf(b, textMarks) && end > start
+	}
+	end = max(s.spanBack(end, 0, "."), start)
+	mayBeName := s.is(start, letter|foreign) && (present&joiner != 0 || strings.Contains(s.text[start:end], "."))
+	switch {
+	case present&wordChar == 0 || !isText && !mayBeName || !s.isDataPath(slash):
+	case isText:
+		s.removeValue(start, end, pathTextRule)
+	default:
+		s.remove(start, s.slugNameEnd(start, end), fullNameRule)
+	}
+}
+
+// isInSegment reports whether the mark at i is part of a segment. A sentence may go on after a path, but not after a route.
+func (s *scanner) isInSegment(i int, level depth) bool {
+	b := s.text[i]
+	switch {
+	case s.percentDepth(i) > level:
+		return true
+	case s.field == Route:
+		return b != '/' && b != '#'
+	case b == '[' || b == ']':
+		return PlaceholderLen(s.text[i:]) > 0 || s.placeholderAround(i).end > i
+	}
+	return oneOf(b, ".@") || oneOf(b, ",'+") && (s.is(i+1, tokenChar|foreign) || s.at(i+1) == '+' || s.percentDepth(i+1) > level)
+}
+
+// isDataPath reports whether the slash at i is in the path of a page or a request, and not in a host or the path of a script.
+func (s *scanner) isDataPath(slash int) bool {
+	if s.field == Route {
+		return true
+	}
+	before := s.pathBefore(slash)
+	if !s.field.isText() || s.at(slash-1) == '/' || before != "" && before[0] != '/' && !strings.Contains(before, "://") {
+		return false
+	}
+	end := slash
+	for end-slash < lookAround && (s.is(end, tokenChar|foreign|pathMark) || s.percentDepth(end) > s.percentDepth(slash) || oneOf(s.at(end), ",'")) {
+		end++
+	}
+	path := s.text[slash:s.positionAt(s.spanBack(end, 0, ".,:'"))]
+	return !scriptExtensions.has(extension(path)) && !strings.Contains(before, "node_modules") && !s.inScriptFrame(slash)
+}
+
+// inScriptFrame reports whether i is in a frame, other than in the URL of a page that a frame names.
+func (s *scanner) inScriptFrame(i int) bool {
+	line := s.lineAt(i)
+	if !line.isFrame || line.file.start == line.file.end {
+		return false
+	}
+	file, _, _ := strings.Cut(s.text[line.file.start:line.file.end], "?")
+	return !line.file.holds(i, i) || !strings.HasPrefix(file, "http") || scriptExtensions.has(extension(file))
+}
