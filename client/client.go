@@ -30,7 +30,7 @@ func New(options ...Option) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("clienterrors: %w", err)
 	}
-	c := &Client{settings: s, http: *s.httpClient, scrubber: scrub.New(scrub.Options{Keys: s.scrubKeys})}
+	c := &Client{settings: s, http: *s.httpClient, scrubber: newScrubber(s.scrubbing)}
 	// A redirect would turn the POST into a GET, most often of a sign-in page.
 	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	c.queue = newQueue(s.queueSize, c.deliver)

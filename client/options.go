@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"regexp"
 	"time"
 )
 
@@ -78,7 +79,18 @@ func WithQueueSize(size int) Option {
 // WithScrubKeys names more keys whose values are secret. CLIENTERRORS_SCRUB_KEYS,
 // separated by commas.
 func WithScrubKeys(keys ...string) Option {
-	return Option{"SCRUB_KEYS", func(s *settings) { s.scrubKeys = append(s.scrubKeys, keys...) }}
+	return Option{"SCRUB_KEYS", func(s *settings) { s.scrubbing.Keys = append(s.scrubbing.Keys, keys...) }}
+}
+
+// WithScrubPatterns adds regular expressions whose matches are secret. CLIENTERRORS_SCRUB_PATTERNS, one to a line.
+func WithScrubPatterns(patterns ...*regexp.Regexp) Option {
+	return Option{"SCRUB_PATTERNS", func(s *settings) { s.scrubbing.Patterns = append(s.scrubbing.Patterns, patterns...) }}
+}
+
+// WithKeepTags names tags whose numbers and UUIDs are sent even within a sentence or under
+// a personal key. The service stores them if it lists the tag too. CLIENTERRORS_KEEP_TAGS, separated by commas.
+func WithKeepTags(keys ...string) Option {
+	return Option{"KEEP_TAGS", func(s *settings) { s.scrubbing.KeepTags = append(s.scrubbing.KeepTags, keys...) }}
 }
 
 // WithSendMessages with false sends no message text: the error's name takes its

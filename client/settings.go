@@ -9,10 +9,13 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/clienterrors/clienterrors/scrub"
 )
 
 const (
@@ -29,7 +32,7 @@ type settings struct {
 	failOpen, sendMessages       bool
 	retries, queueSize           int
 	timeout                      time.Duration
-	scrubKeys                    []string
+	scrubbing                    scrub.Options
 	beforeSend                   func(*Report) bool
 	httpClient                   *http.Client
 	logger                       func() *slog.Logger
@@ -50,6 +53,8 @@ var variables = map[string]func(string) (Option, error){
 	"SCRUB_KEYS": parsed(asIs, func(list string) Option {
 		return WithScrubKeys(strings.Split(list, ",")...)
 	}),
+	"SCRUB_PATTERNS": parsed(scrub.ParsePatterns, func(patterns []*regexp.Regexp) Option { return WithScrubPatterns(patterns...) }),
+	"KEEP_TAGS":      parsed(asIs, func(list string) Option { return WithKeepTags(strings.Split(list, ",")...) }),
 }
 
 func asIs(text string) (string, error) { return text, nil }

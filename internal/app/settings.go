@@ -43,7 +43,9 @@ type OpsSetting struct {
 
 // ScrubSetting adds to the scrubber's rules.
 type ScrubSetting struct {
-	ScrubKeys []string `env:"CLIENTERRORS_SCRUB_KEYS" placeholder:"KEY" help:"More key names whose values are secret."`
+	ScrubKeys     []string    `env:"CLIENTERRORS_SCRUB_KEYS" placeholder:"KEY" help:"More key names whose values are secret."`
+	ScrubPatterns patternList `env:"CLIENTERRORS_SCRUB_PATTERNS" placeholder:"REGEXP" help:"Regular expressions whose matches are secret, one to a line."`
+	KeepTags      []string    `env:"CLIENTERRORS_KEEP_TAGS" placeholder:"TAG" help:"Tags whose numbers and UUIDs are not scrubbed."`
 }
 
 // Settings are those of serve.
