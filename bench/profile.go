@@ -12,11 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Profile records where the service spends its time under both workloads.
+// Profile records where the service spends its time under a mix of workloads.
 type Profile struct {
-	Out     string `default:"service.pprof" help:"The file to write."`
-	Kind    string `default:"profile" enum:"profile,heap" help:"CPU (profile) or heap."`
-	Seconds int    `default:"20"`
+	Out       string   `default:"service.pprof" help:"The file to write."`
+	Kind      string   `default:"profile" enum:"profile,heap" help:"CPU (profile) or heap."`
+	Seconds   int      `default:"20"`
+	Workloads []string `default:"storm,unique" enum:"storm,unique,full"`
 }
 
 // Run loads the service and asks it for its profile.
@@ -27,8 +28,11 @@ func (c *Profile) Run(ctx context.Context) error {
 			return err
 		}
 		defer service.stop()
-		both := []workload{reportsWith(r.reports, storm), reportsWith(r.reports, unique)}
-		mixed := func(body []byte, random *rand.Rand) []byte { return both[random.IntN(len(both))](body, random) }
+		var bodies []workload
+		for _, name := range c.Workloads {
+			bodies = append(bodies, reportsWith(r.reports, workloads[name]))
+		}
+		mixed := func(body []byte, random *rand.Rand) []byte { return bodies[random.IntN(len(bodies))](body, random) }
 
 		var group errgroup.Group
 		group.Go(func() error {
