@@ -38,10 +38,10 @@ const (
 	allAnonymous    = anonymousPrefix + "all"
 )
 
-// bucket returns the key of the caller's token bucket. An IPv6 client is given
+// Key returns the key of the caller's token bucket. An IPv6 client is given
 // a whole /64, so that is what counts as one. The key is a hash because it may
 // go to Redis.
-func (c Caller) bucket() string {
+func (c Caller) Key() string {
 	if c.UserID != "" {
 		return c.UserID
 	}

@@ -46,6 +46,8 @@ type Result struct {
 	Stored, Limited int
 	// RetryAfter is the wait for the next token, if any report was limited.
 	RetryAfter time.Duration
+	// Signature is that of the last report that was within the limit.
+	Signature int64
 }
 
 // Submit validates, limits, scrubs, bounds and writes reports, and returns once
@@ -65,6 +67,7 @@ func (p *Pipeline) Submit(ctx context.Context, caller Caller, reports ...Report)
 			break
 		}
 		row := &pending{row: p.clean(caller, &reports[i])}
+		result.Signature = row.row.values.Signature
 		if p.storedEarlier(ctx, caller, reports[i].ReportID) {
 			result.Stored++
 			continue
@@ -91,7 +94,7 @@ func (p *Pipeline) storedEarlier(ctx context.Context, caller Caller, reportID uu
 
 func (p *Pipeline) allow(caller Caller) (ok bool, retryAfter time.Duration) {
 	// One address's flood stops at its own bucket, before it can drain the shared one.
-	if ok, retryAfter = p.config.PerCaller.Allow(caller.bucket()); !ok || caller.UserID != "" {
+	if ok, retryAfter = p.config.PerCaller.Allow(caller.Key()); !ok || caller.UserID != "" {
 		return ok, retryAfter
 	}
 	return p.config.Anonymous.Allow(allAnonymous)
@@ -99,15 +102,28 @@ func (p *Pipeline) allow(caller Caller) (ok bool, retryAfter time.Duration) {
 
 // refund undoes allow, so that a client's retries during an outage do not use up its bucket.
 func (p *Pipeline) refund(caller Caller) {
-	p.config.PerCaller.Refund(caller.bucket())
+	p.config.PerCaller.Refund(caller.Key())
 	if caller.UserID == "" {
 		p.config.Anonymous.Refund(allAnonymous)
 	}
 }
 
+// releaseFields are the fields that a session shares with a report.
+var releaseFields = [...]*Field{FieldNamed("app"), FieldNamed("environment"), FieldNamed("appVersion")}
+
+// CleanRelease returns an app, an environment and a version as they are stored in the caller's reports.
+func (p *Pipeline) CleanRelease(caller Caller, app, environment, version string) (_, _, _ string) {
+	cleaner := p.cleanerFor(caller)
+	return cleaner.Text(releaseFields[0], app), cleaner.Text(releaseFields[1], environment), cleaner.Text(releaseFields[2], version)
+}
+
+func (p *Pipeline) cleanerFor(caller Caller) Cleaner {
+	return Cleaner{scrubber: p.config.Scrubber, reporter: caller.Known, trim: true}
+}
+
 // clean scrubs and bounds r in place, and returns it as a row.
 func (p *Pipeline) clean(caller Caller, r *Report) Row {
-	cleaner := Cleaner{scrubber: p.config.Scrubber, reporter: caller.Known, trim: true}
+	cleaner := p.cleanerFor(caller)
 	cleaner.Clean(r)
 	correctTimes(r, p.config.Now())
 	v := Values{UserID: caller.owner(), Report: *r}

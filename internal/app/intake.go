@@ -12,6 +12,7 @@ import (
 	"github.com/clienterrors/clienterrors/internal/intake"
 	"github.com/clienterrors/clienterrors/internal/noise"
 	"github.com/clienterrors/clienterrors/internal/owner"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/web"
 	"github.com/clienterrors/clienterrors/ratelimit"
@@ -40,8 +41,12 @@ func (s *service) wireIntake(ctx context.Context) (err error) {
 		Log:            s.Log,
 		Metrics:        s.metrics,
 	})
+	counter := sessions.NewCounter(sessions.Config{
+		Store: s.db, Limit: sessions.LimitFor(s.settings.PerUserPerMinute), Now: s.Now, Log: s.Log, Metrics: s.metrics,
+	})
+	s.addWorkers(counter.Run)
 	s.intake = intake.New(intake.Config{
-		Web: s.web, Auth: s.auth, Marks: owner.NewMarks([]byte(markKey), s.Now), Now: s.Now,
+		Web: s.web, Auth: s.auth, Marks: owner.NewMarks([]byte(markKey), s.Now), Sessions: counter, Now: s.Now,
 		Pipeline: ingest.NewPipeline(pipeline), AllowAnonymous: s.settings.AllowAnonymous, Metrics: s.metrics,
 	})
 	return err

@@ -46,7 +46,7 @@ func TestCapturedSentryRequests(t *testing.T) {
 		"assistant_client_error::text ~ 'example.test|u-17|Zoë|en-US|v=1.1.0|Mozilla'":                                                                    0,
 	})
 	checkSeries(t, s, map[string]float64{
-		`skipped_items_total{format="sentry",type="session"}`:       4,
+		`sessions_total{outcome="counted"}`:                         1,
 		`skipped_items_total{format="sentry",type="attachment"}`:    2,
 		`skipped_items_total{format="sentry",type="client_report"}`: 2,
 		`reports_total{outcome="invalid"}`:                          0,
@@ -71,8 +71,7 @@ func TestARefusalCountsOnlyIfItBroughtAReport(t *testing.T) {
 		route, body string
 		reports     float64
 	}{
-		{"/sentry", sentrySession, 0},
-		{"/sentry/api/1/envelope/", sentrySession + "\n", 0},
+		{"/sentry/api/1/envelope/", "{}\n" + `{"type":"client_report"}` + "\n{}\n", 0},
 		{"/sentry", "{}\n" + large("transaction"), 0},
 		{"/reporting", `[{"type":"deprecation"}]`, 0},
 		{"/sentry", sentryEvent, 1},

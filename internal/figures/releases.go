@@ -3,24 +3,31 @@ package figures
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/release"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// regressions selects each group with each release that has brought its bug back.
-const regressions = `
-	SELECT DISTINCT coalesce(g.merged_into, g.id) AS id, h.app_version FROM clienterrors_group_history h JOIN clienterrors_group g ON g.id = h.group_id
-	WHERE h.action = 'regressed' AND h.app_version IS NOT NULL`
-
-// Release is one version of one app, with its reports that meet a filter.
+// Release is one version of one app, with its reports and sessions that meet a filter.
 type Release struct {
 	App        *string `json:"app"`
 	AppVersion string  `json:"appVersion"`
 	Figures
+	Sessions int64 `json:"sessions"`
+	// CrashFreeRate and SessionShare are nil if there are no sessions.
+	CrashFreeRate *float64      `json:"crashFreeRate"`
+	SessionShare  *SessionShare `json:"sessionShare"`
+	sessions.Judgement
+	// Confirmed says that more than one caller is behind it. One caller can make up any version.
+	Confirmed bool `json:"confirmed"`
 	// These count the groups that it brought, and those that it brought back.
 	NewGroups       int `json:"newGroups"`
 	RegressedGroups int `json:"regressedGroups"`
@@ -28,146 +35,174 @@ type Release struct {
 	Previous *ReleaseBefore `json:"previous"`
 }
 
-// ReleaseBefore is the release of the same app that comes before another.
+// CrashFree words CrashFreeRate, or returns "". It rounds down, so that 100% means no crash at all.
+func (r Release) CrashFree() string {
+	if r.CrashFreeRate == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.2f%%", math.Floor(*r.CrashFreeRate*1e4+1e-9)/100)
+}
+
+// ReleaseBefore is the release of the same app that another is compared with.
 type ReleaseBefore struct {
 	AppVersion string `json:"appVersion"`
 	Count      int64  `json:"count"`
 	Users      int64  `json:"users"`
 }
 
-// A releaseSum adds up the reports of one release.
+// A releaseSum adds up the reports and the sessions of one release.
 type releaseSum struct {
-	sum
-	// brought and broughtBack say of each such group whether it has a report that meets the filter.
-	brought, broughtBack collect.Set[int32]
+	grouping.ReleaseKey
+	// everSince is when it was first seen, whatever the filter.
+	everSince time.Time
+	sum       sum
+	// groups are those of its reports.
+	groups   numberSet
+	figures  Figures
+	sessions sessions.Totals
+	// before is the release that it is compared with, or nil.
+	before *releaseSum
 }
 
-// Releases returns the releases that have reports which meet the filter, the latest first.
-func (rd *Reader) Releases(ctx context.Context, f Filter) ([]Release, error) {
-	rd.awaitRebuild(ctx)
-	ordered, err := grouping.OrderedReleases(ctx, rd.pool, f.App)
-	if err != nil {
-		return nil, err
+func (s *releaseSum) confirmed() bool { return s.figures.Users > 1 || s.sessions.Callers.Several() }
+
+// line names the series of releases that s belongs to. Without an app, that is the name in name@1.2.0.
+func (s *releaseSum) line() grouping.ReleaseKey {
+	if s.App != "" {
+		return grouping.ReleaseKey{App: s.App}
 	}
-	// A release is compared with the one before it, also where the filter names a version.
-	onlyVersion := f.AppVersion
+	return grouping.ReleaseKey{Version: packageName(s.Version)}
+}
+
+func packageName(version string) string { return version[:strings.LastIndexByte(version, '@')+1] }
+
+// A releaseFilter is a Filter that may allow several environments, and allows every version.
+type releaseFilter struct {
+	Filter
+	// environments is empty for all of them.
+	environments []string
+}
+
+func newReleaseFilter(f Filter) releaseFilter {
 	f.AppVersion = ""
-	sums, err := rd.addUpReleases(ctx, f, ordered)
-	if err != nil {
-		return nil, err
+	if f.Environment == "" {
+		return releaseFilter{Filter: f}
 	}
-
-	releases, previous := []Release{}, map[string]*ReleaseBefore{}
-	for _, key := range slices.Backward(ordered) {
-		s := sums[key]
-		if s.reports == 0 {
-			continue
-		}
-		r := Release{collect.OrNil(key.App), key.Version, s.figures(), countTrue(s.brought), countTrue(s.broughtBack), previous[key.App]}
-		previous[key.App] = &ReleaseBefore{r.AppVersion, r.Count, r.Users}
-		if onlyVersion == "" || onlyVersion == key.Version {
-			releases = append(releases, r)
-		}
-	}
-	slices.Reverse(releases)
-	return releases, nil
+	return releaseFilter{f, []string{f.Environment}}
 }
 
-func (rd *Reader) addUpReleases(ctx context.Context, f Filter, releases []grouping.ReleaseKey) (map[grouping.ReleaseKey]*releaseSum, error) {
-	sums := make(map[grouping.ReleaseKey]*releaseSum, len(releases))
-	for _, key := range releases {
-		sums[key] = &releaseSum{brought: collect.Set[int32]{}, broughtBack: collect.Set[int32]{}}
-	}
-	type arrival struct {
-		Group int32
-		grouping.ReleaseKey
-		Back bool
-	}
-	arrivals, err := store.Structs[arrival](ctx, rd.pool, `
-		SELECT id, app, introduced_in, false FROM clienterrors_group WHERE merged_into IS NULL AND introduced_in IS NOT NULL
-		UNION ALL
-		SELECT id, app, app_version, true FROM (`+regressions+`) r JOIN clienterrors_group USING (id)`)
-	if err != nil {
-		return nil, fmt.Errorf("reading the groups that releases brought: %w", err)
-	}
-	var earliest map[int32]grouping.ReleaseKey
-	if f.Environment != "" {
-		if earliest, err = rd.earliestReleases(ctx, f, releases); err != nil {
-			return nil, err
-		}
-	}
-	for _, a := range arrivals {
-		if f.Environment != "" && !a.Back {
-			a.ReleaseKey = earliest[a.Group]
-		}
-		if s := sums[a.ReleaseKey]; s != nil && a.Back {
-			s.broughtBack[a.Group] = false
-		} else if s != nil {
-			s.brought[a.Group] = false
-		}
-	}
+func (f releaseFilter) ofSessions() sessions.Filter {
+	return sessions.Filter{Environments: f.environments, Since: f.Since, Until: f.Until}
+}
 
+// scanReleases visits the reports that meet the filter and are of one of the releases.
+func scanReleases[T any](ctx context.Context, rd *Reader, f releaseFilter, releases map[grouping.ReleaseKey]*T, visit func(*T, *block.Fact)) error {
 	var origin *block.Origin
-	var s *releaseSum
-	err = rd.scan(ctx, f, 0, func(fact *block.Fact) {
+	var found *T
+	return rd.scan(ctx, f.Filter, 0, func(fact *block.Fact) {
 		if origin != fact.Origin {
-			origin, s = fact.Origin, sums[grouping.ReleaseKey{App: fact.Origin.App, Version: fact.Origin.Version}]
-		}
-		if s == nil {
-			return
-		}
-		s.add(fact)
-		for _, groups := range [...]collect.Set[int32]{s.brought, s.broughtBack} {
-			if seen, listed := groups[fact.Group]; listed && !seen {
-				groups[fact.Group] = true
+			origin, found = fact.Origin, nil
+			if len(f.environments) == 0 || slices.Contains(f.environments, origin.Environment) {
+				found = releases[grouping.ReleaseKey{App: origin.App, Version: origin.Version}]
 			}
 		}
-	})
-	return sums, err
-}
-
-// earliestReleases returns each group's earliest release in the filter's environment,
-// at any time. It is given the releases, the latest first. It reads the blocks, as the
-// hourly counts do not name every environment.
-func (rd *Reader) earliestReleases(ctx context.Context, f Filter, releases []grouping.ReleaseKey) (map[int32]grouping.ReleaseKey, error) {
-	// Places start at 1, which leaves 0 for a report with no release.
-	places := make(map[grouping.ReleaseKey]int, len(releases))
-	for i, key := range releases {
-		places[key] = i + 1
-	}
-	var origin *block.Origin
-	var place int
-	highest := map[int32]int{}
-	err := rd.scan(ctx, Filter{App: f.App, Environment: f.Environment}, 0, func(fact *block.Fact) {
-		if origin != fact.Origin {
-			origin, place = fact.Origin, places[grouping.ReleaseKey{App: fact.Origin.App, Version: fact.Origin.Version}]
-		}
-		if place > highest[fact.Group] {
-			highest[fact.Group] = place
+		if found != nil {
+			visit(found, fact)
 		}
 	})
-	earliest := make(map[int32]grouping.ReleaseKey, len(highest))
-	for group, place := range highest {
-		earliest[group] = releases[place-1]
-	}
-	return earliest, err
 }
 
-// newInEnvironment returns the groups whose earliest release in the filter's environment is version.
-func (rd *Reader) newInEnvironment(ctx context.Context, f Filter, version string) ([]int32, error) {
-	releases, err := grouping.OrderedReleases(ctx, rd.pool, f.App)
+// Releases returns the releases that have reports or sessions which meet the filter, the latest first.
+// Each is compared with the one before it, also where the filter names a version.
+func (rd *Reader) Releases(ctx context.Context, filter Filter) ([]Release, error) {
+	f := newReleaseFilter(filter)
+	all, owners, err := rd.addUpReleases(ctx, f)
 	if err != nil {
 		return nil, err
 	}
-	earliest, err := rd.earliestReleases(ctx, f, releases)
-	return slices.DeleteFunc(collect.Keys(earliest), func(group int32) bool { return earliest[group].Version != version }), err
+	listed := slices.DeleteFunc(slices.Clone(all), func(s *releaseSum) bool { return filter.AppVersion != "" && s.Version != filter.AppVersion })
+	releases, err := rd.judge(ctx, f, listed)
+	if err == nil {
+		err = rd.addSessionShares(ctx, f, owners, listed, releases)
+	}
+	if err == nil {
+		err = rd.countArrivals(ctx, f.Filter, listed, releases)
+	}
+	return releases, err
 }
 
-func countTrue(s collect.Set[int32]) (n int) {
-	for _, isTrue := range s {
-		if isTrue {
-			n++
+// addUpReleases returns the releases that meet the filter, the latest first.
+func (rd *Reader) addUpReleases(ctx context.Context, f releaseFilter) ([]*releaseSum, versionOwners, error) {
+	rd.awaitRebuild(ctx)
+	sums, owners, err := rd.knownReleases(ctx, f)
+	if err != nil {
+		return nil, nil, err
+	}
+	err = scanReleases(ctx, rd, f, sums, func(s *releaseSum, fact *block.Fact) {
+		s.sum.add(fact)
+		s.groups.add(fact.Group)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	ordered := slices.DeleteFunc(latestFirst(sums), func(s *releaseSum) bool {
+		s.figures = s.sum.figures()
+		return s.figures.Count == 0 && s.sessions.Started == 0
+	})
+	linkReleases(ordered)
+	return ordered, owners, nil
+}
+
+// knownReleases returns the releases of the filter's app, with the sessions that meet the filter and no reports yet.
+func (rd *Reader) knownReleases(ctx context.Context, f releaseFilter) (map[grouping.ReleaseKey]*releaseSum, versionOwners, error) {
+	reported, err := store.Structs[release.Release](ctx, rd.pool, `SELECT app, app_version, first_seen FROM clienterrors_release`)
+	if err != nil {
+		return nil, nil, fmt.Errorf("reading releases: %w", err)
+	}
+	totals, err := sessions.Read(ctx, rd.pool, f.ofSessions())
+	if err != nil {
+		return nil, nil, err
+	}
+	sums, owners := map[grouping.ReleaseKey]*releaseSum{}, newVersionOwners(reported)
+	add := func(key grouping.ReleaseKey, since time.Time, counts sessions.Totals) {
+		if f.App != "" && f.App != key.App {
+			return
+		}
+		s := collect.Entry(sums, key)
+		s.ReleaseKey, s.everSince = key, earlier(s.everSince, since)
+		s.addSessions(counts)
+	}
+	for _, r := range reported {
+		add(grouping.ReleaseKey{App: r.App, Version: r.Version}, r.FirstSeen, sessions.Totals{})
+	}
+	for _, t := range totals {
+		add(owners.releaseOf(t.App, t.Version), t.EverSince, t)
+	}
+	return sums, owners, nil
+}
+
+func latestFirst(sums map[grouping.ReleaseKey]*releaseSum) []*releaseSum {
+	ordered := collect.Pluck(collect.Keys(sums), func(key grouping.ReleaseKey) *releaseSum { return sums[key] })
+	release.Sort(ordered, func(s *releaseSum) release.Release {
+		return release.Release{App: s.App, Version: s.Version, FirstSeen: s.everSince}
+	})
+	return ordered
+}
+
+// linkReleases gives each release the nearest confirmed one before it or, if there is none, the nearest.
+func linkReleases(latestFirst []*releaseSum) {
+	before := map[grouping.ReleaseKey]*releaseSum{}
+	for _, s := range slices.Backward(latestFirst) {
+		if s.before = before[s.line()]; s.before == nil || s.confirmed() || !s.before.confirmed() {
+			before[s.line()] = s
 		}
 	}
-	return n
+}
+
+// earlier takes the zero time for none.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
 }

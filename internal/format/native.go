@@ -37,10 +37,8 @@ func Native(body []byte, report *ingest.Report) error {
 		for name := range r.members() {
 			if field := ingest.FieldNamed(string(name)); field != nil {
 				readField(r, field, report)
-			} else if string(name) == "owner" {
-				report.Owner = new(r.stringOnly()) // a value that is no mark is nobody's
-			} else if string(name) == "firstCrash" {
-				report.FirstCrash = r.isTrue()
+			} else {
+				readUnstored(r, name, report)
 			}
 		}
 	})
@@ -54,6 +52,18 @@ func Native(body []byte, report *ingest.Report) error {
 		return errNativeSeveral
 	}
 	return nil
+}
+
+// readUnstored reads the members that say how to take a report, and are no part of it.
+func readUnstored(r *reader, name []byte, report *ingest.Report) {
+	switch string(name) {
+	case "owner":
+		report.Owner = new(r.stringOnly()) // a value that is no mark is nobody's
+	case "byCaller":
+		report.ByCaller = r.isTrue()
+	case "firstCrash":
+		report.FirstCrash = r.isTrue()
+	}
 }
 
 // NativeOwner returns the owner's mark from the start of a report, or "" if it is not there.

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 )
 
 const envelopeHint = "Send a Sentry envelope: a line of JSON headers, then for each item a line of JSON headers and its payload."
@@ -25,7 +26,7 @@ var (
 // SentrySkips are the keys of Skipped for an envelope.
 var SentrySkips = []string{
 	"attachment", "check_in", "client_report", "feedback", "log", "profile", "profile_chunk", "replay_event",
-	"replay_recording", "session", "sessions", "span", "trace_metric", "transaction", "user_report", skipEmpty, skipOther,
+	"replay_recording", "span", "trace_metric", "transaction", "user_report", skipEmpty, skipOther,
 }
 
 // Envelope is a decoded Sentry envelope.
@@ -33,6 +34,8 @@ type Envelope struct {
 	Batch
 	// ID is the event's id, or uuid.Nil if there is none.
 	ID uuid.UUID
+	// Sessions has an update for each of the first MaxBatch items about sessions.
+	Sessions []sessions.Update
 }
 
 // Sentry decodes an envelope. Its error and message events become reports.
@@ -78,6 +81,13 @@ func (e *Envelope) readHeader(r *reader) {
 }
 
 func (e *Envelope) add(kind string, payload []byte) error {
+	if read := sessionReaders[kind]; read != nil && len(e.Sessions) < MaxBatch {
+		var update sessions.Update
+		if walkObject(payload, func(r *reader) { update = read(r) }) {
+			e.Sessions = append(e.Sessions, update)
+			return nil
+		}
+	}
 	if kind != "event" {
 		e.skip(kind, SentrySkips)
 		return nil

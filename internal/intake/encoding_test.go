@@ -30,7 +30,7 @@ func TestBrotliIsReadWhateverItsWindow(t *testing.T) {
 		if err := anyEncoding["br"].unpack(t.Context(), &reserved, packed.Bytes()[:packed.Len()/2], into); !errors.Is(err, errCorrupt) {
 			t.Errorf("half of it gave %v", err)
 		}
-		if reserved.release(); len(reserved.budget.callers) > 0 || !reserved.budget.decoding.TryAcquire(decodingBytes) {
+		if reserved.release(); reserved.share != nil || !reserved.budget.decoding.TryAcquire(decodingBytes) {
 			t.Error("the budget was not given back")
 		}
 	}

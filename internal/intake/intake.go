@@ -11,6 +11,7 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/owner"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
@@ -19,6 +20,7 @@ type Config struct {
 	Web            *web.Server
 	Auth           *auth.Authenticator
 	Marks          *owner.Marks
+	Sessions       *sessions.Counter
 	Pipeline       *ingest.Pipeline
 	AllowAnonymous bool
 	Metrics        prometheus.Registerer

@@ -19,18 +19,23 @@ const tooSoonToReturn = 3 * time.Second
 func (h *Handlers) attribute(c echo.Context, caller ingest.Caller, report *ingest.Report) ingest.Caller {
 	callersMark := h.config.Marks.Of(caller.UserID, caller.Known)
 	c.Response().Header().Set(web.HeaderOwner, callersMark)
+	if h.config.Now().Sub(report.OccurredAt) > tooSoonToReturn {
+		caller.EarlierUserID = new("") // it may have arrived while its owner was away
+	}
 	if owner.Same(*report.Owner, callersMark) {
-		if h.config.Now().Sub(report.OccurredAt) > tooSoonToReturn {
-			caller.EarlierUserID = new("") // it may have arrived while its owner was away
-		}
 		return caller
 	}
 	marked := h.config.Marks.Open(*report.Owner)
-	caller.NotOwner = true
+	if marked.Known != nil { // either of the two may have been at the page
+		caller.Known = scrub.NewKnown(append(marked.Known.Values(), caller.Known.Values()...)...)
+	}
+	if report.ByCaller && caller.UserID != "" {
+		report.Breadcrumbs = nil
+		return caller
+	}
+	caller.NotOwner, caller.EarlierUserID = true, nil
 	if marked.UserID != "" {
 		caller.EarlierUserID = &marked.UserID
-		// Either of the two may have been at the page.
-		caller.Known = scrub.NewKnown(append(marked.Known.Values(), caller.Known.Values()...)...)
 	}
 	return caller
 }

@@ -36,7 +36,7 @@ func (h *Handlers) CountRefusals(handler echo.HandlerFunc) echo.HandlerFunc {
 
 // admit lets those who may report through to handler.
 //
-// Each view of a signed-out page may send a Sentry session or a deprecation notice. To
+// Each view of a signed-out page may send a Sentry transaction or a deprecation notice. To
 // refuse those loses no report, so they are not counted as refused. noReport recognises
 // such a body by its first bytes.
 func (h *Handlers) admit(c echo.Context, noReport func(head []byte) bool, handler reportHandler) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/format"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
@@ -33,6 +34,11 @@ func (h *Handlers) Sentry() echo.HandlerFunc {
 			return envelope.Reports, err
 		})
 		countSkipped(envelope.Skipped)
+		if err == nil {
+			for _, update := range envelope.Sessions {
+				h.count(caller, update)
+			}
+		}
 		switch {
 		case err != nil:
 			return err
@@ -45,5 +51,40 @@ func (h *Handlers) Sentry() echo.HandlerFunc {
 			return c.JSONBlob(http.StatusOK, []byte(`{"id":"`+hex.EncodeToString(envelope.ID[:])+`"}`))
 		}
 	}
-	return func(c echo.Context) error { return h.admit(c, format.SentryHasNoEvent, handle) }
+	return func(c echo.Context) error {
+		if envelope, found := sessionsAlone(c.Request()); found {
+			countSkipped(envelope.Skipped)
+			return h.sentrySessions(c, envelope.Sessions)
+		}
+		return h.admit(c, format.SentryHasNoEvent, handle)
+	}
+}
+
+// sessionsAlone returns the request's envelope if that is small, and holds sessions and no event.
+func sessionsAlone(r *http.Request) (envelope format.Envelope, found bool) {
+	if r.ContentLength > maxSessionBody {
+		return envelope, false
+	}
+	found = bodyStartMatches(r, func(head []byte) bool {
+		if len(head) > maxSessionBody || !format.SentryHasNoEvent(head) {
+			return false
+		}
+		envelope, _ = format.Sentry(head) // one that is invalid has no sessions
+		return len(envelope.Sessions) > 0
+	})
+	return envelope, found
+}
+
+// sentrySessions takes sessions as Session does: from anyone, and sparing the session URL.
+func (h *Handlers) sentrySessions(c echo.Context, updates []sessions.Update) error {
+	who, err := h.identifyVisitor(c)
+	if err != nil {
+		return uncounted{err}
+	}
+	if h.counts(who) {
+		for _, update := range updates {
+			h.count(who.Caller, update)
+		}
+	}
+	return c.JSONBlob(http.StatusOK, []byte(`{}`))
 }

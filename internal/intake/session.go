@@ -4,12 +4,14 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/google/uuid"
 	"github.com/labstack/echo/v4"
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/auth"
 	"github.com/clienterrors/clienterrors/internal/format"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/web"
 )
 
@@ -48,10 +50,34 @@ func (h *Handlers) Session(c echo.Context) error {
 		Owner   *string `json:"owner"`
 		Counted bool    `json:"counted"`
 	}{Counted: update.Started > 0 && h.counts(who)}
+	if answer.Counted {
+		h.count(who.Caller, update)
+	}
 	if !who.unknown {
 		answer.Owner = new(h.config.Marks.Of(who.UserID, who.Known))
 	}
 	return c.JSON(http.StatusOK, answer)
+}
+
+// count scrubs the update's release, and counts it.
+func (h *Handlers) count(caller ingest.Caller, u sessions.Update) {
+	u.App, u.Environment, u.Version = h.config.Pipeline.CleanRelease(caller, u.App, u.Environment, u.Version)
+	h.config.Sessions.Add(caller.Key(), u)
+}
+
+// countCrash counts a report's session as crashed, even if the report was over the limit.
+// If the report is of an ignored group it tells the page, whose next crash is then its first.
+func (h *Handlers) countCrash(c echo.Context, caller ingest.Caller, report *ingest.Report, signature int64) {
+	if h.config.Sessions.Ignores(signature) {
+		c.Response().Header().Set(web.HeaderIgnored, "true")
+		return
+	}
+	update := sessions.Update{Crashed: 1, Signature: signature}
+	update.App, update.Environment, update.Version = report.App, report.Environment, report.AppVersion
+	if report.ReportID != uuid.Nil {
+		update.ID = report.ReportID.String()
+	}
+	h.count(caller, update)
 }
 
 // identifyVisitor refuses only a page of a site that is not allowed, and a token that may not report.

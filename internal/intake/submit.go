@@ -27,6 +27,9 @@ func (h *Handlers) submit(ctx context.Context, c echo.Context, caller ingest.Cal
 		caller = h.attribute(c, caller, &reports[0])
 	}
 	result, err = h.config.Pipeline.Submit(ctx, caller, reports...)
+	if err == nil && len(reports) == 1 && reports[0].FirstCrash {
+		h.countCrash(c, caller, &reports[0], result.Signature)
+	}
 	reserved.release() // slowFlood may pause
 
 	h.metrics.accepted.Add(float64(result.Stored))
