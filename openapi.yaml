@@ -173,8 +173,8 @@ paths:
           schema: { type: string, maxLength: 1000 }
         - name: sort
           in: query
-          description: Highest first.
-          schema: { type: string, enum: [lastSeen, firstSeen, count, users], default: lastSeen }
+          description: Highest first. `reach` is the users or the callers of crashed sessions, whichever are more.
+          schema: { type: string, enum: [lastSeen, firstSeen, count, users, reach], default: lastSeen }
       responses:
         "200":
           description: One page.
@@ -453,6 +453,7 @@ paths:
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/app"
         - $ref: "#/components/parameters/environment"
+        - $ref: "#/components/parameters/appVersion"
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/until"
       responses:
@@ -611,7 +612,8 @@ paths:
       operationId: sendEnvelopeByTunnel
       summary: Send a Sentry envelope, by an SDK's `tunnel`
       description: |
-        Error and message events become reports, and each takes a token; other items are skipped. An envelope holds
+        Error and message events become reports, and each takes a token. Sessions are counted, and need no sign-in
+        in an envelope of their own. Other items are skipped. An envelope holds
         at most 100 events and 1 MiB.
       parameters:
         - &anyEncoding { name: Content-Encoding, in: header, schema: { type: string, enum: [gzip, deflate, br, identity] } }
@@ -932,6 +934,10 @@ components:
           description: |
             The mark, from the session request, of the user whose crash this was. If that is not the caller, the report is
             stored with no user. Without it, the report is the caller's.
+        byCaller:
+          type: boolean
+          writeOnly: true
+          description: The crash was the caller's. If `owner` is another's mark, only the breadcrumbs are dropped.
         firstCrash: { type: boolean, writeOnly: true, description: "Counts the report's session as crashed, once for each `reportId`." }
         scope: { type: string, minLength: 1, maxLength: 64, example: window.error, description: Where the error was caught. }
         message: { type: string, minLength: 1, maxLength: 500 }
@@ -1164,16 +1170,30 @@ components:
       allOf:
         - $ref: "#/components/schemas/Figures"
         - type: object
-          required: [app, appVersion, newGroups, regressedGroups, previous]
+          required: [app, appVersion, sessions, crashFreeRate, sessionShare, verdict, verdictText, confirmed, newGroups, regressedGroups, previous]
           properties:
             app: { type: string, nullable: true }
             appVersion: { type: string }
+            sessions: { type: integer, format: int64, description: The sessions of each hour that overlaps the period. }
+            crashFreeRate: { type: number, nullable: true, minimum: 0, maximum: 1, description: The share of its sessions that did not crash. }
+            sessionShare:
+              type: object
+              nullable: true
+              description: Its share of its app's sessions, in equal steps of time. A step in which the app had none is null.
+              required: [start, stepSeconds, shares]
+              properties:
+                start: { type: string, format: date-time }
+                stepSeconds: { type: integer }
+                shares: { type: array, items: { type: number, nullable: true, minimum: 0, maximum: 1 } }
+            verdict: { type: string, enum: [worse, better, same, unknown], description: How it compares with `previous`. }
+            verdictText: { type: string, description: The verdict and its figures in a sentence. }
+            confirmed: { type: boolean, description: Whether more than one caller has been seen on it. }
             newGroups: { type: integer, description: How many groups it brought. }
             regressedGroups: { type: integer, description: How many groups it brought back. }
             previous:
               type: object
               nullable: true
-              description: The same app's release before it, under the same filters.
+              description: The same app's nearest confirmed release before it or, if there is none, its nearest, under the same filters.
               required: [appVersion, count, users]
               properties:
                 appVersion: { type: string }

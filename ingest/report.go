@@ -61,6 +61,8 @@ type Report struct {
 	Level string `json:"-" validate:"-"`
 	// Owner is the mark of the user whose crash this was, or nil if the report does not say. It is never stored.
 	Owner *string `json:"-" validate:"-"`
+	// ByCaller says that the crash was the caller's, so that Owner speaks only for the breadcrumbs.
+	ByCaller bool `json:"-" validate:"-"`
 	// FirstCrash says that the report's session had not crashed before. It is only counted.
 	FirstCrash bool `json:"-" validate:"-"`
 }

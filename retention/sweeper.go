@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/wait"
@@ -90,6 +91,9 @@ func (s Sweeper) sweepIfOlder(ctx context.Context, age time.Duration) (result Re
 			return fmt.Errorf("deleting what was derived from them: %w", err)
 		}
 		if err := expireThinnedCounts(ctx, s.Store, cutoff); err != nil {
+			return err
+		}
+		if err := sessions.Expire(ctx, s.Store, cutoff); err != nil {
 			return err
 		}
 		if result.SourceMaps, err = s.Maps.DeleteUnusedSourceMaps(ctx); err != nil {

@@ -94,7 +94,7 @@ func TestTheConsolesFiguresObeyItsFilters(t *testing.T) {
 	visit(t, s, "/console?appVersion=1.0.0").sees("Reports 0").click("2 groups at other times").sees("Reports 42")
 	visit(t, s, "/console").click("New in shop 1.1.0").sees("1 group", "new bug").misses("old giant", "signed out")
 
-	releases := visit(t, s, "/console/releases?app=shop").sees("8 reports −34 vs 1.0.0", "3 users −5 vs 1.0.0")
+	releases := visit(t, s, "/console/releases?app=shop").sees("8 reports 3 users")
 	releases.click("2 new").sees("2 groups", "long gone").misses("new bug")
 
 	// An alert's link names no time, and still shows a bug that has gone quiet.

@@ -27,17 +27,18 @@ type service struct {
 	db       *store.Store
 	metrics  *prometheus.Registry
 
-	writer  *ingest.Writer
-	monitor *health.Monitor
-	auth    *auth.Authenticator
-	tickets signin.Tickets
-	web     *web.Server
-	intake  *intake.Handlers
-	maps    *sourcemap.Resolver
-	uploads *sourcemap.Receiver
-	groups  *grouping.Engine
-	figures *figures.Reader
-	ops     http.Handler
+	writer   *ingest.Writer
+	monitor  *health.Monitor
+	auth     *auth.Authenticator
+	tickets  signin.Tickets
+	web      *web.Server
+	intake   *intake.Handlers
+	maps     *sourcemap.Resolver
+	uploads  *sourcemap.Receiver
+	groups   *grouping.Engine
+	figures  *figures.Reader
+	verdicts *figures.VerdictWatcher
+	ops      http.Handler
 
 	// workers run from before the first request until after the last.
 	workers []func(context.Context)
@@ -55,6 +56,7 @@ func newService(ctx context.Context, p *Process, settings *Settings, signIn auth
 		s.wireIntake,
 		s.wireSourceMaps,
 		s.wireGrouping,
+		s.wireVerdicts,
 		s.wireAlerts,
 		s.wireReading,
 	} {

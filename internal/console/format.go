@@ -21,7 +21,6 @@ var formats = template.FuncMap{
 	"int64":         func(n int) int64 { return int64(n) },
 	"plural":        plural,
 	"percent":       percent,
-	"change":        change,
 	"ago":           func(t time.Time) string { return ago(time.Since(t)) },
 	"iso":           iso,
 	"exact":         exact,
@@ -89,17 +88,6 @@ func percent(part, whole int64) string {
 	default:
 		return fmt.Sprintf("%.0f%%", min(share, 99))
 	}
-}
-
-// change words the difference between two counts.
-func change(before, after int64) string {
-	switch {
-	case after > before:
-		return "+" + number(after-before)
-	case after < before:
-		return "−" + number(before-after)
-	}
-	return "±0"
 }
 
 // heading is a title whose error name is set apart.

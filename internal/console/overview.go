@@ -156,29 +156,3 @@ func (con *Console) threshold(s scope) int64 {
 	}
 	return int64(con.config.Health().WarnAt)
 }
-
-// latestReleases leads to the groups that the chosen release brought or, where none is
-// chosen, those that each app's latest release brought.
-func (con *Console) latestReleases(ctx context.Context, s scope) (latest []releaseLink, err error) {
-	add := func(app string, versions []string) {
-		if len(versions) > 0 {
-			l := s.Link.AllTime().With("app", app, "appVersion", versions[0], "newIn", versions[0], "status", "all")
-			latest = append(latest, releaseLink{app, versions[0], l.Groups()})
-		}
-	}
-	switch {
-	case s.AppVersion != "":
-		add(s.App, []string{s.AppVersion})
-	case s.App != "" || len(s.Apps) == 0:
-		add(s.App, s.Versions)
-	default:
-		for _, app := range s.Apps[:min(len(s.Apps), releasesShown)] {
-			choices, err := con.config.Query.Choices(ctx, app)
-			if err != nil {
-				return nil, err
-			}
-			add(app, choices.Versions)
-		}
-	}
-	return latest, nil
-}

@@ -120,6 +120,9 @@ func (rd *Reader) Group(ctx context.Context, id int64, f Filter, w Window) (deta
 	if err := rd.addFigures(ctx, &detail, f, w); err != nil {
 		return detail, err
 	}
+	if detail.IntroducedIn, err = rd.introducedIn(ctx, detail.Group, f); err != nil {
+		return detail, err
+	}
 	if detail.Merged, err = grouping.ReadParts(ctx, rd.pool, int32(detail.ID)); err != nil {
 		return detail, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -24,11 +25,13 @@ const (
 	ByFirstSeen Sort = "firstSeen"
 	ByCount     Sort = "count"
 	ByUsers     Sort = "users"
+	// ByReach goes by the users or the crashed sessions' callers, whichever are more.
+	ByReach Sort = "reach"
 )
 
 // Valid reports whether s is one of the orders, or empty.
 func (s Sort) Valid() bool {
-	return slices.Contains([]Sort{"", ByLastSeen, ByFirstSeen, ByCount, ByUsers}, s)
+	return slices.Contains([]Sort{"", ByLastSeen, ByFirstSeen, ByCount, ByUsers, ByReach}, s)
 }
 
 // Position is a place in one order of groups.
@@ -80,6 +83,7 @@ type listedGroup struct {
 	sum
 	// totalUsers is used in place of the sum's users when there is no filter.
 	totalUsers int64
+	callers    sessions.Callers
 	trend      []int32
 	position   Position
 }
@@ -90,6 +94,8 @@ func (g *listedGroup) key(s Sort) int64 {
 		return g.first
 	case ByCount:
 		return g.reports
+	case ByReach:
+		return g.reach()
 	case ByUsers:
 		return g.totalUsers + g.users.size()
 	}
@@ -105,6 +111,12 @@ func (rd *Reader) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err
 	}
 	if page.Overall, page.Trend, err = rd.addUp(ctx, q, listed); err != nil {
 		return page, err
+	}
+
+	if q.Sort == ByReach {
+		if err := rd.addCallers(ctx, q.Filter, listed); err != nil {
+			return page, err
+		}
 	}
 
 	page.ByStatus = map[grouping.Status]int{}

@@ -42,7 +42,7 @@ func (p *Params) GroupRequest(who auth.Identity) GroupRequest {
 		p.Refuse("status", "all, open, resolved or ignored")
 	}
 	if !r.Sort.Valid() {
-		p.Refuse("sort", "lastSeen, firstSeen, count or users")
+		p.Refuse("sort", "lastSeen, firstSeen, count, users or reach")
 	}
 	r.After.Key, r.After.ID, _ = p.cursor()
 	return r

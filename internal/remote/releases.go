@@ -1,10 +1,10 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"net/url"
 	"slices"
@@ -12,17 +12,11 @@ import (
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/markdown"
 	"github.com/clienterrors/clienterrors/internal/query"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 )
 
 // ErrWorse is how CheckRelease fails when it has its answer, and the answer is bad.
 var ErrWorse = errors.New("the release is worse than the one before it")
-
-type release struct {
-	figures.Release
-	Sessions      int64    `json:"sessions"`
-	CrashFreeRate *float64 `json:"crashFreeRate"`
-	Verdict       string   `json:"verdict"`
-}
 
 // ListReleases prints one page of the releases that the API's parameters select.
 func (c Client) ListReleases(ctx context.Context, out Output, params url.Values) error {
@@ -37,14 +31,14 @@ func (c Client) CheckRelease(ctx context.Context, out Output, version string, pa
 	}
 	params.Set("appVersion", version)
 	releases, err := c.printReleases(ctx, out, params, "unknown: no session or report has that version yet.\n")
-	if err == nil && slices.ContainsFunc(releases, func(r release) bool { return r.Verdict == "worse" }) {
+	if err == nil && slices.ContainsFunc(releases, func(r figures.Release) bool { return r.Verdict == sessions.Worse }) {
 		return ErrWorse
 	}
 	return err
 }
 
-func (c Client) printReleases(ctx context.Context, out Output, params url.Values, ifNone string) ([]release, error) {
-	var page query.Page[release]
+func (c Client) printReleases(ctx context.Context, out Output, params url.Values, ifNone string) ([]figures.Release, error) {
+	var page query.Page[figures.Release]
 	answer, err := c.call(ctx, http.MethodGet, "/releases", params, nil, &page)
 	switch {
 	case err != nil:
@@ -63,19 +57,17 @@ func (c Client) printReleases(ctx context.Context, out Output, params url.Values
 			previous = r.Previous.AppVersion
 		}
 		rows = append(rows, []any{
-			r.AppVersion, query.OrEmpty(r.App), r.Verdict, percent(r.CrashFreeRate), r.Sessions, r.Count, r.Users, r.NewGroups, r.RegressedGroups, previous,
+			r.AppVersion, query.OrEmpty(r.App), string(r.Verdict), r.CrashFree(), r.Sessions, r.Count, r.Users, r.NewGroups, r.RegressedGroups, previous,
 		})
 	}
-	if err := out.table(rows); err != nil || page.NextCursor == nil {
+	err = out.table(rows)
+	if params.Get("appVersion") != "" {
+		for _, r := range page.Items {
+			err = cmp.Or(err, out.text("\n"+markdown.OneLine(r.Text)+"\n"))
+		}
+	}
+	if err != nil || page.NextCursor == nil {
 		return page.Items, err
 	}
 	return page.Items, out.text(fmt.Sprintf("\nFor the next page, add --cursor %s\n", markdown.OneLine(*page.NextCursor)))
-}
-
-// percent rounds down, so that 100% means no crash at all.
-func percent(rate *float64) string {
-	if rate == nil {
-		return ""
-	}
-	return fmt.Sprintf("%.2f%%", math.Floor(*rate*1e4+1e-9)/100)
 }
