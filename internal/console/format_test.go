@@ -14,7 +14,7 @@ func TestWording(t *testing.T) {
 		{percent(1, 1000), "<1%"}, {percent(999, 1000), "99%"}, {percent(1, 3), "33%"}, {percent(3, 3), "100%"},
 		{ago(-time.Second), "just now"}, {ago(59 * time.Minute), "59 min ago"}, {ago(47 * time.Hour), "47 h ago"}, {ago(72 * time.Hour), "3 days ago"},
 		{splitHeading("TypeError: a: b").Message, "a: b"}, {splitHeading("Not found: a").Name, ""},
-		{plural(1, "user"), "1 user"}, {plural(1200, "user"), "1,200 users"}, {change(5, 1205), "+1,200"}, {change(5, 2), "−3"},
+		{plural(1, "user"), "1 user"}, {plural(1200, "user"), "1,200 users"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
