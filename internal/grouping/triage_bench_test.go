@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
-	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -31,9 +30,14 @@ func BenchmarkTriage(b *testing.B) {
 		r.catchUp()
 		fmt.Printf("%s: answered in %.2f s, done in %.2f s\n", name, answered.Seconds(), time.Since(start).Seconds())
 	}
-	page := r.list(figures.GroupQuery{Filter: figures.Filter{App: "shop"}})
-	ids := collect.Pluck(page.Groups, func(g figures.Group) int64 { return g.ID })
-	fmt.Printf("%d groups with %d reports\n", len(ids), page.Overall.Count)
+	var ids []int64
+	var reports int64
+	for _, g := range r.list(figures.GroupQuery{Filter: figures.Filter{App: "shop"}}).Groups {
+		if !g.Overflow {
+			ids, reports = append(ids, g.ID), reports+g.Count
+		}
+	}
+	fmt.Printf("%d groups with %d reports\n", len(ids), reports)
 
 	timed("resolving", func() error {
 		_, err := r.Update(b.Context(), ids, grouping.Change{Status: grouping.Resolved, Note: "Fixed"})
@@ -43,5 +47,5 @@ func BenchmarkTriage(b *testing.B) {
 	timed("undoing the merge", func() error { return r.Unmerge(b.Context(), ids[0], nil, grouping.Actor{}) })
 	timed("deleting", func() error { _, err := r.Delete(b.Context(), ids); return err })
 	timed("looking for mentions", func() error { _, err := r.Mentions(b.Context(), "user-1234"); return err })
-	r.equal("the reports that are left", r.number(`SELECT count(*) FROM assistant_client_error`), int64(size)-page.Overall.Count)
+	r.equal("the reports that are left", r.number(`SELECT count(*) FROM assistant_client_error`), int64(size)-reports)
 }
