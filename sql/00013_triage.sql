@@ -16,8 +16,10 @@ ALTER TABLE clienterrors_group
     ADD COLUMN own_status_date   timestamptz,
     ADD COLUMN own_resolved_in   text,
     ADD COLUMN own_ignored_until timestamptz,
-    -- While it is being deleted, its reports with lower ids than this are still to go.
-    ADD COLUMN delete_below      bigint;
+    -- While it is being deleted, its reports with lower ids than delete_below are to go.
+    -- Those in the blocks before delete_from_block are gone already.
+    ADD COLUMN delete_below      bigint,
+    ADD COLUMN delete_from_block bigint;
 CREATE INDEX clienterrors_group_by_ignored_until ON clienterrors_group (ignored_until) WHERE ignored_until IS NOT NULL;
 CREATE INDEX clienterrors_group_by_merge_parent ON clienterrors_group (merge_parent) WHERE merge_parent IS NOT NULL;
 CREATE INDEX clienterrors_group_being_deleted ON clienterrors_group (id) WHERE delete_below IS NOT NULL;

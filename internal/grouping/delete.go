@@ -3,12 +3,8 @@ package grouping
 import (
 	"context"
 	"fmt"
-	"slices"
+	"math"
 	"time"
-
-	"github.com/clienterrors/clienterrors/internal/collect"
-	"github.com/clienterrors/clienterrors/internal/grouping/block"
-	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // Delete deletes groups with all the reports that they now have, and returns the number
@@ -39,8 +35,8 @@ func (tr *Triage) Delete(ctx context.Context, ids []int64) (groups int, err erro
 	return groups, nil
 }
 
-// continueDeleting deletes one batch of the reports of deleted groups, the newest first,
-// and reports whether there may be more.
+// continueDeleting deletes one batch of the reports of deleted groups, and reports whether
+// there may be more. The oldest go first, so that a signature gets a new sample only once.
 func (e *Engine) continueDeleting(ctx context.Context) (more bool, err error) {
 	err = e.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM clienterrors_group WHERE delete_below IS NOT NULL)`).Scan(&more)
 	if err != nil || !more {
@@ -57,15 +53,15 @@ func (e *Engine) continueDeleting(ctx context.Context) (more bool, err error) {
 }
 
 func (t *transaction) deleteBatch(ctx context.Context) (more bool, err error) {
-	below, err := store.Pairs[int32, int64](ctx, t, `SELECT id, delete_below FROM clienterrors_group WHERE delete_below IS NOT NULL`)
-	if err != nil || len(below) == 0 {
+	var groups []int32
+	var first, last int64
+	err = t.QueryRow(ctx, `
+		SELECT array_agg(id), coalesce(min(coalesce(delete_from_block, $1)), 0), coalesce(max(delete_below) >> 8, 0)
+		FROM clienterrors_group WHERE delete_below IS NOT NULL`, int64(math.MinInt64)).Scan(&groups, &first, &last)
+	if err != nil || len(groups) == 0 {
 		return false, err
 	}
-	var highest int64
-	for _, id := range below {
-		highest = max(highest, id-1)
-	}
-	blocks, err := t.blocksOf(ctx, collect.Keys(below), block.Of(highest), batchBlocks)
+	blocks, err := t.blocksOf(ctx, groups, first, last, batchBlocks)
 	if err != nil {
 		return false, err
 	}
@@ -79,10 +75,9 @@ func (t *transaction) deleteBatch(ctx context.Context) (more bool, err error) {
 
 	// A group that has gained reports meanwhile comes back with those when it is done.
 	if more = len(blocks) == batchBlocks; more {
-		reached := slices.Min(blocks) << block.Bits
-		err = t.exec(ctx, `UPDATE clienterrors_group SET delete_below = $1 WHERE delete_below > $1`, reached)
+		err = t.exec(ctx, `UPDATE clienterrors_group SET delete_from_block = $1 WHERE delete_below IS NOT NULL`, blocks[len(blocks)-1]+1)
 	} else {
-		err = t.exec(ctx, `UPDATE clienterrors_group SET delete_below = NULL WHERE delete_below IS NOT NULL`)
+		err = t.exec(ctx, `UPDATE clienterrors_group SET delete_below = NULL, delete_from_block = NULL WHERE delete_below IS NOT NULL`)
 	}
 	if err != nil {
 		return false, err

@@ -127,7 +127,7 @@ func (tr *Triage) moveReports(ctx context.Context, id int64, change func(*transa
 		if err != nil || len(groups) == 0 {
 			return err
 		}
-		blocks, err := t.blocksOf(ctx, groups, math.MaxInt64, math.MaxInt32)
+		blocks, err := t.blocksOf(ctx, groups, math.MinInt64, math.MaxInt64, math.MaxInt32)
 		if err != nil {
 			return err
 		}
@@ -140,11 +140,11 @@ func (tr *Triage) moveReports(ctx context.Context, id int64, change func(*transa
 	return tr.engine.countAll(ctx, left, deadline)
 }
 
-// blocksOf returns the newest blocks, up to the block last, that hold reports of the groups.
-func (t *transaction) blocksOf(ctx context.Context, groups []int32, last int64, limit int) ([]int64, error) {
+// blocksOf returns the blocks from first to last, in that order, that hold reports of the groups.
+func (t *transaction) blocksOf(ctx context.Context, groups []int32, first, last int64, limit int) ([]int64, error) {
 	blocks, err := store.Column[int64](ctx, t, `
-		SELECT block FROM clienterrors_group_block WHERE block <= $2 AND `+block.HoldsAnyGroup("$1")+`
-		AND (SELECT bool_or(id IN (SELECT unnest($1::int[]))) FROM unnest(group_ids) id) ORDER BY block DESC LIMIT $3`, groups, last, limit)
+		SELECT block FROM clienterrors_group_block WHERE block BETWEEN $2 AND $3 AND `+block.HoldsAnyGroup("$1")+`
+		AND (SELECT bool_or(id IN (SELECT unnest($1::int[]))) FROM unnest(group_ids) id) ORDER BY block LIMIT $4`, groups, first, last, limit)
 	if err != nil {
 		return nil, fmt.Errorf("finding the groups' reports: %w", err)
 	}
