@@ -17,10 +17,10 @@ const (
 	retried = "retried"
 )
 
-// deliverDue sends events, one at a time, until none is due.
-func (s *Sender) deliverDue(ctx context.Context) error {
-	for s.active() {
-		switch err := s.deliverNext(ctx); {
+// deliverDue sends a route's events, one at a time, until none is due.
+func (s *Sender) deliverDue(ctx context.Context, r *route) error {
+	for !r.gone.Load() {
+		switch err := s.deliverNext(ctx, r); {
 		case errors.Is(err, store.ErrNotFound):
 			return nil
 		case err != nil:
@@ -30,17 +30,17 @@ func (s *Sender) deliverDue(ctx context.Context) error {
 	return nil
 }
 
-func (s *Sender) deliverNext(ctx context.Context) error {
+func (s *Sender) deliverNext(ctx context.Context, r *route) error {
 	ctx, cancel := context.WithTimeout(ctx, lease)
 	defer cancel()
-	event, err := s.store.ClaimEvent(ctx, lease, s.endpoint.digest)
+	event, err := s.store.ClaimEvent(ctx, r, lease)
 	if err != nil {
 		return err
 	}
 	var asked time.Duration
-	body, err := s.body(ctx, event)
+	m, err := s.message(ctx, event)
 	if err == nil {
-		asked, err = s.endpoint.post(ctx, event.ID, body)
+		asked, err = r.send(ctx, m)
 	}
 
 	// The result is recorded even at shutdown, so that nothing waits out the
@@ -53,17 +53,17 @@ func (s *Sender) deliverNext(ctx context.Context) error {
 	case errors.Is(err, store.ErrNotFound):
 		return s.finish(ctx, event, EventObsolete)
 	case errors.Is(err, errGone):
-		s.stop()
-		return errors.Join(s.store.MarkGone(ctx, s.endpoint.digest), s.finish(ctx, event, EventFailed))
+		s.stop(r)
+		return errors.Join(s.store.MarkGone(ctx, r, r.digest()), s.finish(ctx, event, EventFailed))
 	}
 	wait := backOff(event.Attempt, asked)
-	s.outcomes.WithLabelValues(retried).Inc()
-	s.log.Warn("a webhook event was not delivered", "id", event.ID, "type", event.Type, "attempt", event.Attempt, "retryIn", wait.String(), "cause", err)
+	s.metrics.outcomes.WithLabelValues(retried).Inc()
+	s.log.Warn("a webhook event was not delivered", "route", r.name, "id", event.ID, "type", event.Type, "attempt", event.Attempt, "retryIn", wait.String(), "cause", err)
 	return s.store.PostponeEvent(ctx, event, wait)
 }
 
 func (s *Sender) finish(ctx context.Context, event Event, outcome EventOutcome) error {
-	s.outcomes.WithLabelValues(string(outcome)).Inc()
+	s.metrics.outcomes.WithLabelValues(string(outcome)).Inc()
 	return s.store.FinishEvent(ctx, event, outcome)
 }
 

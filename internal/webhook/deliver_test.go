@@ -20,8 +20,8 @@ func TestAGroupIsAnnouncedOnceByAllReplicas(t *testing.T) {
 	if got.Text != "New client error (group 1): no price for h ＠here · 1 report from 1 user" || got.Data["title"] != "no price for h @here" || got.Data["count"] != 1.0 {
 		t.Errorf("got %+v", got)
 	}
-	r.newBugs("ada", 15)
-	r.expect(strings.Repeat("group.new ", 15), others...)
+	r.newBugs("bob", 10)
+	r.expect(strings.Repeat("group.new ", 10), others...)
 	r.pass(keepFinished + time.Second)
 	r.expect("", others...)
 	r.expectOutcomes("[]")
@@ -74,7 +74,7 @@ func TestA410StopsEveryReplicaUntilARestart(t *testing.T) {
 	r.answers(http.StatusGone)
 	r.expect("group.new")
 	r.answers(http.StatusOK)
-	r.must(other.deliverDue(t.Context()))
+	r.must(other.deliverAll(t.Context()))
 	r.expect("", other)
 	r.expectOutcomes("[[failed] [pending] [pending]]")
 
@@ -106,7 +106,7 @@ func TestAbandonedWorkIsTakenOverOrGivenUp(t *testing.T) {
 	r := newRig(t)
 	r.newBugs("ada", 1)
 	r.must(r.queue(t.Context()))
-	abandoned, err := r.store.ClaimEvent(t.Context(), time.Hour, nil)
+	abandoned, err := r.store.ClaimEvent(t.Context(), r.routes[0], time.Hour)
 	r.must(err)
 	r.expect("")
 	r.pass(time.Hour)
@@ -131,7 +131,7 @@ func TestStoppingDuringAHungAttempt(t *testing.T) {
 		stop()
 		<-req.Context().Done()
 	})
-	if err := r.deliverDue(ctx); !errors.Is(err, context.Canceled) {
+	if err := r.deliverAll(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 	r.answers(http.StatusOK)
@@ -161,43 +161,6 @@ func TestAGroupThatWasMergedIsNoNews(t *testing.T) {
 	r.expectOutcomes("[[delivered] [obsolete]]")
 }
 
-func TestAStormEndsInOneSummary(t *testing.T) {
-	r := newRig(t)
-	other := r.replica(r.url)
-	r.newBugs("ada", 50)
-	r.expect(strings.Repeat("group.new ", stormCap.Events), other)
-	r.newBugs("bob", 7)
-	r.expect("", other)
-	r.pass(stormCap.Lull)
-	if got := r.expect("group.summary", other)[0]; got.Data["new"] != 37.0 || !strings.Contains(got.Text, "37 more new") {
-		t.Errorf("got %+v", got)
-	}
-
-	r.newBugs("bob", 2) // stragglers wait for the window's end
-	r.expect("")
-	r.pass(stormCap.MaxWait)
-	r.expect("")
-	r.pass(stormCap.Window)
-	if got := r.expect("group.summary")[0]; got.Data["new"] != 2.0 {
-		t.Errorf("got %+v", got)
-	}
-	r.newBugs("bob", 1)
-	r.expect("group.new")
-}
-
-func TestAReceiverThatComesBackMeetsNoFlood(t *testing.T) {
-	r := newRig(t)
-	for range 4 {
-		r.newBugs("ada", 15)
-		r.must(r.queue(t.Context()))
-		r.pass(time.Hour)
-	}
-	got := r.expect(strings.Repeat("group.new ", stormCap.Events) + "group.summary")
-	if summary := got[stormCap.Events]; summary.Data["new"] != 40.0 {
-		t.Errorf("got %+v", summary)
-	}
-}
-
 func TestNothingPilesUpWithoutAURL(t *testing.T) {
 	r := newRig(t)
 	r.newBugs("ada", 1)
@@ -216,7 +179,7 @@ func TestTheURLStaysOutOfTheLog(t *testing.T) {
 	r := newRig(t)
 	s := r.replica("http://me:hunter2@" + testkit.FreeAddr(t) + "/hunter2")
 	r.newBugs("ada", 1)
-	r.must(errors.Join(s.queue(t.Context()), s.deliverNext(t.Context())))
+	r.must(errors.Join(s.queue(t.Context()), s.deliverNext(t.Context(), s.routes[0])))
 	if logged := r.logged.String(); !strings.Contains(logged, "refused") || !strings.Contains(logged, string(GroupNew)) ||
 		strings.Contains(logged, "hunter2") || strings.Contains(logged, "price") {
 		t.Errorf("logged %q", logged)
@@ -224,17 +187,55 @@ func TestTheURLStaysOutOfTheLog(t *testing.T) {
 }
 
 func TestWrongSettingsAreNamed(t *testing.T) {
+	check := func(url, secret string) error { return RouteSettings{URL: url, Secret: secret}.Check() }
 	for want, c := range map[string][2]string{
 		"WEBHOOK_URL is not an http":                {"chat.example/hunter2", secret},
 		"WEBHOOK_SECRET does not start with whsec_": {"http://127.0.0.1", "hunter2"},
 		"WEBHOOK_SECRET is not standard, padded":    {"http://127.0.0.1", "whsec_" + "hunter2"},
 		"WEBHOOK_SECRET decodes to 6 bytes":         {"", "whsec_" + "hunter22"},
 	} {
-		if err := Check(c[0], c[1]); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		if err := check(c[0], c[1]); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if err := errors.Join(Check("", ""), Check("http://127.0.0.1", ""), Check("http://127.0.0.1", secret+"\n")); err != nil {
+	if err := errors.Join(check("", ""), check("http://127.0.0.1", ""), check("http://127.0.0.1", secret+"\n")); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAnIgnoredGroupIsNotAnnounced(t *testing.T) {
+	r := newRig(t)
+	r.report("ada", "", "no price")
+	r.setStatus("no price", grouping.Ignored)
+	r.sql(`INSERT INTO assistant_client_error (user_id, scope, message, noise, create_date)
+		SELECT 'bob', 'cart', 'from an extension', 'extension', now() - i * interval '1 hour' FROM generate_series(48, 2, -1) i`)
+	r.sql(`INSERT INTO assistant_client_error (user_id, scope, message, noise)
+		SELECT 'user' || i, 'cart', 'from an extension', 'extension' FROM generate_series(1, 100) i`)
+	r.group()
+	r.expect("")
+	r.expectOutcomes("[[obsolete]]")
+}
+
+func TestAGroupThatIsNoLongerIgnoredIsAnnouncedWithItsNextReport(t *testing.T) {
+	r := newRig(t)
+	for _, bug := range []string{"no price", "no stock"} {
+		r.known(bug, "production")
+	}
+	r.expect("group.new group.new")
+	r.change("no %", grouping.Change{Status: grouping.Ignored, Until: new(time.Now().Add(time.Hour))})
+	r.burst("no price", "production", 10)
+	r.expect("")
+
+	r.sql(`UPDATE clienterrors_group SET ignored_until = now()`)
+	r.burst("no stock", "staging", 1)
+	r.burst("no price", "production", 1)
+	if got := r.expect("group.reopened")[0]; !strings.Contains(got.Text, "no longer ignored, and still happens (group 1): no price") {
+		t.Errorf("got %+v", got)
+	}
+	r.burst("no price", "production", 1)
+	r.expect("")
+
+	r.setStatus("no stock", grouping.Resolved)
+	r.burst("no stock", "production", 1)
+	r.expect("group.regressed")
 }

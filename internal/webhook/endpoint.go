@@ -3,8 +3,8 @@ package webhook
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -26,34 +26,55 @@ const (
 // errGone is the receiver's request to be sent nothing more.
 var errGone = errors.New("the receiver answered 410 Gone")
 
-// endpoint is the receiver. Its URL is often its only credential, so no error
-// quotes it.
-type endpoint struct {
-	url string
-	// digest stands for the URL in the database.
-	digest []byte
-	signer *standardwebhooks.Webhook // nil without a secret
-	client *http.Client
+var httpClient = &http.Client{
+	Timeout: attemptTimeout,
+	// A followed redirect would turn the POST into a GET, and lose the event.
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// newEndpoint returns nil when there is no URL.
-func newEndpoint(address, secret string) (*endpoint, error) {
-	signer, err := newSigner(secret)
-	if err != nil {
-		return nil, fmt.Errorf(`CLIENTERRORS_WEBHOOK_SECRET %w; make one with: echo "whsec_$(openssl rand -base64 32)"`, err)
-	}
-	if address == "" {
-		return nil, nil
-	}
-	if u, err := url.Parse(address); err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
-		return nil, errors.New("CLIENTERRORS_WEBHOOK_URL is not an http:// or https:// URL")
-	}
-	digest := sha256.Sum256([]byte(address))
-	return &endpoint{url: address, digest: digest[:], signer: signer, client: &http.Client{
-		Timeout: attemptTimeout,
-		// A followed redirect would turn the POST into a GET, and lose the event.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
+// endpoint is a receiver that takes JSON over HTTP.
+type endpoint struct {
+	url *url.URL
+	// identity is what address returns.
+	identity string
+	body     func(message) any
+	signer   *standardwebhooks.Webhook // nil if requests are not signed
+	// advice says what to do about a status.
+	advice map[int]string
+}
+
+// newEndpoint returns an endpoint that is known by its URL.
+func newEndpoint(address *url.URL, body func(message) any) *endpoint {
+	return &endpoint{url: address, identity: address.Redacted(), body: body}
+}
+
+func (e *endpoint) address() string { return e.identity }
+
+// webhookFormat is how events are posted to an http or https URL.
+type webhookFormat struct {
+	signer   *standardwebhooks.Webhook
+	textOnly bool
+}
+
+func (f webhookFormat) at(address *url.URL) *endpoint {
+	e := newEndpoint(address, func(m message) any {
+		if f.textOnly {
+			return map[string]string{"text": m.line()}
+		}
+		return payload{m.Type, m.Timestamp, m.line(), m.URL, m.Data}
+	})
+	e.signer = f.signer
+	e.advice = map[int]string{http.StatusBadRequest: "a chat tool may need CLIENTERRORS_WEBHOOK_BODY=text"}
+	return e
+}
+
+// payload is the body of a webhook.
+type payload struct {
+	Type      EventType `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	Text      string    `json:"text"`
+	URL       string    `json:"url,omitempty"`
+	Data      any       `json:"data"`
 }
 
 func newSigner(secret string) (*standardwebhooks.Webhook, error) {
@@ -72,28 +93,30 @@ func newSigner(secret string) (*standardwebhooks.Webhook, error) {
 	return standardwebhooks.NewWebhookRaw(key)
 }
 
-// post makes one attempt. On failure, retryAfter is the wait that the receiver
-// asked for, if any.
-func (e *endpoint) post(ctx context.Context, id string, body []byte) (retryAfter time.Duration, err error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url, bytes.NewReader(body))
+func (e *endpoint) send(ctx context.Context, m message) (retryAfter time.Duration, err error) {
+	body, err := json.Marshal(e.body(m))
 	if err != nil {
-		return 0, errors.Unwrap(err)
+		return 0, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url.String(), bytes.NewReader(body))
+	if err != nil {
+		return 0, safeCause(err)
 	}
 	now := time.Now()
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "clienterrors")
-	req.Header.Set(standardwebhooks.HeaderWebhookID, id)
+	req.Header.Set(standardwebhooks.HeaderWebhookID, m.ID)
 	req.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	if e.signer != nil {
-		signature, err := e.signer.Sign(id, now, body)
+		signature, err := e.signer.Sign(m.ID, now, body)
 		if err != nil {
 			return 0, err
 		}
 		req.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
 	}
-	resp, err := e.client.Do(req)
+	resp, err := httpClient.Do(req)
 	if err != nil {
-		return 0, errors.Unwrap(err) // a *url.Error, which quotes the URL
+		return 0, safeCause(err)
 	}
 	defer resp.Body.Close()
 	_, _ = io.CopyN(io.Discard, resp.Body, drainBytes)
@@ -104,8 +127,8 @@ func (e *endpoint) post(ctx context.Context, id string, body []byte) (retryAfter
 		return 0, errGone
 	}
 	err = fmt.Errorf("the receiver answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
-	if resp.StatusCode == http.StatusBadRequest {
-		err = fmt.Errorf("%w; a chat tool may need CLIENTERRORS_WEBHOOK_BODY=text", err)
+	if advice := e.advice[resp.StatusCode]; advice != "" {
+		err = fmt.Errorf("%w; %s", err, advice)
 	}
 	return waitAskedIn(resp.Header, time.Now()), err
 }

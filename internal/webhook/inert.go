@@ -43,7 +43,9 @@ func safeBytes(line string) []bool {
 }
 
 // inert returns reported text as one line that any chat tool shows as it is.
-func inert(text string) string {
+func inert(text string) string { return inertWithin(text, maxTitleChars) }
+
+func inertWithin(text string, maxChars int) string {
 	visible := strings.Map(func(r rune) rune {
 		if unicode.IsGraphic(r) || unicode.IsSpace(r) {
 			return r
@@ -51,8 +53,8 @@ func inert(text string) string {
 		return -1
 	}, text)
 	runes := []rune(strings.Join(strings.Fields(visible), " "))
-	if len(runes) > maxTitleChars {
-		runes = append(runes[:maxTitleChars-1], '…')
+	if len(runes) > maxChars {
+		runes = append(runes[:maxChars-1], '…')
 	}
 	var line strings.Builder
 	safe, offset, before := safeBytes(string(runes)), 0, ' '

@@ -17,10 +17,13 @@ type EventType string
 const (
 	GroupNew        EventType = "group.new"
 	GroupRegressed  EventType = "group.regressed"
+	GroupReopened   EventType = "group.reopened"
 	GroupSpiking    EventType = "group.spiking"
 	GroupSummary    EventType = "group.summary"
 	HealthDegraded  EventType = "health.degraded"
 	HealthRecovered EventType = "health.recovered"
+	ReleaseWorse    EventType = "release.worse"
+	Test            EventType = "test"
 )
 
 // Store is the outbox that all replicas share.
@@ -34,17 +37,11 @@ func failedTo(step string, err error) error {
 	return nil
 }
 
-// OpenOutbox says that this replica has a webhook, so that events are queued.
+// OpenOutbox says that this replica has a route, so that events are queued.
 func (s *Store) OpenOutbox(ctx context.Context) error {
 	_, err := s.db.Pool.Exec(ctx, `
 		INSERT INTO clienterrors_webhook DEFAULT VALUES ON CONFLICT (only_row) DO UPDATE SET seen_at = now()`)
 	return failedTo("open the outbox", err)
-}
-
-// MarkGone tells all replicas that the URL with that digest has answered 410. A nil digest takes that back.
-func (s *Store) MarkGone(ctx context.Context, urlDigest []byte) error {
-	_, err := s.db.Pool.Exec(ctx, `UPDATE clienterrors_webhook SET gone_url = $1`, urlDigest)
-	return failedTo("record whether the URL is gone", err)
 }
 
 // CloseOutbox stops the queueing of events and drops them all, unless some
@@ -70,25 +67,16 @@ func (s *Store) TidyOutbox(ctx context.Context, maxAge, keep time.Duration) (fai
 
 // Outbox is the state that all replicas' senders share.
 type Outbox struct {
-	// Pending counts the unfinished events, and Unadmitted those of them that
-	// await AdmitEvents.
-	Pending, Unadmitted int
 	// Degraded is the health that was last announced, at ChangedAt.
 	Degraded  bool
 	ChangedAt time.Time
-	// GoneURL is the digest of the URL that has answered 410, if one has.
-	GoneURL []byte
 	// Now is the database's time.
 	Now time.Time
 }
 
 // Outbox reads the state of an open outbox.
 func (s *Store) Outbox(ctx context.Context) (Outbox, error) {
-	rows, _ := s.db.Pool.Query(ctx, `
-		SELECT pending, unadmitted, degraded, changed_at, gone_url, now() FROM clienterrors_webhook, (
-			SELECT count(*) AS pending, count(*) FILTER (WHERE due_at IS NULL) AS unadmitted
-			FROM clienterrors_outbox WHERE outcome IS NULL
-		) events`)
+	rows, _ := s.db.Pool.Query(ctx, `SELECT degraded, changed_at, now() FROM clienterrors_webhook`)
 	outbox, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Outbox])
 	return outbox, failedTo("read the outbox", err)
 }

@@ -13,12 +13,16 @@ import (
 
 // Event is one attempt at a webhook event.
 type Event struct {
-	// ID is the same in every attempt.
+	// Seq names one route's copy of the event.
+	Seq int64
+	// ID is the same in every attempt, and for every route.
 	ID   string
 	Type EventType
 	// GroupID is 0 unless the event is about one group.
 	GroupID int64
-	// Data holds ids and figures, and never reported text.
+	// GroupIDs are the groups that a summary names.
+	GroupIDs []int64
+	// Data holds ids, figures and the names of releases, and no other reported text.
 	Data      json.RawMessage
 	CreatedAt time.Time
 	// Attempt counts from 1.
@@ -28,30 +32,31 @@ type Event struct {
 // EventOutcome is the final state of an event.
 type EventOutcome string
 
-// The final states of an event. It is obsolete when its group is gone.
+// The final states of an event. It is obsolete when its group is gone or ignored.
 const (
 	EventDelivered EventOutcome = "delivered"
 	EventObsolete  EventOutcome = "obsolete"
 	EventFailed    EventOutcome = "failed"
 )
 
-// ClaimEvent leases the next due event, or returns store.ErrNotFound. An event that
+// ClaimEvent leases a route's next due event, or returns store.ErrNotFound. An event that
 // is neither finished nor postponed within the lease is due again. Health
-// events are claimed strictly in order, as are summaries and those of one group.
+// events are claimed strictly in order, as are summaries, verdicts and those of one group.
 // None is claimed for a URL that has answered 410.
-func (s *Store) ClaimEvent(ctx context.Context, lease time.Duration, urlDigest []byte) (Event, error) {
+func (s *Store) ClaimEvent(ctx context.Context, r *route, lease time.Duration) (Event, error) {
 	rows, _ := s.db.Pool.Query(ctx, `
 		UPDATE clienterrors_outbox SET due_at = now() + $1::interval, attempts = attempts + 1
 		WHERE seq = (
 			SELECT seq FROM clienterrors_outbox event
-			WHERE outcome IS NULL AND due_at <= now() AND NOT EXISTS (SELECT FROM clienterrors_webhook WHERE gone_url = $2) AND NOT EXISTS (
+			WHERE route = $2 AND outcome IS NULL AND due_at <= now()
+			  AND NOT EXISTS (SELECT FROM clienterrors_route WHERE id = $2 AND gone_url = $3) AND NOT EXISTS (
 				SELECT FROM clienterrors_outbox earlier
-				WHERE earlier.outcome IS NULL AND earlier.seq < event.seq
+				WHERE earlier.route = $2 AND earlier.outcome IS NULL AND earlier.seq < event.seq
 				  AND earlier.group_id IS NOT DISTINCT FROM event.group_id
-				  AND (earlier.type = 'group.summary') = (event.type = 'group.summary'))
-			ORDER BY type LIKE 'health.%' DESC, due_at, seq
+				  AND split_part(earlier.type, '.', 1) = split_part(event.type, '.', 1))
+			ORDER BY type LIKE 'group.%', due_at, seq
 			LIMIT 1 FOR UPDATE SKIP LOCKED)
-		RETURNING id::text, type, coalesce(group_id, 0), data, created_at, attempts`, lease, urlDigest)
+		RETURNING seq, id::text, type, coalesce(group_id, 0), group_ids, data, created_at, attempts`, lease, r.id, r.digest())
 	event, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Event])
 	if errors.Is(err, pgx.ErrNoRows) {
 		return event, store.ErrNotFound
@@ -62,13 +67,13 @@ func (s *Store) ClaimEvent(ctx context.Context, lease time.Duration, urlDigest [
 // FinishEvent puts an event in its final state.
 func (s *Store) FinishEvent(ctx context.Context, event Event, outcome EventOutcome) error {
 	_, err := s.db.Pool.Exec(ctx, `
-		UPDATE clienterrors_outbox SET outcome = $2, finished_at = now() WHERE id = $1 AND outcome IS NULL`, event.ID, outcome)
+		UPDATE clienterrors_outbox SET outcome = $2, finished_at = now() WHERE seq = $1 AND outcome IS NULL`, event.Seq, outcome)
 	return failedTo("finish an event", err)
 }
 
 // PostponeEvent makes an event due after wait, unless it has been claimed again.
 func (s *Store) PostponeEvent(ctx context.Context, event Event, wait time.Duration) error {
 	_, err := s.db.Pool.Exec(ctx, `
-		UPDATE clienterrors_outbox SET due_at = now() + $3::interval WHERE id = $1 AND attempts = $2`, event.ID, event.Attempt, wait)
+		UPDATE clienterrors_outbox SET due_at = now() + $3::interval WHERE seq = $1 AND attempts = $2`, event.Seq, event.Attempt, wait)
 	return failedTo("postpone an event", err)
 }

@@ -2,13 +2,16 @@ package webhook
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"strings"
 	"sync"
 	"testing"
@@ -48,8 +51,10 @@ type rig struct {
 
 type delivery struct {
 	ID, Type, Text, URL string
-	Timestamp           time.Time
-	Data                map[string]any
+	// Route is the last part of the path that it was posted to.
+	Route     string
+	Timestamp time.Time
+	Data      map[string]any
 }
 
 func newRig(t *testing.T) *rig {
@@ -62,7 +67,10 @@ func newRig(t *testing.T) *rig {
 	return r
 }
 
-func (r *rig) replica(url string) *Sender {
+func (r *rig) replica(url string) *Sender { return r.replicaWith(RouteSettings{URL: url}) }
+
+func (r *rig) replicaWith(settings RouteSettings) *Sender {
+	settings.Secret = secret
 	db, err := store.Open(r.t.Context(), r.database)
 	r.must(err)
 	r.t.Cleanup(db.Close)
@@ -75,7 +83,7 @@ func (r *rig) replica(url string) *Sender {
 		r.groups = engine
 	}
 	s, err := New(r.t.Context(), Config{
-		URL: url, Secret: secret, Environments: environments, Store: db, Figures: figures.New(db.Pool, environments),
+		RouteSettings: settings, Environments: environments, Store: db, Figures: figures.New(db.Pool, environments),
 		Health: func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
 	})
 	r.must(err)
@@ -85,7 +93,7 @@ func (r *rig) replica(url string) *Sender {
 func (r *rig) receive(w http.ResponseWriter, req *http.Request) {
 	body, _ := io.ReadAll(req.Body)
 	verifier, _ := standardwebhooks.NewWebhook(secret)
-	got := delivery{ID: req.Header.Get("Webhook-Id")}
+	got := delivery{ID: req.Header.Get("Webhook-Id"), Route: path.Base(req.URL.Path)}
 	if err := verifier.Verify(body, req.Header); err != nil || json.Unmarshal(body, &got) != nil || got.Timestamp.IsZero() {
 		r.t.Errorf("received %s: %v", body, err)
 	}
@@ -118,7 +126,7 @@ func (r *rig) expect(types string, others ...*Sender) []delivery {
 	var senders sync.WaitGroup
 	for _, s := range append(others, r.Sender) {
 		senders.Go(func() {
-			for _, err := range []error{s.upkeep(r.t.Context()), s.checkSpikes(r.t.Context()), s.queue(r.t.Context()), s.deliverDue(r.t.Context())} {
+			for _, err := range []error{s.upkeep(r.t.Context()), s.checkSpikes(r.t.Context()), s.queue(r.t.Context()), s.deliverAll(r.t.Context())} {
 				if err != nil {
 					r.t.Error(err)
 				}
@@ -138,6 +146,20 @@ func (r *rig) expect(types string, others ...*Sender) []delivery {
 	return received
 }
 
+// deliverAll sends what is due, one route after another.
+func (s *Sender) deliverAll(ctx context.Context) (err error) {
+	for _, r := range s.routes {
+		err = errors.Join(err, s.deliverDue(ctx, r))
+	}
+	return err
+}
+
+// report stores one report of a bug, and groups it.
+func (r *rig) report(user, app, bug string) {
+	r.sql(`INSERT INTO assistant_client_error (user_id, app, scope, message) VALUES ('%s', nullif('%s', ''), 'cart', '%s')`, user, app, bug)
+	r.group()
+}
+
 // newBugs reports n new bugs as user, and groups them.
 func (r *rig) newBugs(user string, n int) {
 	r.sql(`INSERT INTO assistant_client_error (user_id, scope, message, signature)
@@ -150,15 +172,22 @@ func (r *rig) newBugs(user string, n int) {
 func (r *rig) group() { r.must(r.groups.CatchUp(r.t.Context())) }
 
 func (r *rig) setStatus(title string, status grouping.Status) {
-	var id int64
-	r.must(r.store.db.Pool.QueryRow(r.t.Context(), `SELECT id FROM clienterrors_group WHERE title = $1`, title).Scan(&id))
-	_, err := grouping.NewTriage(r.groups).Update(r.t.Context(), []int64{id}, grouping.Change{Status: status})
+	r.change(title, grouping.Change{Status: status})
+}
+
+// change triages the groups whose title is LIKE that.
+func (r *rig) change(title string, change grouping.Change) {
+	ids, err := store.Column[int64](r.t.Context(), r.store.db.Pool, `SELECT id FROM clienterrors_group WHERE title LIKE $1`, title)
+	r.must(err)
+	_, err = grouping.NewTriage(r.groups).Update(r.t.Context(), ids, change)
 	r.must(err)
 }
 
 // pass moves every time in the outbox into the past.
 func (r *rig) pass(d time.Duration) {
 	r.sql(`UPDATE clienterrors_outbox SET created_at = created_at - '%[1]s'::interval, due_at = due_at - '%[1]s'::interval, finished_at = finished_at - '%[1]s'::interval;
+		UPDATE clienterrors_route SET seen_at = seen_at - '%[1]s'::interval;
+		UPDATE clienterrors_worse_release SET announced_at = announced_at - '%[1]s'::interval, worse_at = worse_at - '%[1]s'::interval;
 		UPDATE clienterrors_spike SET high_at = high_at - '%[1]s'::interval;
 		UPDATE clienterrors_webhook SET seen_at = seen_at - '%[1]s'::interval, changed_at = changed_at - '%[1]s'::interval`, fmt.Sprint(d.Seconds(), " s"))
 	r.calmSince = r.calmSince.Add(-d)

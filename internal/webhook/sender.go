@@ -1,112 +1,82 @@
-// Package webhook tells a chat tool or another receiver about new, regressed and
-// spiking errors, and changes of health. Every replica runs a Sender; they share an
-// outbox in PostgreSQL, so each event is queued once and delivered at least once.
+// Package webhook sends alerts to webhooks, mailboxes and chats: of new, regressed and spiking
+// errors, of worse releases, and of changes of health. Every replica runs a Sender. They share an
+// outbox in PostgreSQL, so each event is queued once, and delivered to each route at least once.
 package webhook
 
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/clienterrors/clienterrors/health"
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/problem"
+	"github.com/clienterrors/clienterrors/internal/stack"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
 	pollEvery = time.Second
-	// A replica with a webhook says so every upkeepEvery; one without closes the
-	// outbox when none has for lapse.
+	// A replica says which routes it has every upkeepEvery. A route that none has named
+	// for lapse is removed, and the outbox is closed with the last one.
 	upkeepEvery, lapse = 5 * time.Second, 15 * time.Second
 	// An event is given up at maxAge, and its row kept for keepFinished more.
 	maxAge, keepFinished        = 24 * time.Hour, time.Hour
 	queryTimeout, recordTimeout = 30 * time.Second, 2 * time.Second
 )
 
-var stormCap = StormCap{Events: 20, Window: 5 * time.Minute, Lull: 10 * time.Second, MaxWait: time.Minute}
-
 // Config sets up a Sender.
 type Config struct {
-	// URL is the receiver. Without one, the Sender only keeps the outbox empty.
-	URL string
-	// Secret is whsec_ and a key in base64. Without one, events are not signed.
-	Secret string
-	// TextOnly posts an event's text and no other field.
-	TextOnly bool
+	// Without any route, the Sender only keeps the outbox empty.
+	RouteSettings
 	// ConsoleURL is where links lead. Without it, events have none.
 	ConsoleURL string
 	// Environments are those whose reports count, besides reports with none. Nil means all.
 	Environments []string
 	Store        *store.Store
 	Figures      *figures.Reader
-	Health       func() health.Result
-	Log          *slog.Logger
-	Metrics      prometheus.Registerer
+	// Frames returns the frames of a report's stack. If it is nil, events do not link to the repository.
+	Frames  func(ctx context.Context, reportID int64) ([]stack.Frame, error)
+	Health  func() health.Result
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
 }
 
-// Sender is one replica's part in the webhook.
+// Sender is one replica's part in sending alerts.
 type Sender struct {
-	endpoint     *endpoint // nil without a URL
-	textOnly     bool
+	routes       routeList
 	consoleURL   string
 	environments []string
 	store        *Store
 	figures      *figures.Reader
+	frames       func(ctx context.Context, reportID int64) ([]stack.Frame, error)
 	health       func() health.Result
 	log          *slog.Logger
-	outcomes     *prometheus.CounterVec
-	pending      prometheus.Gauge
-	// gone is set once the receiver has answered 410.
-	gone atomic.Bool
+	metrics      metrics
 	// calmSince is when the health was last other than Up.
 	calmSince time.Time
 }
 
-// Check returns what is wrong with the two settings, if anything.
-func Check(url, secret string) error {
-	_, err := newEndpoint(url, secret)
-	return err
-}
-
-// New opens the outbox if there is a URL, so call it before any grouping starts.
+// New opens the outbox if there is a route, so call it before any grouping starts.
 func New(ctx context.Context, config Config) (*Sender, error) {
-	endpoint, err := newEndpoint(config.URL, config.Secret)
+	routes, err := config.routes()
 	if err != nil {
 		return nil, err
 	}
-	metrics := promauto.With(config.Metrics)
 	s := &Sender{
-		endpoint: endpoint, textOnly: config.TextOnly, consoleURL: config.ConsoleURL, environments: config.Environments,
-		store: &Store{config.Store}, figures: config.Figures, health: config.Health, log: config.Log,
-		outcomes: metrics.NewCounterVec(prometheus.CounterOpts{
-			Name: "clienterrors_webhook_deliveries_total",
-			Help: "Webhook events delivered, put off for a retry, obsolete as their group is gone, or failed for good.",
-		}, []string{"outcome"}),
-		pending: metrics.NewGauge(prometheus.GaugeOpts{
-			Name: "clienterrors_webhook_pending_events", Help: "Events in the outbox that are not yet delivered.",
-		}),
+		routes: routes, consoleURL: config.ConsoleURL, environments: config.Environments, store: &Store{config.Store},
+		figures: config.Figures, frames: config.Frames, health: config.Health, log: config.Log, metrics: newMetrics(config.Metrics),
 	}
-	metrics.NewGaugeFunc(prometheus.GaugeOpts{
-		Name: "clienterrors_webhook_gone", Help: "1 once the receiver has answered 410 Gone, after which nothing is sent.",
-	}, func() float64 {
-		if s.gone.Load() {
-			return 1
-		}
-		return 0
-	})
-	for _, outcome := range []EventOutcome{EventDelivered, EventObsolete, EventFailed, retried} {
-		s.outcomes.WithLabelValues(string(outcome))
-	}
-	if err = s.upkeep(ctx); err == nil && endpoint != nil {
-		err = s.store.MarkGone(ctx, nil) // a restart is how an operator asks for another try
+	err = s.upkeep(ctx)
+	for _, r := range routes {
+		err = errors.Join(err, s.store.MarkGone(ctx, r, nil)) // a restart is how an operator asks for another try
 	}
 	if err != nil {
 		return nil, fmt.Errorf("preparing the webhook outbox: %w", err)
@@ -114,53 +84,64 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 	return s, nil
 }
 
-// active reports whether this replica has a receiver that takes events.
-func (s *Sender) active() bool { return s.endpoint != nil && !s.gone.Load() }
+// activeRoutes returns the routes whose receivers take events.
+func (s *Sender) activeRoutes() routeList {
+	return slices.DeleteFunc(slices.Clone(s.routes), func(r *route) bool { return r.gone.Load() })
+}
 
-// stop makes this replica act as one without a URL, until it is restarted.
-func (s *Sender) stop() {
-	if !s.gone.Swap(true) {
-		s.log.Error("the webhook's receiver answered 410 Gone, so no more events are sent; set a working CLIENTERRORS_WEBHOOK_URL and restart")
+func (s *Sender) active() bool { return len(s.activeRoutes()) > 0 }
+
+// stop makes this replica act as one without that route, until it is restarted.
+func (s *Sender) stop(r *route) {
+	if !r.gone.Swap(true) {
+		s.metrics.gone.Set(1)
+		s.log.Error("a receiver answered 410 Gone, so it is sent no more events; give it a working URL and restart", "route", r.name)
 	}
 }
 
-// Run works until ctx ends. Its loops run separately, so that a receiver that hangs
-// holds up deliveries alone.
+// Run works until ctx ends. Each route has a loop of its own, so that a receiver that
+// hangs holds up its own deliveries alone.
 func (s *Sender) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	if s.endpoint != nil {
-		loops.Go(func() { s.repeat(ctx, pollEvery, s.queue) })
-		loops.Go(func() { s.repeat(ctx, pollEvery, s.deliverDue) })
-		loops.Go(func() { s.repeat(ctx, spikeCheckEvery, s.checkSpikes) })
+	every := func(interval time.Duration, pass func(context.Context) error) {
+		loops.Go(func() { repeat(ctx, s.log, time.Tick(interval), pass) })
 	}
-	s.repeat(ctx, upkeepEvery, s.upkeep)
+	every(upkeepEvery, s.upkeep)
+	if len(s.routes) > 0 {
+		every(pollEvery, s.queue)
+		every(spikeCheckEvery, s.checkSpikes)
+	}
+	for _, r := range s.routes {
+		loops.Go(func() { repeat(ctx, s.log, r.due, func(ctx context.Context) error { return s.deliverDue(ctx, r) }) })
+	}
 	loops.Wait()
 }
 
-// repeat logs only the first of a run of failures.
-func (s *Sender) repeat(ctx context.Context, every time.Duration, pass func(context.Context) error) {
+// repeat makes a pass each time it is woken. It logs only the first of a run of failures.
+func repeat[T any](ctx context.Context, log *slog.Logger, wake <-chan T, pass func(context.Context) error) {
 	guarded := func() (err error) {
 		defer problem.Recover(&err)
 		return pass(ctx)
 	}
-	for tick, failing := time.Tick(every), false; ; {
+	for failing := false; ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-tick:
+		case <-wake:
 		}
 		err := guarded()
 		if err != nil && !failing && ctx.Err() == nil {
-			s.log.Error("the webhook outbox cannot be worked on", "cause", err)
+			log.Error("the webhook outbox cannot be worked on", "cause", err)
 		}
 		failing = err != nil
 	}
 }
 
-// queue turns changes of health and newly reported groups into due events.
+// queue turns changes of health and newly reported groups into due events, and wakes the routes that have any.
 func (s *Sender) queue(ctx context.Context) error {
 	if !s.active() {
-		s.pending.Set(0)
+		s.metrics.pending.Set(0)
+		s.metrics.waiting.Reset()
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
@@ -169,21 +150,46 @@ func (s *Sender) queue(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if bytes.Equal(outbox.GoneURL, s.endpoint.digest) {
-		s.stop()
-		return nil
-	}
-	s.pending.Set(float64(outbox.Pending))
-	if err := s.announceHealth(ctx, outbox); err != nil || outbox.Unadmitted == 0 {
+	return errors.Join(s.announceHealth(ctx, outbox), s.store.AdmitEvents(ctx, stormCap), s.wakeRoutes(ctx))
+}
+
+func (s *Sender) wakeRoutes(ctx context.Context) error {
+	backlogs, err := s.store.Backlogs(ctx)
+	if err != nil {
 		return err
 	}
-	return s.store.AdmitEvents(ctx, stormCap)
+	pending := 0
+	for _, r := range s.routes {
+		backlog := backlogs[r.id]
+		if bytes.Equal(backlog.GoneURL, r.digest()) {
+			s.stop(r)
+		}
+		pending += backlog.Pending
+		s.metrics.waiting.WithLabelValues(r.name).Set(backlog.Waited.Seconds())
+		if backlog.Due {
+			select {
+			case r.due <- struct{}{}:
+			default: // It has been woken already.
+			}
+		}
+	}
+	s.metrics.pending.Set(float64(pending))
+	return nil
 }
 
 func (s *Sender) upkeep(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	if !s.active() {
+	routes := s.activeRoutes()
+	dropped, err := s.store.KeepRoutes(ctx, routes, lapse)
+	if err != nil {
+		return err
+	}
+	if dropped > 0 {
+		s.metrics.outcomes.WithLabelValues(string(EventFailed)).Add(float64(dropped))
+		s.log.Warn("webhook events were dropped, since no replica has their route any longer", "events", dropped)
+	}
+	if len(routes) == 0 {
 		return s.store.CloseOutbox(ctx, lapse)
 	}
 	if err := s.store.OpenOutbox(ctx); err != nil {
@@ -191,7 +197,7 @@ func (s *Sender) upkeep(ctx context.Context) error {
 	}
 	failed, err := s.store.TidyOutbox(ctx, maxAge, keepFinished)
 	if failed > 0 {
-		s.outcomes.WithLabelValues(string(EventFailed)).Add(float64(failed))
+		s.metrics.outcomes.WithLabelValues(string(EventFailed)).Add(float64(failed))
 		s.log.Error("webhook events were given up after a day", "events", failed)
 	}
 	return err

@@ -20,7 +20,7 @@ const (
 	hoursInDay   = 24
 	// minHistory makes sure that a group has one whole hour of history, as its first is only a part.
 	minHistory = 2
-	// regressionNews is how long after group.regressed a spike is part of the same news.
+	// regressionNews is how long after group.regressed or group.reopened a spike is part of the same news.
 	regressionNews = 5 * time.Minute
 )
 

@@ -10,15 +10,16 @@ import (
 var headlines = map[EventType]string{
 	GroupNew:       "New client error",
 	GroupRegressed: "A resolved client error is back",
+	GroupReopened:  "A client error is no longer ignored, and still happens",
 	GroupSpiking:   "A client error is spiking",
 }
 
-// groupText describes an event about one group in one line. It leaves out what is not known.
-func groupText(event EventType, group groupData) string {
-	parts := []string{fmt.Sprintf("%s (group %d): %s", headlines[event], group.ID, inert(group.Title))}
+// groupText describes an event about one group. It leaves out what is not known.
+func groupText(event EventType, group groupData) (headline string, details []string) {
+	headline = fmt.Sprintf("%s (group %d): %s", headlines[event], group.ID, inert(group.Title))
 	add := func(label, reported string) {
 		if reported != "" {
-			parts = append(parts, label+" "+inert(reported))
+			details = append(details, label+" "+inert(reported))
 		}
 	}
 	add("in", group.Culprit)
@@ -28,13 +29,16 @@ func groupText(event EventType, group groupData) string {
 	}
 	add("environment", group.Environment)
 	add("release", group.AppVersion)
+	if group.Assignee != nil {
+		add("assigned to", *group.Assignee)
+	}
 	reach := reachText(group.Filtered)
 	if spike := group.Spike; spike != nil {
-		parts = append(parts, fmt.Sprintf("%s since %s, usually up to %d an hour",
+		details = append(details, fmt.Sprintf("%s since %s, usually up to %d an hour",
 			counted(spike.Reports, "report"), spike.Since.Format("15:04 MST"), max(spike.UsualPerHour, 1)))
 		reach += " in all"
 	}
-	return strings.Join(append(parts, reach), " · ")
+	return headline, append(details, reach)
 }
 
 // reachText says how many people a group has hit. Signed-out visitors cannot be told apart.
@@ -56,18 +60,34 @@ func counted(n int64, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-// heldBack counts the events that a summary stands for.
-type heldBack struct{ New, Regressed, Spiking int }
+// A summary's text gives titledGroups by a title of up to summaryTitleChars, so that it fits any chat tool.
+const titledGroups, summaryTitleChars = 5, 100
 
-func summaryText(held heldBack) string {
-	var parts []string
-	add := func(n int, kind string) {
+// summaryText names the groups that matter most, and by its number each further regression.
+func summaryText(held summaryData) (headline string, details []string) {
+	var counts, alsoBack []string
+	add := func(n int64, kind string) {
 		if n > 0 {
-			parts = append(parts, fmt.Sprintf("%d more %s", n, kind))
+			counts = append(counts, fmt.Sprintf("%d more %s", n, kind))
 		}
 	}
 	add(held.New, "new")
 	add(held.Regressed, "regressed")
+	add(held.Reopened, "no longer ignored")
 	add(held.Spiking, "spiking")
-	return "Too many client errors to list: " + strings.Join(parts, ", ") + ". The console has them all."
+	for i, g := range held.Groups {
+		title := inertWithin(g.Title, summaryTitleChars)
+		switch {
+		case i < titledGroups && g.Regressed:
+			details = append(details, fmt.Sprintf("group %d is back: %s", g.ID, title))
+		case i < titledGroups:
+			details = append(details, fmt.Sprintf("group %d: %s", g.ID, title))
+		case g.Regressed:
+			alsoBack = append(alsoBack, fmt.Sprint(g.ID))
+		}
+	}
+	if len(alsoBack) > 0 {
+		details = append(details, "also back: group "+strings.Join(alsoBack, ", "))
+	}
+	return "Too many client errors to list: " + strings.Join(counts, ", ") + ". The console has them all.", details
 }

@@ -1,0 +1,102 @@
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"mime"
+	"net/mail"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/nicholas-fedor/shoutrrr/pkg/services/email/smtp"
+)
+
+// maxOpenSessions bounds the SMTP sessions that one mailbox may have left hanging.
+const maxOpenSessions = 16
+
+// mailbox is one recipient of e-mail.
+type mailbox struct {
+	// service is never used itself. Each attempt has a copy, since it may outlast the next.
+	service  smtp.Service
+	to       string
+	sessions chan struct{}
+}
+
+func mailboxes(address *url.URL) ([]receiver, error) {
+	var service smtp.Service
+	if service.Initialize(address, nil) != nil || address.Hostname() == "" {
+		return nil, errors.New("give smtp://USER:PASSWORD@HOST:PORT/?from=ADDRESS&to=ADDRESS,ADDRESS, with no unknown option")
+	}
+	config := service.Config
+	config.ToAddresses = trimmedItems(config.ToAddresses)
+	config.FixEmailTags()
+	if !isMailAddress(config.FromAddress) || len(config.ToAddresses) == 0 {
+		return nil, errors.New("from and to must be plain e-mail addresses, such as ops@shop.example")
+	}
+	var receivers []receiver
+	for i, to := range config.ToAddresses {
+		if !isMailAddress(to) {
+			return nil, fmt.Errorf("recipient %d is not a plain e-mail address, such as ops@shop.example", i+1)
+		}
+		receivers = append(receivers, &mailbox{service, to, make(chan struct{}, maxOpenSessions)})
+	}
+	return receivers, nil
+}
+
+func isMailAddress(text string) bool {
+	parsed, err := mail.ParseAddress(text)
+	return err == nil && parsed.Address == text
+}
+
+func (b *mailbox) address() string {
+	return fmt.Sprintf("smtp://%s:%d %s", b.service.Config.Host, b.service.Config.Port, b.to)
+}
+
+func (b *mailbox) send(ctx context.Context, m message) (time.Duration, error) {
+	// The library writes headers as they are given, so they are encoded here.
+	service, config := b.service, b.service.Config.Clone()
+	config.ToAddresses, config.UseHTML = []string{b.to}, false
+	config.Subject = encodeHeader(strings.TrimSpace(config.Subject + " " + m.Headline))
+	config.FromName = strings.TrimSuffix((&mail.Address{Name: cmp.Or(config.FromName, "clienterrors")}).String(), " <@>")
+	service.Config = &config
+
+	// The library cannot be interrupted once it has connected, so a silent server is left behind.
+	select {
+	case b.sessions <- struct{}{}:
+	default:
+		return 0, errNoAnswer
+	}
+	result := make(chan error, 1)
+	go func() {
+		defer func() { <-b.sessions }()
+		result <- service.Send(m.lines(), nil)
+	}()
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
+	defer cancel()
+	select {
+	case err := <-result:
+		return 0, mailCause(err)
+	case <-ctx.Done():
+		return 0, safeCause(ctx.Err())
+	}
+}
+
+// encodeHeader returns text as the value of a header, folded so that no line is too long.
+// Text that looks encoded already is spoilt, or a mail program would decode it into anything.
+func encodeHeader(text string) string {
+	text = strings.ReplaceAll(text, "=?", "＝?")
+	return strings.ReplaceAll(mime.QEncoding.Encode("utf-8", text), "?= =?", "?=\r\n =?")
+}
+
+// mailCause is safeCause with the step of the session that failed.
+func mailCause(err error) error {
+	if err == nil {
+		return nil
+	}
+	// The library names the step before the first colon, and quotes nothing there.
+	step, _, _ := strings.Cut(err.Error(), ":")
+	return fmt.Errorf("%s: %w", step, safeCause(err))
+}
