@@ -31,7 +31,7 @@ func (s WebhookSettings) routeSettings() webhook.RouteSettings {
 func (s *service) wireAlerts(ctx context.Context) error {
 	config := webhook.Config{
 		RouteSettings: s.settings.routeSettings(), ConsoleURL: s.settings.consoleURL(), Environments: s.settings.alertEnvironments(),
-		Store: s.db, Figures: s.figures, Health: s.monitor.Current, Log: s.Log, Metrics: s.metrics,
+		Store: s.db, Figures: s.figures, Verdicts: s.verdicts.Current, Health: s.monitor.Current, Log: s.Log, Metrics: s.metrics,
 	}
 	if len(s.maps.Links) > 0 {
 		config.Frames = framesFrom(query.New(s.db.Pool, s.groups, s.figures, s.maps, s.settings.cleaner()))

@@ -90,3 +90,15 @@ func TestTheCommandThatSendsATestAlert(t *testing.T) {
 	wantText(t, run("wiki"), "there is no route")
 	wantText(t, received.String(), "/shop?to=a,b ", `"type":"test"`)
 }
+
+func TestAWorseReleaseReachesItsRoute(t *testing.T) {
+	testkit.Slow(t)
+	t.Parallel()
+	url, received := recordPosts(t)
+	s := apptest.Start(t, append(noLimit, "--alert-routes", "shop="+url, "--url", "https://shop.example/errors")...)
+	startSessions(t, s, "1.0.0", 100, 1, "no price")
+	startSessions(t, s, "1.1.0", 100, 40, "no price")
+	awaitText(t, received, "release.worse")
+	wantText(t, received.String(), "Release 1.1.0 of shop is worse than the one before · 1.1.0 is worse than 1.0.0: ",
+		" https://shop.example/errors/console/releases?app=shop")
+}

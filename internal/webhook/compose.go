@@ -31,6 +31,8 @@ func (s *Sender) message(ctx context.Context, event Event) (m message, err error
 		var result health.Result
 		err = json.Unmarshal(event.Data, &result)
 		m.Headline = fmt.Sprintf("Client error health is %s: %s (warns at %d).", result.Status, result.Message, result.WarnAt)
+	case ReleaseWorse:
+		err = s.describeRelease(event, &m)
 	default:
 		err = s.describeGroup(ctx, event, &m)
 	}

@@ -31,5 +31,6 @@ func newMetrics(registry prometheus.Registerer) metrics {
 	for _, outcome := range []EventOutcome{EventDelivered, EventObsolete, EventFailed, retried} {
 		m.outcomes.WithLabelValues(string(outcome))
 	}
+	m.waiting.WithLabelValues(webhookRoute)
 	return m
 }

@@ -41,6 +41,7 @@ type rig struct {
 	database string
 	url      string
 	reading  health.Result
+	releases []figures.Release
 	logged   bytes.Buffer
 	bugs     int
 
@@ -84,7 +85,8 @@ func (r *rig) replicaWith(settings RouteSettings) *Sender {
 	}
 	s, err := New(r.t.Context(), Config{
 		RouteSettings: settings, Environments: environments, Store: db, Figures: figures.New(db.Pool, environments),
-		Health: func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
+		Verdicts: func() []figures.Release { return r.releases },
+		Health:   func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
 	})
 	r.must(err)
 	return s
@@ -126,8 +128,8 @@ func (r *rig) expect(types string, others ...*Sender) []delivery {
 	var senders sync.WaitGroup
 	for _, s := range append(others, r.Sender) {
 		senders.Go(func() {
-			for _, err := range []error{s.upkeep(r.t.Context()), s.checkSpikes(r.t.Context()), s.queue(r.t.Context()), s.deliverAll(r.t.Context())} {
-				if err != nil {
+			for _, pass := range []func(context.Context) error{s.upkeep, s.checkSpikes, s.checkVerdicts, s.queue, s.deliverAll} {
+				if err := pass(r.t.Context()); err != nil {
 					r.t.Error(err)
 				}
 			}
@@ -189,7 +191,7 @@ func (r *rig) pass(d time.Duration) {
 		UPDATE clienterrors_route SET seen_at = seen_at - '%[1]s'::interval;
 		UPDATE clienterrors_worse_release SET announced_at = announced_at - '%[1]s'::interval, worse_at = worse_at - '%[1]s'::interval;
 		UPDATE clienterrors_spike SET high_at = high_at - '%[1]s'::interval;
-		UPDATE clienterrors_webhook SET seen_at = seen_at - '%[1]s'::interval, changed_at = changed_at - '%[1]s'::interval`, fmt.Sprint(d.Seconds(), " s"))
+		UPDATE clienterrors_webhook SET seen_at = seen_at - '%[1]s'::interval, changed_at = changed_at - '%[1]s'::interval`, fmt.Sprintf("%.3f s", d.Seconds()))
 	r.calmSince = r.calmSince.Add(-d)
 }
 

@@ -43,10 +43,12 @@ type Config struct {
 	Store        *store.Store
 	Figures      *figures.Reader
 	// Frames returns the frames of a report's stack. If it is nil, events do not link to the repository.
-	Frames  func(ctx context.Context, reportID int64) ([]stack.Frame, error)
-	Health  func() health.Result
-	Log     *slog.Logger
-	Metrics prometheus.Registerer
+	Frames func(ctx context.Context, reportID int64) ([]stack.Frame, error)
+	// Verdicts returns the releases that are in use. Like Health, it must be quick.
+	Verdicts func() []figures.Release
+	Health   func() health.Result
+	Log      *slog.Logger
+	Metrics  prometheus.Registerer
 }
 
 // Sender is one replica's part in sending alerts.
@@ -57,6 +59,7 @@ type Sender struct {
 	store        *Store
 	figures      *figures.Reader
 	frames       func(ctx context.Context, reportID int64) ([]stack.Frame, error)
+	verdicts     func() []figures.Release
 	health       func() health.Result
 	log          *slog.Logger
 	metrics      metrics
@@ -72,7 +75,8 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 	}
 	s := &Sender{
 		routes: routes, consoleURL: config.ConsoleURL, environments: config.Environments, store: &Store{config.Store},
-		figures: config.Figures, frames: config.Frames, health: config.Health, log: config.Log, metrics: newMetrics(config.Metrics),
+		figures: config.Figures, frames: config.Frames, verdicts: config.Verdicts, health: config.Health,
+		log: config.Log, metrics: newMetrics(config.Metrics),
 	}
 	err = s.upkeep(ctx)
 	for _, r := range routes {
@@ -95,6 +99,7 @@ func (s *Sender) active() bool { return len(s.activeRoutes()) > 0 }
 func (s *Sender) stop(r *route) {
 	if !r.gone.Swap(true) {
 		s.metrics.gone.Set(1)
+		s.metrics.waiting.WithLabelValues(r.name).Set(0)
 		s.log.Error("a receiver answered 410 Gone, so it is sent no more events; give it a working URL and restart", "route", r.name)
 	}
 }
@@ -110,6 +115,7 @@ func (s *Sender) Run(ctx context.Context) {
 	if len(s.routes) > 0 {
 		every(pollEvery, s.queue)
 		every(spikeCheckEvery, s.checkSpikes)
+		every(verdictCheckEvery, s.checkVerdicts)
 	}
 	for _, r := range s.routes {
 		loops.Go(func() { repeat(ctx, s.log, r.due, func(ctx context.Context) error { return s.deliverDue(ctx, r) }) })
@@ -141,7 +147,6 @@ func repeat[T any](ctx context.Context, log *slog.Logger, wake <-chan T, pass fu
 func (s *Sender) queue(ctx context.Context) error {
 	if !s.active() {
 		s.metrics.pending.Set(0)
-		s.metrics.waiting.Reset()
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
@@ -159,10 +164,11 @@ func (s *Sender) wakeRoutes(ctx context.Context) error {
 		return err
 	}
 	pending := 0
-	for _, r := range s.routes {
+	for _, r := range s.activeRoutes() {
 		backlog := backlogs[r.id]
 		if bytes.Equal(backlog.GoneURL, r.digest()) {
 			s.stop(r)
+			continue
 		}
 		pending += backlog.Pending
 		s.metrics.waiting.WithLabelValues(r.name).Set(backlog.Waited.Seconds())

@@ -91,3 +91,14 @@ func summaryText(held summaryData) (headline string, details []string) {
 	}
 	return "Too many client errors to list: " + strings.Join(counts, ", ") + ". The console has them all.", details
 }
+
+// maxVerdictChars has room for any verdict's sentence.
+const maxVerdictChars = 500
+
+func releaseText(release figures.Release) (headline string, details []string) {
+	name := inert(release.AppVersion)
+	if release.App != nil {
+		name += " of " + inert(*release.App)
+	}
+	return "Release " + name + " is worse than the one before", []string{inertWithin(release.Text, maxVerdictChars)}
+}
