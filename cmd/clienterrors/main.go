@@ -36,6 +36,7 @@ type commands struct {
 	Sourcemaps app.SourceMaps `cmd:"" help:"Upload source maps."`
 	Groups     app.Groups     `cmd:"" help:"List, show and resolve groups."`
 	Releases   app.Releases   `cmd:"" help:"List releases, and check one."`
+	Alerts     app.Alerts     `cmd:"" help:"Send a test alert."`
 	Probe      app.Probe      `cmd:"" help:"Exit 0 if the local service is ready."`
 	Version    versionCommand `cmd:"" help:"Print the version."`
 }

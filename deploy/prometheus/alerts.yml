@@ -106,20 +106,16 @@ groups:
           summary: "{{ $labels.instance }} cannot use Redis, and limits users by itself."
 
       - alert: ClientErrorsWebhookFailing
-        expr: |
-          max by (job, namespace) (clienterrors_webhook_pending_events) > 0
-          unless
-          sum by (job, namespace) (increase(clienterrors_webhook_deliveries_total{outcome="delivered"}[15m])) > 0
-        for: 15m
+        expr: max by (job, namespace, route) (clienterrors_webhook_oldest_pending_seconds) > 900
         labels: { severity: warning }
         annotations:
-          summary: Webhook events are waiting, and none is being delivered.
+          summary: "An alert for {{ $labels.route }} has waited for 15 minutes."
 
       - alert: ClientErrorsWebhookGone
         expr: max by (job, namespace) (clienterrors_webhook_gone) == 1
         labels: { severity: warning }
         annotations:
-          summary: The webhook's receiver answered 410, so no events are sent.
+          summary: A receiver of alerts answered 410, so it is sent no more.
 
       - alert: ClientErrorsGroupingFailing
         expr: sum by (job, namespace) (increase(clienterrors_grouping_failures_total[5m])) > 0

@@ -97,8 +97,8 @@ tests:
     interval: 1m
     input_series:
       - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x70 }
-      - { series: 'clienterrors_webhook_pending_events{job="j", instance="a"}', values: 3x70 }
-      - { series: 'clienterrors_webhook_deliveries_total{job="j", instance="a", outcome="delivered"}', values: 0+1x30 30x40 }
+      - { series: 'clienterrors_webhook_oldest_pending_seconds{job="j", instance="a", route="webhook"}', values: 3x70 }
+      - { series: 'clienterrors_webhook_oldest_pending_seconds{job="j", instance="a", route="route-1"}', values: 0x30 60+60x40 }
     promql_expr_test:
       - { <<: *none, eval_time: 30m }
       - { <<: *none, eval_time: 65m, exp_samples: [{ labels: '{alertname="ClientErrorsWebhookFailing"}', value: 1 }] }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/go-playground/validator/v10"
 
-	"github.com/clienterrors/clienterrors/internal/webhook"
 	"github.com/clienterrors/clienterrors/ratelimit"
 )
 
@@ -59,7 +58,7 @@ func check(command any) error {
 // checkPeers checks the settings whose form only their own packages know.
 func (s *Settings) checkPeers() error {
 	_, err := s.sourceLinks()
-	err = errors.Join(err, webhook.Check(s.WebhookURL, s.WebhookSecret))
+	err = errors.Join(err, s.routeSettings().Check())
 	if s.RedisURL != "" {
 		err = errors.Join(err, ratelimit.CheckRedisURL(s.RedisURL))
 	}

@@ -9,6 +9,7 @@ import (
 // Alert is a group, with the origin of the report that a webhook event is about.
 type Alert struct {
 	Group
+	ReportID                int64
 	Environment, AppVersion string
 }
 
@@ -42,6 +43,6 @@ func (rd *Reader) Alert(ctx context.Context, groupID, reportID int64) (alert Ale
 			return alert, err
 		}
 	}
-	alert.Environment, alert.AppVersion = origin.Environment, origin.Version
+	alert.ReportID, alert.Environment, alert.AppVersion = reportID, origin.Environment, origin.Version
 	return alert, nil
 }

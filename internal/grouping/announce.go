@@ -10,6 +10,7 @@ import (
 const (
 	eventNew       = "group.new"
 	eventRegressed = "group.regressed"
+	eventReopened  = "group.reopened"
 )
 
 type event struct {

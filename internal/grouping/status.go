@@ -104,7 +104,7 @@ func readGroup(ctx context.Context, q store.Querier, id int32) (*groupRow, error
 
 // queueSave queues the statement that stores the group's states, assignee and waiting event.
 func (g *groupRow) queueSave(statements *pgx.Batch) {
-	if !g.Regressed && g.unannounced == eventRegressed {
+	if !g.Regressed && g.unannounced == eventRegressed || g.Status != Open && g.unannounced == eventReopened {
 		g.unannounced = ""
 	}
 	statements.Queue(`
@@ -159,6 +159,7 @@ func findGroups(ctx context.Context, q store.Querier, ids []int64) ([]*groupRow,
 }
 
 // reopenExpired opens the groups that were ignored until a time that has come.
+// Each is announced with its next report.
 func (e *Engine) reopenExpired(ctx context.Context) error {
 	const expired = `ignored_until <= now() AND merged_into IS NULL`
 	var isDue bool
@@ -169,8 +170,8 @@ func (e *Engine) reopenExpired(ctx context.Context) error {
 	return e.write(ctx, func(t *transaction) error {
 		return t.exec(ctx, `
 			WITH opened AS (
-				UPDATE clienterrors_group SET status = 'open', ignored_until = NULL, revision = revision + 1
+				UPDATE clienterrors_group SET status = 'open', ignored_until = NULL, revision = revision + 1, unannounced = coalesce(unannounced, $1)
 				WHERE `+expired+` RETURNING id)
-			INSERT INTO clienterrors_group_history (group_id, action) SELECT id, 'open' FROM opened`)
+			INSERT INTO clienterrors_group_history (group_id, action) SELECT id, 'open' FROM opened`, eventReopened)
 	})
 }
