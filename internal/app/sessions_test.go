@@ -3,11 +3,13 @@ package app_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/google/uuid"
 
+	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/apptest"
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/query"
@@ -72,6 +74,11 @@ func TestAWorseReleaseReachesTheAPIThePageAndPrometheus(t *testing.T) {
 		t.Errorf("in staging: %+v", r)
 	}
 	visit(t, s, "/console/releases").sees("80.00%", "1.1.0 is worse than 1.0.0")
+	for i := range 8 {
+		s.Report("mallory", object{"app": "shop", "appVersion": fmt.Sprint("1.3.", i), "scope": "test", "message": "junk"})
+	}
+	s.Settle()
+	visit(t, s, "/console/releases?limit=6").sees("1.1.0 is worse than 1.0.0", "1 more version")
 	visit(t, s, "/console").click("New in this release 1.1.0").sees("1 group", "new bug")
 	apptest.Eventually(t, "the verdict's metric", func() bool {
 		return strings.Contains(s.Get(s.Ops+"/metrics", "").Body, `clienterrors_release_verdict{app="shop",verdict="worse",version="1.1.0"} 1`)
@@ -162,5 +169,41 @@ func TestAReportByItsCallerLosesOnlyAnothersBreadcrumbs(t *testing.T) {
 	}
 	if s.Count("user_id = 'bob' AND (breadcrumbs IS NULL) = (scope = 'ada')") != 2 {
 		t.Error("want both under bob, and breadcrumbs only with his own mark")
+	}
+}
+
+func TestNewGroupsAreRankedByPeopleWithinTheEnvironment(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, "--allow-anonymous", "--trusted-proxies", "127.0.0.1")
+	crash := func(environment, version, message string) object {
+		return object{"environment": environment, "appVersion": version, "scope": "test", "message": message, "firstCrash": true, "started": true}
+	}
+	for _, user := range []string{"ada", "bob"} {
+		s.Report(user, crash("staging", "1.0.0", "the real bug"))
+		s.Report(user, crash("staging", "2.0.0", "a later bug"))
+	}
+	for i := range 8 {
+		for _, route := range []string{"/session", ""} {
+			s.Do(http.MethodPost, route, "", crash("production", "1.1.0", "the real bug"), "X-Forwarded-For", fmt.Sprint("192.0.2.", i))
+		}
+		s.Report("mallory", crash("production", "1.1.0", "made up"))
+		s.Report("mallory", crash("production", "1.1.0", "made up"))
+	}
+	awaitSessions(t, s, "1.1.0", 8)
+	s.Settle()
+
+	visit(t, s, "/console?environment=production").click("New in this release 1.1.0").sees("2 groups")
+	ranked := decoded[api.GroupPage](t, s.Get("/groups?environment=production&newIn=1.1.0&sort=reach", s.AdminToken())).Items
+	if len(ranked) != 2 || !strings.Contains(ranked[0].Title, "the real bug") {
+		t.Errorf("got %+v", ranked)
+	}
+	group := groupRoute(t, s, "the real bug")
+	for environment, want := range map[string]string{"": "1.0.0", "production": "1.1.0"} {
+		filter := "environment=" + environment
+		visit(t, s, "/console"+group+"?"+filter).sees("introduced in " + want)
+		text := s.Get(group+"/markdown?"+filter, s.AdminToken()).Body
+		if !regexp.MustCompile(`Introduced in\W+`+want).MatchString(text) || releaseOf(t, s, want, "&"+filter).NewGroups == 0 {
+			t.Errorf("in %q, want %s: %s", environment, want, text)
+		}
 	}
 }

@@ -23,9 +23,6 @@ type releaseRow struct {
 	Link links
 }
 
-// unconfirmedShown is how many releases with one caller a page shows among confirmed ones. The rest are folded away.
-const unconfirmedShown = 3
-
 // shareStep is the width of one step in a row's chart, which is 100 high.
 const shareStep = 10
 
@@ -57,25 +54,6 @@ func (r releaseRow) LatestShare() string {
 		}
 	}
 	return "0%"
-}
-
-// foldUnconfirmed sets apart the releases with which one caller could fill the page.
-func foldUnconfirmed(rows []releaseRow) (shown, folded []releaseRow) {
-	if !slices.ContainsFunc(rows, func(r releaseRow) bool { return r.Confirmed }) {
-		return rows, nil
-	}
-	unconfirmed := 0
-	for _, row := range rows {
-		if !row.Confirmed {
-			unconfirmed++
-		}
-		if row.Confirmed || unconfirmed <= unconfirmedShown {
-			shown = append(shown, row)
-		} else {
-			folded = append(folded, row)
-		}
-	}
-	return shown, folded
 }
 
 // latestReleases leads to the groups that the chosen release brought or, where none is
@@ -110,7 +88,7 @@ func (con *Console) Releases(c echo.Context, who auth.Identity) error {
 		return params.Err
 	}
 	ctx := c.Request().Context()
-	releases, err := con.config.Query.Releases(ctx, s.Filter, part)
+	releases, shown, err := con.config.Query.FoldedReleases(ctx, s.Filter, part)
 	if err != nil {
 		return err
 	}
@@ -130,11 +108,10 @@ func (con *Console) Releases(c echo.Context, who auth.Identity) error {
 		}
 		rows[i] = releaseRow{release, coverage[i], l}
 	}
-	shown, folded := foldUnconfirmed(rows)
 	return con.render(c, http.StatusOK, "releases", "Releases", struct {
 		query.Page[releaseRow]
 		Folded []releaseRow
 		Scope  scope
 		Gaps   query.Gaps
-	}{query.Page[releaseRow]{Items: shown, NextCursor: releases.NextCursor}, folded, s, gaps})
+	}{query.Page[releaseRow]{Items: rows[:shown], NextCursor: releases.NextCursor}, rows[shown:], s, gaps})
 }

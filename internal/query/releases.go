@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
@@ -15,7 +16,37 @@ func (s *Service) Releases(ctx context.Context, f figures.Filter, r Range) (Page
 	if err != nil {
 		return Page[figures.Release]{}, fmt.Errorf("listing releases: %w", err)
 	}
-	return newPage(all[min(r.Offset, len(all)):min(r.Offset+r.Limit, len(all))], r.next(len(all))), nil
+	return pageOfReleases(all, r), nil
+}
+
+// FoldedReleases is Releases for a person. Where any release is confirmed, all but the latest
+// few of the others come last, so that one caller cannot fill the page with them. It also
+// returns how many of the page's items come before those.
+func (s *Service) FoldedReleases(ctx context.Context, f figures.Filter, r Range) (page Page[figures.Release], unfolded int, err error) {
+	const unconfirmedShown = 3
+	all, err := s.figures.Releases(ctx, f)
+	if err != nil {
+		return page, 0, fmt.Errorf("listing releases: %w", err)
+	}
+	anyConfirmed := slices.ContainsFunc(all, func(release figures.Release) bool { return release.Confirmed })
+	var shown, folded []figures.Release
+	unconfirmed := 0
+	for _, release := range all {
+		if !release.Confirmed {
+			unconfirmed++
+		}
+		if anyConfirmed && !release.Confirmed && unconfirmed > unconfirmedShown {
+			folded = append(folded, release)
+		} else {
+			shown = append(shown, release)
+		}
+	}
+	page = pageOfReleases(append(shown, folded...), r)
+	return page, min(max(len(shown)-r.Offset, 0), len(page.Items)), nil
+}
+
+func pageOfReleases(all []figures.Release, r Range) Page[figures.Release] {
+	return newPage(all[min(r.Offset, len(all)):min(r.Offset+r.Limit, len(all))], r.next(len(all)))
 }
 
 // LatestReleases returns each app's latest release in an environment, or in all if that is "".
