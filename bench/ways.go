@@ -43,6 +43,9 @@ func (r *rig) ways(peers *peers) []way {
 	}
 	repeatedID := strings.Repeat("0", 26) + strings.Repeat(anyHex, 6)
 	threeIDs := with(map[string]any{"conversationId": anyID, "messageId": anyID, "turnId": anyID})
+	session := templates(`{"app":"shop","environment":"production","appVersion":"1.1.0","started":true}`)
+	sentrySession := templates("{}\n" + `{"type":"session"}` + "\n" + `{"sid":"` + strings.Repeat(anyHex, 32) +
+		`","init":true,"status":"ok","errors":0,"attrs":{"release":"1.1.0","environment":"production"}}`)
 	return []way{
 		{name: "native", traffic: bearer(native)},
 		{name: "with a reportId", traffic: bearer(with(map[string]any{"reportId": strings.Repeat(anyHex, 32)}))},
@@ -51,6 +54,9 @@ func (r *rig) ways(peers *peers) []way {
 		{name: "gzip", traffic: traffic{headers: eachWith(r.bearers, "Content-Encoding: gzip"), body: gzipped(native)}},
 		{name: "Sentry envelope", traffic: traffic{route: "/sentry", headers: r.bearers, body: r.envelopes}},
 		{name: "Reporting API, one violation", traffic: traffic{route: "/reporting", headers: r.bearers, body: r.violations}},
+		{name: "session", traffic: traffic{route: "/session", headers: r.bearers, body: session}, unstored: true},
+		{name: "session, Sentry's", traffic: traffic{route: "/sentry", headers: r.bearers, body: sentrySession}, unstored: true},
+		{name: "session, with a session URL", traffic: traffic{route: "/session", headers: peers.sessionCookies, body: session}, flags: peers.sessionFlags, unstored: true},
 		{name: "cookie", traffic: traffic{headers: asCookies(r.bearers), body: native}},
 		{name: "JWKS", traffic: traffic{headers: peers.providerBearers, body: native}, flags: peers.jwksFlags},
 		{name: "session URL", traffic: traffic{headers: peers.sessionCookies, body: native}, flags: peers.sessionFlags},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"os/exec"
 	"slices"
@@ -45,6 +46,8 @@ func TestEveryMetricIsExplained(t *testing.T) {
 	t.Parallel()
 	s := withEveryMetric(t)
 	s.Report("ada", report)
+	s.Do(http.MethodPost, "/session", s.Token("ada"), `{"appVersion":"1","started":true}`)
+	apptest.Eventually(t, "a current release", func() bool { return strings.Contains(s.Get(s.Ops+"/metrics", "").Body, "crash_free") })
 	served := captures(t, `# TYPE clienterrors_(\w+)`, s.Get(s.Ops+"/metrics", "").Body)
 	_, metrics, _ := strings.Cut(read(t, "../docs/operations.md"), "# Metrics\n")
 	metrics, _, _ = strings.Cut(metrics, "\n#")

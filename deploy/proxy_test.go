@@ -80,6 +80,7 @@ func TestBehindAProxy(t *testing.T) {
 		for name, check := range map[string]func(proxied, *testing.T){
 			"routes": proxied.routes, "cookies": proxied.cookies, "sizes": proxied.sizes,
 			"client addresses": proxied.clientAddresses, "closing tabs": proxied.closingTabs, "console": proxied.console, "mcp": proxied.mcp,
+			"marks": proxied.marks,
 		} {
 			t.Run(proxy+"/"+name, func(t *testing.T) {
 				if proxy == "caddy" && name == "closing tabs" && caddyCancels(t) {
@@ -113,6 +114,15 @@ func TestNginxWithNoHostHeader(t *testing.T) {
 	apptest.Must(t, err)
 	if answer, _ := io.ReadAll(conn); !strings.HasPrefix(string(answer), "HTTP/1.1 200") {
 		t.Errorf("%.300s", answer)
+	}
+}
+
+func (s proxied) marks(t *testing.T) {
+	cookie := "sessionId=" + s.Token("ada")
+	mark := s.Do(http.MethodPost, "/session", "", `{"started":true}`, "Cookie", cookie, "Origin", s.Origin).JSON["owner"]
+	answer := s.Do(http.MethodPost, "", "", map[string]any{"owner": mark, "scope": "test", "message": "it broke"}, "Cookie", cookie)
+	if answer.Header.Get("Clienterrors-Owner") != mark || s.Count("user_id = 'ada'") != 1 {
+		t.Errorf("with the mark %v: %s, %v", mark, answer, answer.Header)
 	}
 }
 

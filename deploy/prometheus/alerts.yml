@@ -123,3 +123,9 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Reports are not being grouped, so the console and webhooks are behind.
+
+      - alert: ClientErrorsReleaseWorse
+        expr: max by (job, namespace, app, version) (clienterrors_release_verdict{verdict="worse"}) == 1
+        labels: { severity: warning }
+        annotations:
+          summary: An app's current release crashes more often than the one before it.

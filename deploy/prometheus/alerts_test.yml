@@ -167,3 +167,13 @@ tests:
     promql_expr_test:
       - { <<: *none, eval_time: 3m }
       - { <<: *none, eval_time: 6m, exp_samples: [{ labels: '{alertname="ClientErrorsWebhookGone"}', value: 1 }] }
+
+  - name: a release is worse
+    interval: 1m
+    input_series:
+      - { series: 'clienterrors_build_info{job="j", instance="a"}', values: 1x200 }
+      - { series: 'clienterrors_release_verdict{job="j", instance="a", app="shop", version="2", verdict="unknown"}', values: 1x4 0x10 }
+      - { series: 'clienterrors_release_verdict{job="j", instance="a", app="shop", version="2", verdict="worse"}', values: 0x4 1x10 }
+    promql_expr_test:
+      - { <<: *none, eval_time: 3m }
+      - { <<: *none, eval_time: 6m, exp_samples: [{ labels: '{alertname="ClientErrorsReleaseWorse"}', value: 1 }] }

@@ -85,6 +85,7 @@ func BenchmarkLargeTable(b *testing.B) {
 		{"health", s.Ops + "/health"},
 		{"metrics", s.Ops + "/metrics"},
 		{"GET releases", "/releases"},
+		{"GET one release's verdict by reports", "/releases?appVersion=1.1"},
 		{"GET Markdown", fmt.Sprint("/groups/", largest.ID, "/markdown")},
 		{"GET groups", "/groups"},
 		{"GET groups, 30 days, by count", "/groups?period=30d&sort=count"},
@@ -92,6 +93,15 @@ func BenchmarkLargeTable(b *testing.B) {
 	} {
 		run(c[0], http.MethodGet, c[1], token, nil)
 	}
+	// Each hour of each release gets sessions, and crashes of 20 signatures.
+	s.Exec(`
+		INSERT INTO clienterrors_session_hour
+		SELECT hour, app, environment, app_version, signature, CASE signature WHEN 0 THEN 100 * reports ELSE 0 END, reports / 20, -1, hour
+		FROM (SELECT hour, app, environment, app_version, sum(reports) AS reports FROM clienterrors_group_hour GROUP BY 1, 2, 3, 4) hours,
+		     (SELECT 0::bigint AS signature UNION (SELECT signature FROM clienterrors_group_signature LIMIT 20)) signatures;
+		ANALYZE clienterrors_session_hour`)
+	run("releases with sessions", http.MethodGet, "/console/releases", token, nil)
+	run("GET one release's verdict by sessions", http.MethodGet, "/releases?appVersion=1.1", token, nil)
 	run("a user's own reports", http.MethodGet, "/console", s.Token("user-7"), nil)
 	run("resolve", http.MethodPost, fmt.Sprint("/console/groups/", largest.ID), token, "status=resolved", "Content-Type", formType)
 	run("PATCH group", http.MethodPatch, fmt.Sprint("/groups/", largest.ID), token, `{"status":"open"}`)
