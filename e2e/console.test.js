@@ -191,7 +191,7 @@ test('ticks last through searches, and end with the action', async (t) => {
     await page.getByLabel('Select this page').check()
   }
   await sees(page, '2 selected, 1 not on this page')
-  await click(page, 'button', 'Resolve')
+  for (const key of ['Enter', 'a', 'Enter']) await page.keyboard.press(key) // the first, on a box, does nothing
   await sees(page, 'Resolved 2 groups.')
   assert.equal((await admin.get('/groups?app=kitchen&status=resolved')).total, 2)
 

@@ -60,6 +60,7 @@ const pageKeys = new Map([
   ['j', () => moveFocus('.rows .title', 1)],
   ['k', () => moveFocus('.rows .title', -1)],
   ['x', () => document.activeElement.closest('.rows li')?.querySelector('[type=checkbox]')?.click()],
+  ['a', () => document.querySelector('.selection .primary')?.focus()],
   ['[', () => document.querySelector('[data-step=newer]')?.click()],
   [']', () => document.querySelector('[data-step=older]')?.click()],
 ])
