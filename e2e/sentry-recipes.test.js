@@ -19,13 +19,13 @@ after(async () => {
   await service?.stop()
 })
 
-/** Opens a page that runs the code block with the given name in it. */
+/** Opens a page that runs the code block with the given name in it, as a plain script, whose names all other scripts see. */
 async function open(t, name, user) {
   const recipe = [...manual.matchAll(/```js\n([^]*?)```/g)].map((match) => match[1]).find((code) => code.includes(`function ${name}(`))
   const site = await startSite(service)
   t.after(site.stop)
   site.serve('/sentry.js', sdk)
-  const url = site.serve('/', `<script src="/sentry.js"></script><script type="module">
+  const url = site.serve('/', `<script src="/sentry.js"></script><script>
     const dsn = 'http://key@127.0.0.1/1', tunnel = '${service.path}/sentry', getToken = async () => window.token
     ${recipe}</script>`)
   const page = await chromium.page(t, user)
@@ -51,6 +51,17 @@ test('the bearer recipe follows a sign-in and a change of token within the page'
     assert.doesNotMatch(JSON.stringify(rows[0].breadcrumbs), /client-errors/, "the SDK's own requests are in the trail")
   }
 })
+
+for (const name of ['withToken', 'orQueue']) {
+  test(`the recipe with ${name} keeps the page's own requests in the trail`, async (t) => {
+    const user = await service.user()
+    const { page } = await open(t, name, user)
+    await page.evaluate(() => fetch('/api/cart').then(({ status }) => status))
+    await capture(page, 'no cart')
+    const [{ breadcrumbs }] = await user.reports(1)
+    assert.deepEqual(breadcrumbs.map(({ text }) => text), ['GET /api/cart 404'])
+  })
+}
 
 const queued = (page) =>
   page.evaluate(
