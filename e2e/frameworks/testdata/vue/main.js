@@ -8,6 +8,6 @@ const beforeEnter = () => {
 const routes = [{ path: '/', component: HomePage }, { path: '/broken', component: HomePage, beforeEnter }]
 const app = createApp(RouterView).use(createRouter({ history: createWebHashHistory(), routes }))
 if (location.search === '?recipe') {
-  // recipe
+  // recipe: Vue
 }
 app.mount('#app')

@@ -1,13 +1,8 @@
-import { readFileSync } from 'node:fs'
-
-const snippet = /<script.*?>([^]*)<\/script>/.exec(readFileSync('snippet.html', 'utf8'))[1]
+export const dynamic = 'force-dynamic'
 
 export default function Layout({ children }) {
   return (
     <html>
-      <head>
-        <script data-app-version="1.0.0" dangerouslySetInnerHTML={{ __html: snippet }} />
-      </head>
       <body>{children}</body>
     </html>
   )

@@ -18,7 +18,7 @@ export default function HomePage() {
   return (
     <fieldset disabled={!isHydrated}>
       <button onClick={() => crash('handler crash')}>handler</button>
-      <button onClick={() => router.push('/broken')}>router</button>
+      <button onClick={() => router.push('/bounded/server')}>router</button>
       <button onClick={() => setBroken(true)}>render</button>
       {isBroken && crash('render crash')}
     </fieldset>

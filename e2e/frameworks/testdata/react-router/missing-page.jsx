@@ -1,0 +1,2 @@
+export const Component = () => <p>Never shown</p>
+export default Component

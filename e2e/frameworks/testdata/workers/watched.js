@@ -1,0 +1,2 @@
+import './forward.js'
+import './worker.js'
