@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"mime"
 	"net/mail"
 	"net/url"
@@ -14,15 +15,33 @@ import (
 	"github.com/nicholas-fedor/shoutrrr/pkg/services/email/smtp"
 )
 
-// maxOpenSessions bounds the SMTP sessions that one mailbox may have left hanging.
-const maxOpenSessions = 16
+const (
+	// maxOpenSessions bounds the SMTP sessions that one mailbox may have left hanging.
+	maxOpenSessions = 16
+	// A session that has lasted sessionPatience is given up, and another is started.
+	sessionPatience = time.Minute
+)
 
-// mailbox is one recipient of e-mail.
+// mailbox is one recipient of e-mail. Only its route's loop uses it.
 type mailbox struct {
-	// service is never used itself. Each attempt has a copy, since it may outlast the next.
-	service  smtp.Service
-	to       string
-	sessions chan struct{}
+	// service is never used itself. Each session has a copy, since it may outlast the next.
+	service smtp.Service
+	to      string
+	open    chan struct{}
+	// late holds the sessions that have outlasted their attempt, by the id of their event.
+	late map[string]session
+}
+
+// A session sends one mail. The library cannot be interrupted once it has connected.
+type session struct {
+	began  time.Time
+	result chan error
+}
+
+// isSpent reports whether nothing more is to be had from the session: it hangs, or its event has not come back.
+func (s session) isSpent() bool {
+	age := time.Since(s.began)
+	return age > sessionPatience && len(s.result) == 0 || age > sessionPatience+2*longestWait
 }
 
 func mailboxes(address *url.URL) ([]receiver, error) {
@@ -41,7 +60,7 @@ func mailboxes(address *url.URL) ([]receiver, error) {
 		if !isMailAddress(to) {
 			return nil, fmt.Errorf("recipient %d is not a plain e-mail address, such as ops@shop.example", i+1)
 		}
-		receivers = append(receivers, &mailbox{service, to, make(chan struct{}, maxOpenSessions)})
+		receivers = append(receivers, &mailbox{service, to, make(chan struct{}, maxOpenSessions), map[string]session{}})
 	}
 	return receivers, nil
 }
@@ -55,7 +74,33 @@ func (b *mailbox) address() string {
 	return fmt.Sprintf("smtp://%s:%d %s", b.service.Config.Host, b.service.Config.Port, b.to)
 }
 
+// send goes on waiting for an earlier attempt's session if there is one. Otherwise a
+// server that is slow but works would deliver the mail again with each attempt.
 func (b *mailbox) send(ctx context.Context, m message) (time.Duration, error) {
+	maps.DeleteFunc(b.late, func(_ string, s session) bool { return s.isSpent() })
+	s, found := b.late[m.ID]
+	if !found {
+		select {
+		case b.open <- struct{}{}:
+			s = b.start(m)
+		default:
+			return 0, errNoAnswer
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
+	defer cancel()
+	select {
+	case err := <-s.result:
+		delete(b.late, m.ID)
+		return 0, mailCause(err)
+	case <-ctx.Done():
+		b.late[m.ID] = s
+		return 0, safeCause(ctx.Err())
+	}
+}
+
+// start begins a session, which gives its place in b.open back when it ends.
+func (b *mailbox) start(m message) session {
 	// The library writes headers as they are given, so they are encoded here.
 	service, config := b.service, b.service.Config.Clone()
 	config.ToAddresses, config.UseHTML = []string{b.to}, false
@@ -63,25 +108,12 @@ func (b *mailbox) send(ctx context.Context, m message) (time.Duration, error) {
 	config.FromName = strings.TrimSuffix((&mail.Address{Name: cmp.Or(config.FromName, "clienterrors")}).String(), " <@>")
 	service.Config = &config
 
-	// The library cannot be interrupted once it has connected, so a silent server is left behind.
-	select {
-	case b.sessions <- struct{}{}:
-	default:
-		return 0, errNoAnswer
-	}
-	result := make(chan error, 1)
+	s := session{time.Now(), make(chan error, 1)}
 	go func() {
-		defer func() { <-b.sessions }()
-		result <- service.Send(m.lines(), nil)
+		defer func() { <-b.open }()
+		s.result <- service.Send(m.lines(), nil)
 	}()
-	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
-	defer cancel()
-	select {
-	case err := <-result:
-		return 0, mailCause(err)
-	case <-ctx.Done():
-		return 0, safeCause(ctx.Err())
-	}
+	return s
 }
 
 // encodeHeader returns text as the value of a header, folded so that no line is too long.

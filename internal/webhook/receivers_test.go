@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net"
@@ -13,8 +14,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
-	"time"
 
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -35,16 +36,26 @@ func routesAt(t *testing.T, address string) routeList {
 	return routes
 }
 
-func TestMailArrivesWithItsTextInert(t *testing.T) {
+// startMailServer returns a real SMTP server, its address, and a function that lists the files of the mails it has taken.
+func startMailServer(t *testing.T) (server *testkit.Process, addr string, mails func() []string) {
 	addr, maildir := testkit.FreeAddr(t), filepath.Join(t.TempDir(), "mail")
-	testkit.Start(t, nil, testkit.Program(t, "aiosmtpd"), "-n", "-l", addr, "-c", "aiosmtpd.handlers.Mailbox", maildir).AwaitListening(addr)
+	server = testkit.Start(t, nil, testkit.Program(t, "aiosmtpd"), "-n", "-l", addr, "-c", "aiosmtpd.handlers.Mailbox", maildir)
+	server.AwaitListening(addr)
+	return server, addr, func() []string {
+		files, _ := filepath.Glob(filepath.Join(maildir, "new", "*"))
+		return files
+	}
+}
+
+func TestMailArrivesWithItsTextInert(t *testing.T) {
+	_, addr, mails := startMailServer(t)
 	routes := routesAt(t, "smtp://"+addr+"/?from=errors@shop.example&fromname=Läden, AG&to=ada@shop.example,bob+ops@shop.example&subject=[shop]&usehtml=yes")
 	for i, title := range []string{liveText, liveText + strings.Repeat("🛒", 300)} {
 		m, to := alertAbout(title), []string{"ada@shop.example", "bob+ops@shop.example"}[i]
 		_, err := routes[i].send(t.Context(), m)
 		testkit.Must(t, err)
 
-		files, _ := filepath.Glob(filepath.Join(maildir, "new", "*"))
+		files := mails()
 		if len(files) != 1 {
 			t.Fatalf("%d mails have arrived", len(files))
 		}
@@ -69,7 +80,7 @@ func TestMailArrivesWithItsTextInert(t *testing.T) {
 	}
 }
 
-// listen returns the address of a server that greets each connection so, and then says nothing.
+// listen returns the address of a server that greets each connection so.
 func listen(t *testing.T, greeting string) string {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
@@ -89,14 +100,27 @@ func listen(t *testing.T, greeting string) string {
 
 const mailOptions = "/?from=hunter2@x.example&to=hunter2@y.example"
 
-func TestASilentMailServerIsLeftBehind(t *testing.T) {
-	r := routesAt(t, "smtp://"+listen(t, "")+mailOptions)[0]
-	for range 2 * maxOpenSessions {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
-		_, err := r.send(ctx, message{})
+func TestASlowMailServerGetsEachMailOnce(t *testing.T) {
+	server, addr, mails := startMailServer(t)
+	r := routesAt(t, "smtp://"+addr+mailOptions)[0]
+	server.Signal(syscall.SIGSTOP)
+	const events = maxOpenSessions + 2
+	for attempt := range 3 * events {
+		ctx, cancel := context.WithTimeout(t.Context(), 0)
+		_, err := r.send(ctx, message{ID: fmt.Sprint(attempt % events)})
 		if cancel(); !errors.Is(err, errNoAnswer) {
 			t.Fatalf("got %v", err)
 		}
+	}
+	server.Signal(syscall.SIGCONT)
+	for event := range events {
+		testkit.Eventually(t, func() error {
+			_, err := r.send(t.Context(), message{ID: fmt.Sprint(event)})
+			return err
+		})
+	}
+	if len(mails()) != events {
+		t.Errorf("%d events became %d mails", events, len(mails()))
 	}
 }
 

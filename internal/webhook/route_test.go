@@ -200,6 +200,17 @@ func TestARouteThatHangsDelaysNoOther(t *testing.T) {
 	}
 }
 
+func TestEventsWaitWhileNoReplicaRuns(t *testing.T) {
+	r := newRig(t)
+	settings := r.routeTo("", "shop=@/shop")
+	r.report("ada", "shop", "no price")
+	r.must(r.queue(t.Context()))
+	r.pass(time.Hour)
+	r.report("ada", "shop", "no stock") // A sweep groups reports so, with no Sender.
+	r.Sender = r.replicaWith(settings)
+	r.expect("group.new group.new")
+}
+
 func TestWaitingEventsOutliveANewPassword(t *testing.T) {
 	ids := map[string]bool{}
 	for _, password := range []string{"old", "new"} {
