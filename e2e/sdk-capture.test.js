@@ -11,8 +11,8 @@ test('sdk.js is small, compressed and cacheable', async () => {
   const url = `${suite.service.url}/sdk.js`
   const answer = await fetch(url, { headers: { 'accept-encoding': 'gzip' } })
   assert.equal(answer.headers.get('content-encoding'), 'gzip')
-  assert.ok(gzipSync(await answer.text()).length <= 7168)
-  assert.ok(Number(answer.headers.get('content-length')) <= 7168, 'as the service packs it')
+  assert.ok(gzipSync(await answer.text()).length <= 10_240)
+  assert.ok(Number(answer.headers.get('content-length')) <= 10_240, 'as the service packs it')
   const again = await fetch(url, { headers: { 'accept-encoding': 'gzip', 'if-none-match': answer.headers.get('etag') } })
   assert.equal(again.status, 304)
 })

@@ -36,7 +36,8 @@ test("the service's refusal is an error with its details, and is never itself re
 
 test('a token function is asked before each attempt', async (t) => {
   const { page, site, user, settled } = await suite.open(t, { signedIn: false })
-  await page.evaluate((tokens) => clientErrors.configure({ token: async () => tokens.shift() }), ['stale', user.token])
+  await page.exposeFunction('currentToken', () => (site.posts.length ? user.token : 'stale'))
+  await page.evaluate(() => clientErrors.configure({ token: window.currentToken }))
   site.faults.push({ status: 502 })
   await report(page)
   await settled(1)

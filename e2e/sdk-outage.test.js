@@ -3,14 +3,14 @@ import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { after, before, test } from 'node:test'
-import { openInFirefox, snippet, startBrowser, startNginx, startService, startSite } from './harness/index.js'
+import { snippet, startBrowser, startNginx, startService, startSite, until } from './harness/index.js'
 
 let service, site, nginx, chromium
 before(async () => {
   ;[service, site, chromium] = await Promise.all([startService(), startSite(), startBrowser()])
   nginx = await startNginx(service, site.origin)
   site.serve('/app.js', `function crash(message) { setTimeout(() => { throw new Error(message) }) }`)
-  site.serve('/app', `<!doctype html>${snippet()}<script src="/app.js"></script><h1>Shop</h1><input><input type="password">`)
+  site.serve('/app', `<!doctype html>${snippet()}<script src="/app.js"></script><h1>Shop</h1><input>`)
 })
 after(async () => {
   site?.stop()
@@ -18,6 +18,13 @@ after(async () => {
 })
 
 const messages = async (user, count) => (await user.reports(count)).map(({ message }) => message).sort()
+const rowsOfNobody = async (pattern, count) => {
+  const admin = await service.user({ admin: true })
+  return until(async () => {
+    const rows = (await admin.get('?limit=100')).items.filter(({ message, userId }) => pattern.test(message) && userId === null)
+    return rows.length === count && rows
+  }, `${count} reports with no user`)
+}
 const loaded = (page) => page.waitForFunction(() => !clientErrors.early)
 const flush = (page) => page.evaluate(() => clientErrors.flush())
 
@@ -38,23 +45,18 @@ test("the README's snippet is the one that the console shows", () => {
 })
 
 test('with the service stopped', async (t) => {
-  const [regular, newcomer, first, second, third, fourth] = await Promise.all(Array.from({ length: 6 }, () => service.user()))
-  const signIn = (page, user, httpOnly) => page.context().addCookies([{ name: 'sessionId', value: user.token, url: nginx.origin, httpOnly }])
-  const [regularPage, sharedPage, hiddenCookiePage] = await Promise.all([visit(t, regular), visit(t, first), visit(t)])
-  await signIn(hiddenCookiePage, third, true)
-  await Promise.all([regularPage, sharedPage, hiddenCookiePage].map(loaded))
+  const [regular, newcomer] = await Promise.all([service.user(), service.user()])
+  const regularPage = await visit(t, regular)
+  await regularPage.evaluate(() => clientErrors.capture('before the outage'))
+  await regular.reports(1)
   await service.halt()
 
-  await Promise.all([crashInVain(regularPage, 'before the reload'), crashInVain(sharedPage, 'first user'), crashInVain(hiddenCookiePage, 'third user')])
+  await crashInVain(regularPage, 'before the reload')
   await regularPage.reload()
   await loaded(regularPage)
-  assert.deepEqual(await regularPage.evaluate(() => clientErrors.report('awaited')), {})
   await regularPage.goto(`${nginx.origin}/app?next`)
-
-  await signIn(sharedPage, second, false)
-  await sharedPage.reload()
-  await hiddenCookiePage.fill('[type=password]', 'the next person')
-  await signIn(hiddenCookiePage, fourth, true)
+  await loaded(regularPage)
+  assert.deepEqual(await regularPage.evaluate(() => clientErrors.report('awaited')), {})
 
   const newcomerPage = await visit(t, newcomer)
   await crashInVain(newcomerPage, 'with no SDK')
@@ -63,25 +65,13 @@ test('with the service stopped', async (t) => {
   await service.start()
 
   await t.test('the queue outlasts a reload and a navigation, and empties by itself', async () => {
-    assert.deepEqual(await messages(regular, 2), ['awaited', 'before the reload'])
-    await regularPage.waitForFunction(() => !sessionStorage.length)
+    assert.deepEqual(await messages(regular, 3), ['awaited', 'before the outage', 'before the reload'])
+    await regularPage.waitForFunction(() => !Object.values(sessionStorage).join().includes('reportId'))
   })
 
-  await t.test('a new visitor gets the SDK once it can be had, and crashes keep their time', async () => {
-    assert.deepEqual(await messages(newcomer, 2), ['awaited with no SDK', 'with no SDK'])
-    assert.ok((await newcomer.reports()).every(({ occurredAt }) => Date.parse(occurredAt) <= backAt))
-  })
-
-  await t.test("the next user of a tab does not get the last one's reports", async () => {
-    for (const [page, user] of [[sharedPage, second], [hiddenCookiePage, fourth]]) {
-      await loaded(page)
-      await page.evaluate(() => clientErrors.report('own'))
-      await flush(page)
-      assert.deepEqual(await messages(user, 1), ['own'])
-    }
-    await signIn(sharedPage, first, false)
-    await flush(sharedPage)
-    assert.deepEqual(await messages(first, 1), ['first user'])
+  await t.test('a new visitor gets the SDK once it can be had. Their crashes keep their time, and nobody can say whose they were', async () => {
+    const rows = await rowsOfNobody(/no SDK/, 2)
+    assert.ok(rows.every(({ occurredAt }) => Date.parse(occurredAt) <= backAt))
   })
 })
 
@@ -110,10 +100,10 @@ test('with the service hung, the page loads, report answers, and nothing is lost
 
   service.resume()
   assert.deepEqual(await messages(regular, 1), ['awaited'])
-  const [{ message, route, appVersion }] = await newcomer.reports(1)
+  const [{ message, route, appVersion }] = await rowsOfNobody(/No results/, 1)
   assert.deepEqual([message, route, appVersion], ['No results for [personal] in [personal]', '/search', '1.0.0'])
   await page.evaluate(() => window.held('through the stub'))
-  await newcomer.reports(2)
+  await newcomer.reports(1)
 })
 
 test('the snippet works under a strict CSP, by nonce or by hash', async (t) => {
@@ -127,22 +117,4 @@ test('the snippet works under a strict CSP, by nonce or by hash', async (t) => {
     await page.evaluate(() => reportError(new Error('strict')))
     assert.deepEqual(await messages(user, 1), ['strict'])
   }
-})
-
-test('in Firefox, stacks arrive whole, and so does a crash as the page closes', async (t) => {
-  const user = await service.user()
-  site.serve('/firefox.js', `function total(cart) { return cart.lines.length }
-    function pay() { try { total({}) } catch (cause) { throw new Error('unpaid', { cause }) } }
-    setTimeout(pay)
-    addEventListener('pagehide', function lastMoment() { throw new Error('last moment') })
-    setInterval(() => clientErrors.early || window.close(), 50)`)
-  site.serve('/tab', `<!doctype html>${snippet()}<script src="/firefox.js"></script>`)
-  site.serve('/opener', `<script>document.cookie = 'sessionId=${user.token}'; open('/tab')</script>`)
-  await openInFirefox(t, `${nginx.origin}/opener`)
-
-  assert.deepEqual(await messages(user, 2), ['last moment', 'unpaid'])
-  const { id, stack } = (await user.reports()).find(({ message }) => message === 'unpaid')
-  assert.match(stack, /^Error: unpaid\npay@.*firefox\.js:2:\d+\n[^]*Caused by: TypeError: .*\ntotal@.*firefox\.js:1:\d+/)
-  const { frames } = await user.get(`/${id}`)
-  assert.deepEqual([frames[0].function, frames[0].line], ['pay', 2])
 })

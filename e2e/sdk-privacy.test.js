@@ -110,7 +110,7 @@ test('seeded mixtures of secrets and harmless text', async () => {
 // This test is the last, since the SDK never forgets what was typed.
 test('a typed word that is part of a secret does not hide the rest from the service', async () => {
   for (const value of ['green', 'lantern1', 'garden', 'ida', 'Runesson', 'example', '4829', 'alpha1', 'password', 'Bearer', 'Cookie']) {
-    rememberField({ type: 'text', value })
+    rememberField({ type: 'text' }, value)
   }
   assert.equal(faults(await storeBothWays(madeUpMessages(300)), { mayLoseMore: true }).join('\n'), '')
 })

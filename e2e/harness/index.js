@@ -1,5 +1,4 @@
 export { bundle, startBrowser } from './browser.js'
-export { openInFirefox } from './firefox.js'
 export { startNginx } from './nginx.js'
 export { startService } from './service.js'
 export { startSite } from './site.js'

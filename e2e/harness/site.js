@@ -7,23 +7,29 @@ const types = { '': 'text/html', '.html': 'text/html', '.js': 'text/javascript',
 
 /**
  * Starts an app's origin: static files, and a proxy that forwards the service's
- * path. Each POST takes the next entry of `faults`, if there is one:
+ * path. Each POST but a session request takes the next entry of `faults`, if there is one:
  *
  *   { drop: 'request' }        closes the connection; the service hears nothing
  *   { drop: 'answer' }         closes the connection after the service has answered
  *   { hold: promise }          waits for the promise first; combines with the others
  *   { status, headers, body }  answers in the service's place
  *
+ * While `outage` holds such a fault, every request for the service meets it, also one for sdk.js.
  * `service` may be set later, when its settings need this site's origin.
  */
 export async function startSite(service) {
   const files = new Map()
+  let open = 0
 
   async function proxy(req, res) {
     const body = await buffer(req)
-    let fault = {}
-    if (req.method === 'POST') {
-      fault = site.faults.shift() ?? {}
+    let fault = site.outage ?? {}
+    site.mostOpen = Math.max(site.mostOpen, ++open)
+    res.once('close', () => open--)
+    if (req.method === 'POST' && req.url.endsWith('/session')) {
+      site.sessions.push(JSON.parse(body))
+    } else if (req.method === 'POST') {
+      fault = site.faults.shift() ?? fault
       site.posts.push({ url: req.url, headers: req.headers, body: body.toString() })
     }
     await fault.hold
@@ -53,8 +59,12 @@ export async function startSite(service) {
     service,
     origin: `http://127.0.0.1:${server.address().port}`,
     faults: [],
-    /** Every POST that reached the proxy. */
+    outage: undefined,
+    /** The bodies of the session requests, and every other POST, that reached the proxy. */
+    sessions: [],
     posts: [],
+    /** The most requests for the service that were open at once. */
+    mostOpen: 0,
     /** Serves body at path, and returns its URL. With a `location` header, it is a redirect. */
     serve(path, body, headers) {
       files.set(path, { body, headers })

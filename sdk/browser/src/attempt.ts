@@ -8,8 +8,9 @@ import {
   ServerError,
   ValidationError,
 } from './errors.js'
-import type { Result, Settings } from './types.js'
+import type { Settings } from './types.js'
 import { isText, safely } from './util.js'
+import type { AnswerBody, SentReport, SessionRequest } from './wire.js'
 
 const byStatus: Partial<Record<number, typeof ClientErrorsError>> = {
   400: ValidationError,
@@ -26,17 +27,22 @@ const parseRetryAfter = (header: string): number | undefined => {
   return header.endsWith('GMT') ? Math.max(Date.parse(header) - Date.now() || 0, 0) : undefined
 }
 
-/** Turns an answer, which may be a proxy's page, into a result or an error. */
-const interpret = (answer: Response, text: string): Result | ClientErrorsError => {
-  const body = (safely(() => JSON.parse(text) as unknown) ?? {}) as Record<string, unknown>
-  const retryAfterMs = parseRetryAfter(answer.headers.get('retry-after') ?? '')
-  if (answer.ok && body.accepted === true) return { accepted: true }
-  if (answer.ok && body.accepted === false) return { accepted: false, retryAfterMs }
+export interface Answer {
+  body: AnswerBody
+  headers: Headers
+  retryAfterMs: number | undefined
+}
 
-  const error = new (answer.status >= 500 ? ServerError : (byStatus[answer.status] ?? ClientErrorsError))(`HTTP ${answer.status}`)
-  error.status = answer.status
+/** Reads a response, which may be a proxy's page, as the service's answer or as an error. */
+const interpret = ({ ok, status, headers }: Response, text: string): Answer | ClientErrorsError => {
+  const body = (safely(() => JSON.parse(text) as unknown) ?? {}) as AnswerBody & Record<string, unknown>
+  const retryAfterMs = parseRetryAfter(headers.get('retry-after') ?? '')
+  if (ok && typeof (body.accepted ?? body.counted) === 'boolean') return { body, headers, retryAfterMs }
+
+  const error = new (status >= 500 ? ServerError : (byStatus[status] ?? ClientErrorsError))(`HTTP ${status}`)
+  error.status = status
   error.retryAfterMs = retryAfterMs
-  error.requestId = answer.headers.get('x-request-id') ?? ''
+  error.requestId = headers.get('x-request-id') ?? ''
   for (const field of ['code', 'message', 'hint', 'requestId'] as const) {
     if (isText(body[field])) error[field] = body[field]
   }
@@ -47,33 +53,27 @@ const interpret = (answer: Response, text: string): Result | ClientErrorsError =
 export const isOutage = (error: ClientErrorsError): boolean =>
   error instanceof ConnectionError || (!error.code && error.status >= 502 && error.status <= 504)
 
-/** Posts a body once, unless `checkBearer` throws. Never rejects: a failure is returned. */
-export const attempt = (
-  settings: Settings,
-  body: string,
-  keepalive: boolean,
-  checkBearer: (bearer: string) => void,
-): Promise<Result | ClientErrorsError> =>
+export const noAnswer = (settings: Settings, cause: unknown = 'timeout'): ConnectionError => new ConnectionError(`No answer from ${settings.endpoint}`, { cause })
+
+/** Posts once. `makeBody` runs as the request leaves. Never rejects: a failure is returned. */
+export const attempt = (settings: Settings, path: '' | '/session', makeBody: () => SentReport | SessionRequest, keepalive = false): Promise<Answer | ClientErrorsError> =>
   new Promise((resolve) => {
     const abort = new AbortController()
-    let answer: Response | undefined
+    let response: Response | undefined
     // A refusal stands even if its body breaks off or never ends; an acceptance must be read.
-    const fail = (cause: unknown) => {
-      resolve(answer && !answer.ok ? interpret(answer, '') : new ConnectionError(`No answer from ${settings.endpoint}`, { cause }))
-    }
+    const fail = (cause?: unknown) => resolve(response && !response.ok ? interpret(response, '') : noAnswer(settings, cause))
     // Not left to the signal alone: the token function does not heed it.
     const timer = setTimeout(() => {
-      fail('timeout')
+      fail()
       abort.abort()
     }, settings.timeoutMs)
 
     const post = async () => {
       const bearer = isText(settings.token) ? settings.token : await settings.token()
-      checkBearer(bearer ?? '')
       // The body goes as text/plain, which needs no preflight.
-      answer = await fetch(settings.endpoint, {
+      response = await fetch(settings.endpoint + path, {
         method: 'POST',
-        body,
+        body: JSON.stringify(makeBody()),
         keepalive,
         signal: abort.signal,
         headers: bearer ? { authorization: `Bearer ${bearer}` } : {},
@@ -81,7 +81,7 @@ export const attempt = (
         // By default the Referer would carry the page's query string.
         referrerPolicy: 'origin',
       })
-      return interpret(answer, await answer.text())
+      return interpret(response, await response.text())
     }
     void post()
       .then(resolve, fail)

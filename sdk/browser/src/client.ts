@@ -1,130 +1,121 @@
-import { isOutage } from './attempt.js'
-import { recordBreadcrumbs, type AddBreadcrumb } from './breadcrumbs.js'
-import { fromConsole, fromErrorEvent, type Crash } from './crashes.js'
-import { ClientErrorsError, ConnectionError } from './errors.js'
+import { isOutage, noAnswer } from './attempt.js'
+import { createDelivery } from './delivery.js'
+import { ClientErrorsError } from './errors.js'
 import { createFloodLimiter } from './flood.js'
-import { createOutbox } from './outbox.js'
-import { every, hook, listen, routeOf } from './page.js'
-import { reportLater, markReported, reportPending } from './pending.js'
-import { prepare, type ReportContext } from './prepare.js'
+import { after, listen, routeOf } from './page.js'
+import { markReported, reportLater, reportPending } from './pending.js'
+import { prepare, type Draft } from './prepare.js'
 import { merge } from './settings.js'
-import { rememberField, rememberPage, rememberQuery } from './typed.js'
-import type { Breadcrumb, Client, Details, Result, Settings } from './types.js'
+import type { Crash } from './shared.js'
+import type { EarlyCall, Stub } from './stub.js'
+import { withStep, type Step } from './trail.js'
+import { rememberInput } from './typed.js'
+import type { Breadcrumb, Client, Details, Options, Result, Settings } from './types.js'
 import { safely, warn } from './util.js'
+import { targetOf, watchPage } from './watch.js'
 
 /** The longest that `report` keeps its caller waiting. Sending goes on after that. */
 const maxWaitMs = 5000
 
-const maxBreadcrumbs = 30
-const maxBreadcrumbLength = 2000
-
-const detailNames = /^(scope|componentStack|errorCode|route|partType|renderType|app|environment|appVersion|tags|fingerprint|(request|conversation|message|turn)Id)$/
-
-/** What the snippet kept before the SDK had loaded: a method or event name, its arguments, the time, and the page's URL. */
-export type EarlyCall = [name: string, args: unknown[], at: number, href: string]
-
 const withDetails = (base: Details, details?: Details): Details => ({ ...base, ...details, tags: details?.tags ? { ...base.tags, ...details.tags } : base.tags })
 
-/** Makes a client. The page's client also watches for crashes, and begins with those that the snippet kept. */
-export const start = (settings: Settings, watchesPage: boolean, earlyCalls: EarlyCall[] = []): Client => {
+/**
+ * Makes a client. The page's client also watches for crashes and counts a session, and begins with what the snippet has kept.
+ * `options` are the settings that were in force from the start, before any call of `configure`.
+ */
+export const start = (settings: Settings, options: Options, watchesPage: boolean, stub?: Stub): Client => {
   const closing = new AbortController()
-  const signal = closing.signal
+  const closed = closing.signal
   const floodLimiter = createFloodLimiter()
-  let quietUntil = 0
-  const outbox = createOutbox(settings, signal, (result) => (quietUntil = performance.now() + (result.retryAfterMs ?? 0)))
   let context: Details = {}
-  let trail: Breadcrumb[] = []
+  let trail: readonly Step[] = []
   /** The early call that is being replayed, whose time and URL stand in for the present ones. */
-  let replayed: EarlyCall | undefined
-  let isLeaving = false
+  let replayed: EarlyCall | undefined = stub?.early?.[0]
 
   const now = () => replayed?.[2] ?? Date.now()
 
-  const addBreadcrumb: AddBreadcrumb = (type, text) => {
-    // The keystrokes in one field are one step.
-    const isRepeat = type === 'input' && trail.at(-1)?.text === text
-    if (settings.breadcrumbs && !isRepeat && text.length < maxBreadcrumbLength) trail = [...trail, { at: now(), type, text }].slice(-maxBreadcrumbs)
+  const releaseOf = ({ app = settings.app, environment = settings.environment, appVersion = settings.appVersion }: Details) => ({ app, environment, appVersion })
+
+  const delivery = createDelivery(settings, closed, now, () => (watchesPage && settings.sessions ? releaseOf(context) : undefined))
+  const { timeline, outbox, changes } = delivery
+
+  const addStep = (type: Breadcrumb['type'], text: string) => {
+    // While a page loads, only a click or an input shows that somebody is there.
+    const isAction = type === 'click' || type === 'input' || (type !== 'request' && trail.length && !replayed)
+    if (isAction) changes.onAction()
+    trail = withStep(trail, { at: now(), type, text, period: timeline.current() })
   }
 
-  const contextFor = (details?: Details): ReportContext => {
-    const reportContext = withDetails(context, details)
-    for (const name of ['app', 'environment', 'appVersion'] as const) reportContext[name] ??= settings[name]
+  /** Notes what the page knows at the moment of a crash. */
+  const draft = (thrown: unknown, details?: Details): Draft => {
+    if (!replayed) changes.onAction()
+    const given = withDetails(context, details)
     return {
-      breadcrumbs: settings.breadcrumbs ? [...trail] : undefined,
-      ...reportContext,
-      scope: reportContext.scope || 'manual',
-      route: reportContext.route ?? safely(() => routeOf(replayed?.[3] ?? location.href)),
-      occurredAt: now(),
+      thrown,
+      stamp: { period: timeline.current(), steps: trail },
+      context: {
+        breadcrumbs: settings.breadcrumbs ? trail.map(({ period, ...step }) => step) : undefined,
+        ...given,
+        ...releaseOf(given),
+        scope: given.scope || 'manual',
+        route: given.route ?? safely(() => routeOf(replayed?.[3] ?? location.href)),
+        occurredAt: now(),
+      },
     }
   }
 
-  const sendInBackground = (thrown: unknown, reportContext: ReportContext, fallbackFrame?: string) => {
-    if (signal.aborted || performance.now() < quietUntil || safely(() => thrown instanceof ClientErrorsError)) return
-    const entry = prepare(settings, floodLimiter, thrown, reportContext, true, fallbackFrame)
-    if (entry) void outbox.send(entry).then((outcome) => { if (outcome instanceof ClientErrorsError) warn(outcome) })
+  const sendInBackground = (crash: Draft) => {
+    if (closed.aborted || outbox.isQuiet() || safely(() => crash.thrown instanceof ClientErrorsError)) return
+    const entry = prepare(settings, floodLimiter, crash)
+    if (!entry) return
+    void delivery.send(entry).then((outcome) => {
+      if (outcome instanceof ClientErrorsError) warn(outcome)
+    })
   }
 
-  const onCrash = (scope: string, crash: Crash | undefined) => {
-    if (!crash) return
-    reportLater(crash.thrown, () => sendInBackground.bind(null, crash.thrown, contextFor({ scope }), crash.fallbackFrame))
+  const onCrash = (crash: Crash) => {
+    if (crash.scope === 'console.error' && !settings.captureConsole) return
+    reportLater(crash, () => {
+      const noted = { ...draft(crash.thrown, { scope: crash.scope }), fallbackFrame: crash.fallbackFrame }
+      return () => {
+        noted.context.componentStack ??= crash.componentStack
+        sendInBackground(noted)
+      }
+    })
     // A page that is leaving has no next task.
-    if (isLeaving) reportPending()
+    if (timeline.current().isOver) reportPending()
   }
 
-  const handlers = {
-    error: (event: Event) => onCrash('window.error', fromErrorEvent(event)),
-    unhandledrejection: (event: PromiseRejectionEvent) => onCrash('unhandledrejection', { thrown: event.reason }),
-    input: (event: Event, value?: string) => {
-      const field = (event.composedPath()[0] ?? event.target) as HTMLInputElement
-      rememberField(field, value)
-      // Someone is signing in, and what waits may be from the person before.
-      if (field.type === 'password') outbox.dropUnowned()
-    },
-  }
-
-  // Nothing is wrapped until its setting is on.
-  let needsConsoleHook = watchesPage
-  let needsBreadcrumbHooks = watchesPage
-  const applySettings = () => {
-    if (settings.captureConsole && needsConsoleHook) hook(console, 'error', client.console)
-    if (settings.breadcrumbs && needsBreadcrumbHooks) recordBreadcrumbs(addBreadcrumb, settings, signal)
-    needsConsoleHook &&= !settings.captureConsole
-    needsBreadcrumbHooks &&= !settings.breadcrumbs
-    rememberPage()
-    outbox.restore()
-    void outbox.flush()
-  }
-
-  const client: Client & { console: (args: unknown[]) => void } = {
+  const client: Client = {
     async report(thrown, details) {
       markReported(thrown)
-      const entry = !signal.aborted && prepare(settings, floodLimiter, thrown, contextFor(details), false)
+      const entry = !closed.aborted && prepare(settings, floodLimiter, { ...draft(thrown, details), askedOf: 'client' })
       if (!entry) return { accepted: false }
       const outcome = await new Promise<Result | ClientErrorsError>((resolve) => {
-        const stop = every(maxWaitMs, () => resolve(entry.outcome ?? new ConnectionError(`No answer from ${settings.endpoint}`)))
-        void outbox.send(entry).then(resolve).then(stop)
+        const cancel = after(maxWaitMs, () => resolve(entry.outcome ?? noAnswer(settings)))
+        void delivery.send(entry).then(resolve).then(cancel)
       })
-      if (!(outcome instanceof ClientErrorsError)) return outcome
+      if (!(outcome instanceof ClientErrorsError)) return outbox.queued.has(entry) ? {} : outcome
       if (!settings.failOpen || !isOutage(outcome)) throw outcome
       warn(outcome)
-      return outbox.isQueued(entry) ? {} : { accepted: false }
+      // Once the app is told that it is queued, the user's limit may no longer drop it.
+      entry.isBacklog = outbox.queued.has(entry)
+      return entry.isBacklog ? {} : { accepted: false }
     },
     capture(thrown, details) {
       markReported(thrown)
-      safely(() => sendInBackground(thrown, contextFor(details)))
+      safely(() => sendInBackground(draft(thrown, details)))
     },
-    addBreadcrumb: (text) => safely(() => addBreadcrumb('custom', text)),
+    addBreadcrumb: (text) => safely(() => addStep('custom', text)),
     setContext(details) {
       context = withDetails(context, details)
-      for (const name in details) if (!detailNames.test(name)) warn(`no detail ${name}; see docs/browser-sdk.md`)
+      delivery.refresh()
     },
-    configure(changes) {
-      Object.assign(settings, merge(settings, changes))
-      applySettings()
-    },
-    // The snippet calls this too. Next.js keeps the `console.error` that it finds as it loads, which may not have our hook yet.
-    console(args) {
-      if (settings.captureConsole) onCrash('console.error', fromConsole(args))
+    configure(changed) {
+      Object.assign(settings, merge(settings, changed))
+      watcher?.applySettings()
+      changes.onSettings(changed)
+      delivery.refresh()
     },
     flush() {
       reportPending()
@@ -136,36 +127,33 @@ export const start = (settings: Settings, watchesPage: boolean, earlyCalls: Earl
     },
   }
 
-  const leave = () => {
-    isLeaving = true
-    reportPending()
-    outbox.leave()
-  }
-  const comeBack = () => {
-    // The page is back from the browser's cache, and does not know who signed in meanwhile.
-    if (isLeaving) outbox.dropUnowned()
-    isLeaving = false
-  }
-  listen('online', outbox.flush, signal)
-  // The next page cannot see a redirect through another origin, such as a sign-in provider's. Here it shows as no activation.
-  listen('pageswap', (event) => { if (!event.activation) outbox.dropUnowned() }, signal)
-  listen('pagehide', leave, signal)
-  listen('pageshow', comeBack, signal)
-  listen('input', handlers.input, signal)
-  if (watchesPage) {
-    listen('error', handlers.error, signal)
-    listen('unhandledrejection', handlers.unhandledrejection, signal)
-  }
+  changes.onSettings(options)
+  listen('input', (event) => rememberInput(targetOf(event)), closed)
+  const watcher = watchesPage ? watchPage(settings, { onCrash, onStep: addStep, onWrite: changes.onWrite }, closed, !!stub?.src) : undefined
 
-  outbox.restore()
-  // The caller of an early `report` has had its answer.
-  const replayable: Record<string, unknown> = { ...client, ...handlers, report: client.capture }
-  for (replayed of earlyCalls) {
+  const earlyHandlers: Record<string, unknown> = {
+    ...client,
+    ...watcher?.hookHandlers,
+    ...watcher?.events,
+    // The caller has had its answer.
+    report(thrown: unknown, details?: Details) {
+      markReported(thrown)
+      sendInBackground({ ...draft(thrown, details), askedOf: 'snippet' })
+    },
+    // The settings are in force already, but a change of user counts from its own time.
+    configure: changes.onSettings,
+    outage: timeline.fail,
+  }
+  for (replayed of stub?.early ?? []) {
     const [name, args, , href] = replayed
-    rememberQuery(href)
-    if (name !== 'configure') safely(() => (replayable[name] as (...args: unknown[]) => unknown)(...args))
+    safely(() => watcher?.onUrl(href))
+    safely(() => (earlyHandlers[name] as (...args: unknown[]) => unknown)(...args))
   }
   replayed = undefined
-  applySettings()
-  return client
+  safely(() => watcher?.onUrl(location.href))
+  watcher?.applySettings()
+  delivery.refresh()
+
+  // The app may hold on to the stub, so the stub becomes the client.
+  return stub ? Object.assign(stub, client, watcher?.hookHandlers, { early: undefined }) : client
 }

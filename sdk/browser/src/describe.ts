@@ -1,5 +1,6 @@
+import { maxStackChars } from './wire.js'
 import { hookName } from './page.js'
-import { cut, isText, read, readText, safely } from './util.js'
+import { cut, isA, isText, read, readText, safely } from './util.js'
 
 interface Description {
   errorName: string
@@ -39,13 +40,15 @@ const nameOf = (value: unknown): string => {
 /** An array's items may be the user's data. */
 const withoutItems = (value: unknown): unknown => safely(() => (Array.isArray(value) ? `Array(${value.length})` : null)) ?? value
 
+const describeResponse = ({ status, url }: Response): string => `HTTP ${status} ${url && new URL(url).pathname}`
+
 export const messageOf = (thrown: unknown): string => {
   const value = withoutItems(thrown)
   if (isPrimitive(value)) return String(value)
   const message = read(value, 'message')
   if (isText(message)) return message
   // Generated API clients throw the response itself.
-  const response = safely(() => value instanceof Response && `HTTP ${value.status} ${value.url && new URL(value.url).pathname}`)
+  const response = safely(() => isA(value, Response) && describeResponse(value as Response))
   if (response) return response
   const keys = safely(() => Object.keys(value as object).slice(0, 10).join(', '))
   const json = safely(() => JSON.stringify(JSON.parse(JSON.stringify(value, safeProperties)), (_, part) => withoutItems(part)))
@@ -65,9 +68,9 @@ export const codeOf = (error: unknown): string | number | undefined =>
  */
 const headline = (message: string): string => /^(.{0,300}$|[^"'\n]{0,300}(?=[:.] |\n))/.exec(message)?.[0] ?? ''
 
-// The service keeps 4,000 characters of a stack. An error and those linked to it share them, in whole lines.
+// An error and those linked to it share what the service keeps of a stack, in whole lines. Their labels take the rest.
 const mainErrorChars = 1750
-const linkedErrorsChars = 2150
+const linkedErrorsChars = maxStackChars - mainErrorChars - 100
 
 /**
  * Describes anything that can be thrown. The stack has the outermost error's

@@ -1,7 +1,7 @@
 // What the fail-soft helpers share: the part that stands for a failure, and the way to report one.
 import { framesOf } from './describe.js'
 import type { Client, Details } from './types.js'
-import { safely } from './util.js'
+import { isA, readText, safely } from './util.js'
 
 export const NOTICE = 'This result could not be displayed.'
 
@@ -55,5 +55,5 @@ export const withoutContent = (error: unknown): unknown => ({
   name: 'Error',
   message: NOTICE,
   withheld: error,
-  ...safely(() => error instanceof Error && { name: error.name, stack: framesOf(error).join('\n') }),
+  ...(isA(error, Error) && { name: readText(error, 'name'), stack: framesOf(error).join('\n') }),
 })

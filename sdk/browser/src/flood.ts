@@ -1,32 +1,41 @@
 const repeatMs = 30_000
-const burst = 25
-const refillMs = 10_000
 
-export interface FloodLimiter {
-  hasToken: () => boolean
-  /** Takes room for an error, unless the same one was let in within 30 s. */
-  admit: (key: string) => boolean
-  /** Lets the same error in again. With `refund`, its room is given back too. */
-  forget: (key: string, refund?: boolean) => void
-}
-
-export const createFloodLimiter = (): FloodLimiter => {
-  const admittedAt = new Map<string, number>()
-  // The bucket is one number: the time at which it will be full again.
+/** A token bucket. It is one number: the time at which it will be full again. */
+export const createBucket = (burst: number, refillMs: number) => {
   let fullAt = 0
   return {
     hasToken: () => Math.round(fullAt - performance.now()) <= (burst - 1) * refillMs,
-    admit(key) {
+    take() {
+      fullAt = Math.max(fullAt, performance.now()) + refillMs
+    },
+    giveBack() {
+      fullAt -= refillMs
+    },
+  }
+}
+
+export type FloodLimiter = ReturnType<typeof createFloodLimiter>
+
+export const createFloodLimiter = () => {
+  const admittedAt = new Map<string, number>()
+  const bucket = createBucket(25, 10_000)
+  return {
+    hasRoom: bucket.hasToken,
+
+    /** Takes room for an error, unless the same one was let in within 30 s. */
+    admit(key: string): boolean {
       const now = performance.now()
       for (const [old, at] of admittedAt) if (now - at >= repeatMs) admittedAt.delete(old)
       if (admittedAt.has(key)) return false
       admittedAt.set(key, now)
-      fullAt = Math.max(fullAt, now) + refillMs
+      bucket.take()
       return true
     },
-    forget(key, refund) {
+
+    /** Lets the same error in again. With `refund`, its room is given back too. */
+    forget(key: string, refund?: boolean) {
       admittedAt.delete(key)
-      if (refund) fullAt -= refillMs
+      if (refund) bucket.giveBack()
     },
   }
 }

@@ -1,38 +1,31 @@
-import { start, type EarlyCall } from './client.js'
-import { defaults, merge } from './settings.js'
+import { start } from './client.js'
+import { inBrowser } from './page.js'
+import { defaults, fromAttributes, merge } from './settings.js'
+import type { Stub } from './stub.js'
 import type { Client, Options } from './types.js'
-import { safely, warn } from './util.js'
-
-/** What the README's snippet leaves in `window.clientErrors` until the SDK has loaded. */
-export interface Stub extends Client {
-  dataset?: DOMStringMap
-  early?: EarlyCall[] | undefined
-}
+import { warn } from './util.js'
 
 /** Makes a client that sends only what it is given. Throws a TypeError that names a wrong setting. */
-export const createClient = (options: Options = {}): Client => start(merge(defaults, options), false)
+export const createClient = (options: Options = {}): Client => start(merge(defaults, options), options, false)
 
 /**
- * Makes the page's client: it also reports the page's crashes, records breadcrumbs,
- * becomes `window.clientErrors`, and replaces an earlier one.
+ * Makes the page's client: it also reports the page's crashes, records breadcrumbs, counts a session,
+ * and becomes `window.clientErrors`. An earlier one stays open for what its own code reports.
+ * The snippet's attributes hold for the settings that are not given.
  */
 export const init = (options: Options = {}): Client => {
   const earlier: Stub | undefined = globalThis.clientErrors
-  const earlyCalls = earlier?.early
-  let settings = merge(defaults, options)
+  const dataset = earlier?.dataset
+  const initial = merge(merge(defaults, fromAttributes(dataset)), options)
+
+  let settings = initial
   // A token or a privacy setting also holds for the crashes from before it was given.
-  for (const [name, [changes]] of earlyCalls ?? []) {
+  for (const [name, [changes]] of earlier?.early ?? []) {
     try {
       if (name === 'configure') settings = merge(settings, changes as Options)
     } catch (error) {
       warn(error)
     }
   }
-
-  // On a server there is no page to watch.
-  const client = start(settings, 'location' in globalThis, earlyCalls)
-  // The app may hold on to the stub, so the stub becomes the client.
-  if (earlyCalls) return Object.assign(earlier, client, { early: undefined })
-  safely(() => earlier?.close())
-  return (globalThis.clientErrors = client)
+  return (globalThis.clientErrors = Object.assign(start(settings, initial, inBrowser(), earlier?.early && earlier), { dataset }))
 }

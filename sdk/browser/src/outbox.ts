@@ -1,154 +1,162 @@
-// Sends reports, with retries, and keeps trying those that meet an outage. The queue is
-// mirrored in sessionStorage, which belongs to one tab and outlasts its navigations and reloads.
+// Sends reports, with retries, and keeps trying those that meet an outage.
 import { attempt } from './attempt.js'
-import { ClientErrorsError, RetryableError } from './errors.js'
-import { cameDirectly, checkOwner } from './owner.js'
-import { every, outsideZone } from './page.js'
+import { AuthenticationError, ClientErrorsError, RetryableError } from './errors.js'
+import { inTurn } from './line.js'
+import { after, inBrowser, outsideZone } from './page.js'
+import { createQueue, type Entry } from './queue.js'
+import type { Session } from './session.js'
+import type { Timeline } from './timeline.js'
 import type { Result, Settings } from './types.js'
-import { safely } from './util.js'
+import type { SentReport } from './wire.js'
 
-const maxQueued = 25
 const maxRetryAfterMs = 60_000
 const probeEveryMs = 10_000
+
+/** A report that leaves within this time of its crash travels with the credential that the crash happened under. */
+const liveMs = 1000
 
 /** Of the 64 KiB that a page's keepalive requests share, the rest is left to the app. */
 const keepaliveBytes = 48_000
 
-export interface Entry {
-  /** The key in sessionStorage. Each report has its own, so that frames and clients do not overwrite each other's. */
-  key: string
-  body: string
-  /** When the report is given up. 0 for one that is not to be queued. */
-  until: number
-  /** Who was signed in when it was made or first sent, if the page could tell. */
-  owner?: string
-  /** When it was last stored. A page stores its queue again as it is left. */
-  at?: number
-  /** The outcome of the latest attempt. */
-  outcome?: Result | ClientErrorsError
-  /** Called when it is certain that the report will not be stored. */
-  onLost?: () => void
+type Outcome = Result | ClientErrorsError
+
+const isLimited = (outcome: Outcome) => (outcome as Result).accepted === false
+
+/** How long to wait before the queue is tried again, or 0 if this outcome is the report's last. */
+const delayAfter = (outcome: Outcome, { isBacklog, isPromised }: Entry): number => {
+  const retryAfterMs = Math.min(outcome.retryAfterMs ?? 0, maxRetryAfterMs)
+  if (outcome instanceof RetryableError) return probeEveryMs + retryAfterMs
+  if (!isBacklog && !isPromised) return 0
+  if (isLimited(outcome)) return retryAfterMs || probeEveryMs
+  return outcome instanceof AuthenticationError ? maxRetryAfterMs : 0
 }
 
-export const createOutbox = (settings: Settings, closed: AbortSignal, onResult: (result: Result) => void) => {
-  /** The reports that have yet to be accepted, starting with the one that was tried the longest ago. */
-  const queue = new Map<string, Entry>()
+export const createOutbox = (settings: Settings, timeline: Timeline, session: Session, closed: AbortSignal) => {
+  const { entries: queued, enqueue, dequeue, restore } = createQueue(settings, timeline, closed)
   const sending = new Map<Entry, Promise<unknown>>()
-  /** The entries in a keepalive request, with their sizes. */
-  const keepaliveSizes = new Map<Entry, number>()
-  let stopProbing: (() => void) | undefined
+  let cancelProbe: (() => void) | undefined
+  let quietUntil = 0
+  let lastTryBytes = 0
 
-  // Storage may be forbidden or full. The queue then lasts as long as the page.
-  const unstore = (entry: Entry) => safely(() => sessionStorage.removeItem(entry.key))
-  closed.onabort = () => queue.forEach(unstore)
-
-  /** Puts an entry at the end of the queue, if there is room. */
-  const enqueue = (entry: Entry) => {
-    queue.delete(entry.key)
-    if (entry.until <= Date.now() || queue.size >= maxQueued) return false
-    if (!closed.aborted) safely(() => sessionStorage.setItem(entry.key, JSON.stringify({ ...entry, at: Date.now(), outcome: undefined })))
-    return queue.set(entry.key, entry)
+  /** `isPrompt` says that nothing has held the report up so far. */
+  const bodyOf = (entry: Entry, isPrompt?: boolean): SentReport => {
+    const { report, stamp } = entry
+    report.firstCrash ||= session.claimCrash(report)
+    enqueue(entry)
+    const body = timeline.sign(report, stamp)
+    if (stamp.period.isOver) return body
+    // On a server the user changes only with the settings.
+    if (!inBrowser()) return { ...body, owner: undefined }
+    return { ...body, byCaller: isPrompt && Date.now() - report.occurredAt < liveMs }
   }
 
-  const remove = (entry: Entry, isStored?: boolean) => {
-    queue.delete(entry.key)
-    unstore(entry)
-    entry.until = 0
-    if (!isStored) entry.onLost?.()
-  }
+  /** Makes one attempt, in its turn. */
+  const post = (entry: Entry): Promise<Outcome> =>
+    inTurn(async (hasWaited) => {
+      let learn: ((mark: string) => void) | undefined
+      const answer = await attempt(settings, '', () => {
+        learn = timeline.witness()
+        return bodyOf(entry, !hasWaited && !entry.outcome)
+      })
+      if (answer instanceof RetryableError) {
+        timeline.fail()
+        for (const waiting of queued) waiting.isBacklog = true
+      }
+      if (answer instanceof ClientErrorsError) return (entry.outcome = answer)
 
-  const post = async (entry: Entry, wantsKeepalive: boolean, isLastTry: boolean) => {
-    const bytes = new Blob([entry.body]).size
-    const keepalive = wantsKeepalive && [...keepaliveSizes.values()].reduce((sum, size) => sum + size, bytes) <= keepaliveBytes
-    if (keepalive) keepaliveSizes.set(entry, bytes)
-    const checkAndSaveOwner = (bearer: string) => {
-      checkOwner(entry, settings.user, bearer, isLastTry)
-      enqueue(entry)
-    }
-    entry.outcome = await outsideZone(() => attempt(settings, entry.body, keepalive, checkAndSaveOwner))
-    if (keepalive) keepaliveSizes.delete(entry)
-    return entry.outcome
-  }
+      const { body, headers, retryAfterMs } = answer
+      const mark = headers.get('clienterrors-owner')
+      if (mark !== null) learn?.(mark)
+      if (entry.report.firstCrash && headers.has('clienterrors-ignored')) session.takeBackCrash(entry.report)
+      return (entry.outcome = body.accepted ? { accepted: true } : { accepted: false, retryAfterMs })
+    })
 
-  const retry = async (entry: Entry, retries: number) => {
+  const postWithRetries = async (entry: Entry, retries: number) => {
     for (let tries = 0; ; tries++) {
-      // Only the first uses keepalive, which fails outright when the app has filled the quota.
-      const outcome = await post(entry, !tries, tries >= retries)
-      const waitMs = outcome.retryAfterMs ?? 250 << Math.min(tries, 4)
+      const outcome = await post(entry)
+      const waitMs = outcome.retryAfterMs ?? 250 * 2 ** Math.min(tries, 4)
       if (!(outcome instanceof RetryableError) || tries >= retries || waitMs > maxRetryAfterMs) return outcome
       await new Promise((resolve) => outsideZone(() => setTimeout(resolve, waitMs)))
     }
   }
 
-  /** Sends a report, and resolves with its last outcome. Never rejects. */
-  const send = (entry: Entry, retries = settings.retries): Promise<Result | ClientErrorsError> => {
-    // It is queued from the start, as the page may go while an attempt hangs.
-    enqueue(entry)
-    const sent = retry(entry, retries).then((outcome) => {
-      sending.delete(entry)
-      const { accepted } = outcome as Result
-      if (outcome instanceof RetryableError && enqueue(entry)) {
-        // No event tells of a service that is back, so one report tries it, and the rest follow once that is accepted.
-        stopProbing?.()
-        stopProbing = every(probeEveryMs + Math.min(outcome.retryAfterMs ?? 0, maxRetryAfterMs), () => resend(1))
-      } else {
-        remove(entry, accepted)
-        if (accepted) resend()
-        if (accepted === false) onResult(outcome)
-      }
-      return outcome
-    })
-    sending.set(entry, sent)
-    return sent
+  const finish = (entry: Entry, isStored?: boolean) => {
+    dequeue(entry)
+    if (isStored) return
+    entry.onLost?.()
+    if (entry.report.firstCrash) session.takeBackCrash(entry.report)
   }
 
-  const resend = (count = maxQueued) => {
-    for (const entry of [...queue.values()]) {
-      if (entry.until <= Date.now()) remove(entry)
-      else if (!sending.has(entry) && count-- > 0) void send(entry, 0)
+  /** No event tells of a service that is back, so one report tries it, and each that gets through sends the next. */
+  const probeAfter = (ms: number) => {
+    cancelProbe?.()
+    cancelProbe = after(ms, () => resend(1))
+  }
+
+  const deliver = (entry: Entry, retries: number): Promise<Outcome> => {
+    const delivered = postWithRetries(entry, retries).then((outcome) => {
+      sending.delete(entry)
+      const delayMs = delayAfter(outcome, entry)
+      if (!delayMs || !enqueue(entry)) finish(entry, (outcome as Result).accepted)
+      if (!delayMs && isLimited(outcome)) quietUntil = performance.now() + (outcome.retryAfterMs ?? 0)
+      if (delayMs) probeAfter(delayMs)
+      else resend(1)
+      return outcome
+    })
+    sending.set(entry, delivered)
+    return delivered
+  }
+
+  const resend = (count: number) => {
+    for (const entry of [...queued]) {
+      if (sending.has(entry)) continue
+      if (entry.until <= Date.now()) finish(entry)
+      else if (count-- > 0) void deliver(entry, 0)
     }
-    if (!queue.size) stopProbing?.()
+  }
+
+  /** Hands a report to the browser, which finishes the request after the page has gone. A second copy is stored once. */
+  const tryLast = (entry: Entry) => {
+    const body = bodyOf(entry)
+    lastTryBytes += new Blob([JSON.stringify(body)]).size
+    if (lastTryBytes <= keepaliveBytes) void attempt(settings, '', () => body, true)
   }
 
   return {
-    send,
-    isQueued: (entry: Entry) => queue.has(entry.key),
+    queued,
+    restore,
 
-    /** Takes over what earlier pages in this tab have left, unless it may be another user's. */
-    restore: () =>
-      safely(() => {
-        for (const [key, json] of Object.entries<string>(sessionStorage)) {
-          if (!key.startsWith(`${settings.endpoint} `) || queue.has(key)) continue
-          const entry = JSON.parse(json) as Entry
-          if (entry.owner || cameDirectly(entry)) queue.set(key, entry)
-          else remove(entry)
-        }
-      }),
-
-    /** Gives up the reports that cannot be tied to a user, since someone else may be signing in. */
-    dropUnowned: () => {
-      for (const entry of [...queue.values(), ...sending.keys()]) {
-        if (entry.owner) continue
-        // No user has this name, so the retries that are under way send nothing.
-        entry.owner = entry.key
-        remove(entry)
-      }
+    /** Tries the queue: at once for a signed-in user, and otherwise a little later, since an app may need a moment to find its token. */
+    resume(isSignedIn: boolean) {
+      if (isSignedIn) resend(1)
+      else probeAfter(probeEveryMs)
     },
 
-    /** Sends what waits, and resolves when all that is in flight has settled. */
-    flush: async () => {
-      resend()
-      await Promise.all(sending.values())
+    /** Whether the user is over the limit, so that automatic reports pause. */
+    isQuiet: () => performance.now() < quietUntil,
+
+    /** Sends a report, and resolves with its last outcome. Never rejects. */
+    send(entry: Entry): Promise<Outcome> {
+      // A backlog may have used up the user's limit, so a report that comes behind one is paced with it.
+      entry.isBacklog = [...queued].some(({ isBacklog }) => isBacklog)
+      // It is queued from the start, as the page may go while an attempt hangs.
+      enqueue(entry)
+      if (timeline.current().isOver) tryLast(entry)
+      return deliver(entry, settings.retries)
     },
 
-    /** Hands what is unsent to the browser, which finishes it after the page has gone. */
-    leave: () => {
-      for (const entry of new Set([...queue.values(), ...sending.keys()])) {
-        enqueue(entry)
-        // The next page's answer may have set another user's cookie already, so what has no owner is left to that page.
-        // A second copy has the same reportId, so it is stored once.
-        if (entry.owner && !keepaliveSizes.has(entry)) void post(entry, true, true)
-      }
+    /** Sends what waits, and resolves when nothing is in flight. */
+    async flush() {
+      resend(Infinity)
+      while (sending.size) await Promise.all(sending.values())
+    },
+
+    /** Stores what is unsent for the next page, and gives it a last try. */
+    leave() {
+      // The next page's answer may have set another user's cookie already.
+      timeline.current().isOver = true
+      lastTryBytes = 0
+      new Set([...queued, ...sending.keys()]).forEach(tryLast)
     },
   }
 }

@@ -3,35 +3,39 @@
 // it to the window twice, and then a boundary reports it with its own details. That report wins.
 import { codeOf, messageOf } from './describe.js'
 import { outsideZone } from './page.js'
+import { shared, type Crash, type Pending } from './shared.js'
 import { read, readText } from './util.js'
 
 /** Bounds what a loop that throws without end can pile up in one task. */
 const maxPending = 100
 
-/** By crash, the function that reports it, or null where the app has reported it. All clients share this. */
-const pending = new Map<string, (() => void) | null>()
-
 /** A render that is tried again throws a new error, which differs from the first in its outer frames alone. */
 const keyOf = (thrown: unknown): string => [messageOf(thrown), codeOf(thrown), readText(thrown, 'stack').split('\n', 4)].join()
 
 export const reportPending = (): void => {
-  for (const report of pending.values()) report?.()
+  const { pending } = shared()
+  for (const waiting of pending.values()) waiting?.[1]()
   pending.clear()
 }
 
-const set = (key: string, report: (() => void) | null) => {
+const set = (key: string, waiting: Pending | null) => {
+  const { pending } = shared()
   if (!pending.size) outsideZone(() => setTimeout(reportPending))
-  pending.set(key, report)
+  pending.set(key, waiting)
 }
 
 /**
  * Reports a crash in the next task, unless it is already pending or the app reports it first.
  * `prepareReport` runs now, to capture the route and the breadcrumbs, and returns the function that sends them.
  */
-export const reportLater = (thrown: unknown, prepareReport: () => () => void): void => {
+export const reportLater = (crash: Crash, prepareReport: () => () => void): void => {
+  const { pending } = shared()
   if (pending.size >= maxPending) return
-  const key = keyOf(thrown)
-  if (!pending.has(key)) set(key, prepareReport())
+  const key = keyOf(crash.thrown)
+  const earlier = pending.get(key)
+  // React logs the bare error first, and a router then logs it with its component stack.
+  if (earlier) earlier[0].componentStack ??= crash.componentStack
+  if (earlier === undefined) set(key, [crash, prepareReport()])
 }
 
 /** Notes that the app has reported a crash itself, perhaps through a stand-in that withholds its message. */

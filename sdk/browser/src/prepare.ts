@@ -2,7 +2,8 @@ import { describe, messageOf } from './describe.js'
 import { encode, uuid } from './encode.js'
 import type { FloodLimiter } from './flood.js'
 import { isNoise } from './noise.js'
-import type { Entry } from './outbox.js'
+import type { Entry } from './queue.js'
+import type { Stamp } from './timeline.js'
 import type { Report, Settings } from './types.js'
 import { cut, isText, warn } from './util.js'
 
@@ -11,29 +12,39 @@ const queueForMs = 3_600_000
 /** The frames after an error's first five. One crash may come by several ways, as when React tries a render again. */
 const outerFrames = /((\n.*\d\)?$){5})(\n.*\d\)?$)+/gm
 
-/** All of a report that does not come from the thrown value. */
-export type ReportContext = Omit<Report, 'message'>
+/** A crash, with what the page knew at that moment. */
+export interface Draft {
+  thrown: unknown
+  /** All of the report that does not come from the thrown value. */
+  context: Omit<Report, 'message'>
+  stamp: Stamp
+  /** The app has called `report` on the client, or on the snippet before the SDK had loaded. Other reports are automatic. */
+  askedOf?: 'client' | 'snippet'
+  /** A frame that stands in for a missing stack. */
+  fallbackFrame?: string | undefined
+}
 
-/**
- * Turns what was thrown into the report to send, or decides to send none. `fallbackFrame`
- * stands in for a missing stack. Never throws.
- */
-export const prepare = (settings: Settings, floodLimiter: FloodLimiter, thrown: unknown, reportContext: ReportContext, isAutomatic: boolean, fallbackFrame = ''): Entry | undefined => {
+/** Unlike `test`, `match` does not depend on where a global pattern last matched. */
+const matches = (pattern: string | RegExp, title: string, message: string) => (isText(pattern) ? title.includes(pattern) : (message.match(pattern) ?? title.match(pattern)))
+
+/** Turns a crash into the report to send, or decides to send none. Never throws. */
+export const prepare = (settings: Settings, floodLimiter: FloodLimiter, { thrown, context, stamp, askedOf, fallbackFrame = '' }: Draft): Entry | undefined => {
   try {
+    const isPromised = askedOf === 'snippet'
     // The cheap check comes first: a loop may throw without end.
-    if (!floodLimiter.hasToken()) return
+    if (!floodLimiter.hasRoom() && !isPromised) return
     const described = describe(thrown, settings.sendMessages)
-    described.errorCode = reportContext.errorCode ?? described.errorCode
-    const repeatKey = [reportContext.fingerprint, reportContext.partType, reportContext.renderType, Object.values(described)].join().replace(outerFrames, '$1')
+    described.errorCode = context.errorCode ?? described.errorCode
+    const repeatKey = [context.fingerprint, context.partType, context.renderType, Object.values(described)].join().replace(outerFrames, '$1')
     if (!described.stack.includes('\n')) described.stack += fallbackFrame
 
     const message = cut(messageOf(thrown))
     const title = `${described.errorName}: ${message}`
-    // Unlike `test`, `match` does not depend on where a global pattern last matched.
-    const isIgnored = settings.ignoreErrors.some((pattern) => (isText(pattern) ? title.includes(pattern) : (message.match(pattern) ?? title.match(pattern))))
-    if (isIgnored || (isAutomatic && settings.dropNoise && isNoise(title, described.stack)) || !floodLimiter.admit(repeatKey)) return
+    if (settings.ignoreErrors.some((pattern) => matches(pattern, title, message))) return
+    if (!askedOf && settings.dropNoise && isNoise(title, described.stack)) return
+    if (!floodLimiter.admit(repeatKey)) return
 
-    const report = settings.beforeSend({ ...reportContext, ...described })
+    const report = settings.beforeSend({ ...context, ...described })
     if (!report) {
       floodLimiter.forget(repeatKey, true)
       return
@@ -42,10 +53,11 @@ export const prepare = (settings: Settings, floodLimiter: FloodLimiter, thrown: 
 
     const reportId = uuid()
     return {
+      stamp,
       key: `${settings.endpoint} ${reportId}`,
-      body: encode(report, reportId, settings.redactKeys),
-      owner: settings.user,
-      until: isAutomatic || settings.failOpen ? Date.now() + queueForMs : 0,
+      report: { ...encode(report, settings.redactKeys), reportId },
+      until: askedOf === 'client' && !settings.failOpen ? 0 : Date.now() + queueForMs,
+      isPromised,
       onLost: () => floodLimiter.forget(repeatKey),
     }
   } catch (error) {

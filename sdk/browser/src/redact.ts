@@ -14,12 +14,12 @@ const query = /(\/\/(react|redux|errors)\S*)|[^(][?#]\w+=[\w%/[][!#-&*-;=?-~]*/g
 // The last value ends before a frame's position.
 const queryValue = /=.*?(?=&|(:\d+:\d+)?$)/g
 
-// Prose follows these keys more often than a secret does, so the value needs a digit, or else a length that no remark has.
-const secret = /(?:(expected.)?(?:password|secret|token|api.?key)\\?["']?(?:[:=] ?\\?["']?(?=[a-z][\w-]*\d)|(?:=|: ?")(?!undefined)(?=\w{9})))([\w.-]+)/gi
+// Only a form's or JSON's syntax counts. Whether prose such as `token: expired` holds a secret is for the service to judge.
+const secret = /((?:password|secret|token|api.?key)(?:="?|":"))(?!undefined|null|true|false)([\w.-]+)/gi
 
 // Without a space or quote before it, the match may be only the end of an address, as in `d'arcy@…`.
 // The endings leave out `icon@2x.png` and `render@app.js`.
-const email = /(?:( (?=[a-z])|")|^|[\s'(<=,])[\w.%+-]{1,64}@([a-z][\w-]*\.)+(com|org|net|example|(?![jt]s)[a-z]{2})(?![\w@/-]|[.:]\S)/gi
+const email = /(^|[\s"'(<=,])[\w.%+-]{1,64}@([a-z][\w-]*\.)+(com|org|net|example|(?![jt]s)[a-z]{2})(?![\w@/-]|[.:]\S)/gi
 
 /**
  * Matches one of the app's own keys and all of its value, since the service may not know the key. That is
@@ -38,5 +38,5 @@ export const redact = (text: string, keys: readonly string[]): string =>
     .reduce((rest, key) => rest.replace(ownSecret(key), '$1$2[secret]$2'), text)
     .replace(urlCredentials, mask)
     .replace(query, (match, errorLink?: string) => errorLink ?? match.replace(queryValue, mask))
-    .replace(secret, (match, isSyntaxError: unknown, value: string) => (isSyntaxError ? match : match.slice(0, -value.length) + mask(value)))
-    .replace(email, (match, before?: string) => (before ? `${before}[email]` : mask(match)))
+    .replace(secret, (_, key: string, value: string) => key + mask(value))
+    .replace(email, mask)

@@ -18,14 +18,15 @@ export const defaults: Settings = {
   ignoreErrors: [],
   captureConsole: true,
   breadcrumbs: true,
+  sessions: true,
 }
 
 /** Rules for the settings that need more than the type of their default. */
 const rules: Partial<Record<string, (value: never) => unknown>> = {
   endpoint: (url: string) => url.startsWith('/') || (url.startsWith('http') && new URL(url)),
   token: (token: unknown) => (isText(token) ? /^[!-~]*$/.test(token) : typeof token === 'function'),
-  // The shift leaves a number as it is only if it is whole and not negative.
-  retries: (count: number) => count >>> 0 === count,
+  user: (id: unknown) => id === null || isText(id) || typeof id === 'number',
+  retries: (count: number) => Number.isInteger(count) && count >= 0,
   // A timer can hold no longer delay.
   timeoutMs: (ms: unknown) => typeof ms === 'number' && ms > 0 && ms < 2 ** 31,
   redactKeys: (keys: string[]) => keys.every((key) => key.trim()),
@@ -45,4 +46,16 @@ export const merge = (base: Settings, options: Options): Settings => {
     settings[name] = value
   }
   return settings as unknown as Settings
+}
+
+/** Reads the settings on a tag: `data-app-version` is `appVersion`, and lists are comma-separated. */
+export const fromAttributes = (dataset: DOMStringMap = {}): Options => {
+  const options: Record<string, unknown> = {}
+  for (const [name, usual] of Object.entries(defaults)) {
+    const text = dataset[name]
+    if (text === undefined) continue
+    if (Array.isArray(usual)) options[name] = text.match(/[^,\s][^,]*/g) ?? []
+    else options[name] = isText(usual) ? text : (safely(() => JSON.parse(text) as unknown) ?? text)
+  }
+  return options
 }

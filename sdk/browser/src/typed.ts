@@ -1,91 +1,106 @@
-// What the user has entered in the page, so that it can be taken out of reports.
-// The values are held in this module's memory alone.
-import { frameLine } from './describe.js'
+// Which words the user has entered in the page, so that they can be taken out of reports. A word that the
+// page used before it was entered is the app's own. The words are held in memory alone.
+//
+// A term is a word, or two words that stand side by side. Words such as `12` and `Li` are too short
+// to count alone, and count as part of a pair.
+import { routeOf } from './page.js'
+import { shared } from './shared.js'
 import { safely } from './util.js'
+import { wordsOf } from './words.js'
 
-const maxValues = 500
+const maxTerms = 50_000
 
-const values = new Set<string>()
-/** The value that was noted last, unless it had been entered before. */
-let newest = ''
+/** Bounds the time that reading one line, or the page's own text, can take. */
+const maxTextLength = 20_000
 
-/** Words of error messages, and those by which the service finds secrets. Someone may type them, but they tell nothing. */
-const commonWords =
-  /^((undefined|null|true|false|nan|object|function|\w*error|failed|cannot|read|properties|is|not|of|to|a|the|for|fetch|request|status|password|secret|token|bearer|cookie|name|address|personal|\d{1,3}$)( |$))*$/
+/** What each field held when it was last read. */
+const values = new WeakMap<object, string>()
 
-/** An engine's own wording. The names in it are the app's code, even where a user has typed the same word. */
-const engineWording = /\(\w+ing '|is (not (a |defined|iterable)|undefined|null)/
+/** The word that the last keystroke added. It gives way to the next, unless the page has had a use for it by then. */
+let unfinished: string | undefined
 
-/**
- * Matches a typed word that must stay, because the service needs it to recognise the secret around it:
- * a key, part of an e-mail address or of a long number, or the last word of a query's value.
- * `isQuote` marks the word with a line break on each side.
- */
-const neededByService = /\n(=|\\?":|[\w.]*@).*$|@[\w.]*\n|\d\n \d{3}|\d{3} \n\d| \n.*\n&/
+const termsOf = (text: string): string[] =>
+  wordsOf(text.slice(0, maxTextLength)).flatMap(({ folded }, index, words) => (index ? [`${words[index - 1]?.folded as string} ${folded}`, folded] : folded))
 
-/** Makes `Knee-Surgery` and `knee+surgery` equal. The length stays, which lower-casing `İ` would change. */
-const fold = (text: string): string => text.replace(/[\s+İ-]/g, ' ').toLowerCase()
+const isNew = (term: string): boolean => !shared().own.has(term) && !shared().entered.has(term)
 
-const remember = (value: string): void => {
-  // One more keystroke replaces the value before it.
-  if (value.slice(0, -1) === newest) values.delete(newest)
-  newest = values.has(value) ? '' : value
-  values.add(value)
-  for (const oldest of values) if (values.size > maxValues) values.delete(oldest)
+const addOwn = (text: string): void => {
+  const { own } = shared()
+  for (const term of termsOf(text)) if (isNew(term) && own.size < maxTerms) own.add(term)
 }
 
-/** Notes the content of a field or an editable element. */
+const addEntered = (terms: string[], isFromField: boolean): void => {
+  const { own, entered } = shared()
+  for (const term of terms) if (!own.has(term)) entered.set(term, entered.get(term) || isFromField)
+  for (const [oldest] of entered) {
+    if (entered.size <= maxTerms) break
+    entered.delete(oldest)
+  }
+}
+
+/** Notes the content of a field or an editor. `value` is for a field that held it earlier. */
 export const rememberField = (field: HTMLInputElement, value = field.value as string | number | undefined): void => {
-  if (!/checkbox|radio/.test(field.type)) remember(`${value ?? field.textContent}`.slice(0, 8000))
+  const text = String(value ?? field.innerText)
+  const before = values.get(field)
+  // What can only be chosen was written by the app.
+  if (text === before || /checkbox|radio|select/.test(field.type)) return
+  values.set(field, text)
+
+  const oldLines = new Set(before?.split('\n'))
+  const terms = text.split('\n').flatMap((line) => (oldLines.has(line) ? [] : termsOf(line)))
+  const lastWord = terms.at(-1) ?? ''
+  // Whoever types `cartography` has not entered `cart`. Pairs stay, since a text that is cut may end in half a word.
+  if (unfinished && lastWord.startsWith(unfinished)) shared().entered.delete(unfinished)
+  unfinished = isNew(lastWord) ? lastWord : undefined
+  addEntered(terms, true)
 }
 
-/** Notes the values of a URL's query, and of a hash router's. A path, as in `?next=/cart`, is the app's own. */
-export const rememberQuery = (href: string): void => {
-  for (const [, value] of new URLSearchParams(href.replace(/[?#]/g, '&'))) if (!value.startsWith('/')) remember(value)
-}
-
-/** Notes what the page holds now, which covers fields that were filled without an event. */
-export const rememberPage = (): void =>
+/** Notes what the page's fields hold now, which covers those that were filled without an event. */
+const readFields = (selector = 'input,textarea', except?: Element): void =>
   safely(() => {
-    rememberQuery(location.href)
-    for (const field of document.querySelectorAll<HTMLInputElement>('input,textarea')) {
-      if (field.value !== field.defaultValue) rememberField(field)
+    for (const field of document.querySelectorAll<HTMLInputElement>(selector)) {
+      if (field !== except && (field.isContentEditable || field.value !== field.defaultValue)) rememberField(field)
     }
   })
 
-/** Whether the part of a line from start to end, which agrees with a value or with its beginning, quotes that value. */
-const isQuote = (line: string, start: number, end: number, isWhole: boolean): boolean => {
-  const found = line.slice(start, end)
-  // The line with a break on each side of what was found, so that one pattern can look at both sides.
-  const marked = `${line.slice(0, start).replace(/(\\n|%\w\w)$/, ' ')}\n${found}\n${line.slice(end)}`
-  // Two characters can be a name in Chinese, but in the Latin alphabet they are everywhere.
-  const isTelling = /...|[^ -~]./.test(found) && !commonWords.test(fold(found))
-  const isInsideWord = /[a-z\d\xc0-\u1fff]\n[a-z\d\xc0-\u1fff]/i.test(marked)
-  const isCode = /^[a-z][a-zA-Z]*$/.test(found) && engineWording.test(line)
-  // A search that runs while the user types quotes the beginning of what the field holds by now.
-  const standsAlone = /[ "']\n.*\n(["'…]|\.*$)/.test(marked)
-  return isTelling && !isInsideWord && !neededByService.test(marked) && !isCode && (isWhole || standsAlone)
+/** Rich editors write to the page themselves, and may fire no input event. */
+const fieldsAndEditors = 'input,textarea,[contenteditable]'
+
+/** Notes the words that the page shows as its own. It is called just before the page can repeat what is being entered. */
+const readPage = (typedIn?: Element): void => {
+  // An editor's text is part of the page's, so it must be known as entered first.
+  readFields(fieldsAndEditors, typedIn)
+  addOwn(document.documentElement.innerText)
 }
 
-/** Gives a function that replaces the values noted so far with `[personal]`, in all of a text but its frames. */
-export const typedValueRemover = (): ((text: string) => string) => {
-  // Each line of each value, as it may stand in a text: plain, in JSON, or in a URL. The longest is first.
-  const spellings = ([...values].join('\n').match(/\S.*\S/g) ?? [])
-    .flatMap((line) => [line, JSON.stringify(line).slice(1, -1), safely(() => encodeURIComponent(line)) ?? line].map(fold))
-    .sort((a, b) => b.length - a.length)
+/** Notes a keystroke as it happens, before the app has seen it. */
+export const rememberInput = (field: HTMLInputElement): void => {
+  // An editor has put the keystroke into the page's text already.
+  if (!values.get(field) && !field.isContentEditable) readPage(field)
+  rememberField(field)
+}
 
-  const removeFromLine = (line: string) => {
-    let folded = fold(line)
-    for (const value of frameLine.test(line) ? [] : spellings) {
-      for (let start = 0; (start = folded.indexOf(value.slice(0, 3), start)) >= 0; start++) {
-        let length = 0
-        while (length < value.length && folded[start + length] === value[length]) length++
-        if (!isQuote(line, start, start + length, length === value.length)) continue
-        line = `${line.slice(0, start)}[personal]${line.slice(start + length)}`
-        folded = fold(line)
-      }
-    }
-    return line
-  }
-  return (text) => text.replace(/.+/g, removeFromLine)
+/** Notes the words of a path or a selector that the app is using now. Those that were entered before stay the user's. */
+export const rememberAppWords = (text: string): void => {
+  readFields()
+  unfinished = undefined
+  addOwn(text)
+}
+
+/**
+ * Notes a page's URL. Its path is the app's own, and the values of its query and of a hash router's were entered.
+ * `isBeforeRender` says that the page does not show them yet.
+ */
+export const rememberUrl = (href: string, isBeforeRender?: boolean): void => {
+  rememberAppWords(location.host + routeOf(href))
+  // A path, as in `?next=/cart`, is the app's own.
+  const terms = [...new URLSearchParams(href.replace(/[?#]/g, '&')).values()].flatMap((value) => (value.startsWith('/') ? [] : termsOf(value)))
+  if (isBeforeRender && terms.some(isNew)) readPage()
+  addEntered(terms, false)
+}
+
+/** Notes all that the page holds now. */
+export const rememberPage = (): void => {
+  readFields(fieldsAndEditors)
+  safely(() => rememberUrl(location.href))
 }

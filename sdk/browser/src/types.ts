@@ -76,8 +76,8 @@ export interface Settings {
   appVersion: string
   /** A bearer token, or a function that is asked before each attempt. Without one, cookies sign in. */
   token: string | (() => string | null | undefined | Promise<string | null | undefined>)
-  /** The signed-in user's id. It is never sent: it keeps a queued report from going out under the next user's sign-in. */
-  user: string
+  /** The signed-in user's id. It is optional and never sent. A change tells the SDK when to ask the service who is signed in. */
+  user: string | number | null
   /** Whether an unreachable service gives a warning and `{}`, not an error. Default: true. */
   failOpen: boolean
   /** Attempts after the first. Default: 3. */
@@ -98,6 +98,8 @@ export interface Settings {
   captureConsole: boolean
   /** Sends the navigations, requests, clicks and inputs that led to a crash. Default: true. */
   breadcrumbs: boolean
+  /** Counts one session for each tab's visit, which gives a release its crash-free rate. Default: true. */
+  sessions: boolean
 }
 
 export type Options = { [Name in keyof Settings]?: Settings[Name] | undefined }

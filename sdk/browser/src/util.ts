@@ -17,6 +17,10 @@ export const readText = (value: unknown, key: string): string => {
   return isText(text) ? text : ''
 }
 
+/** Like `instanceof`, but true also for a value from another realm, such as a frame. */
+export const isA = (value: unknown, Class: new (...args: never[]) => object): boolean | undefined =>
+  safely(() => value instanceof Class || Object.prototype.toString.call(value) === `[object ${Class.name}]`)
+
 export const warn = (error: unknown): void => {
   safely(() => console.warn('clienterrors:', error))
 }

@@ -24,9 +24,12 @@ test('a wrong setting fails at construction, by name', () => {
     { ignoreErrors: 'text' },
     { ignoreErrors: [''] },
     { environment: 1 },
+    { user: {} },
+    { sessions: 'no' },
   ]) {
     assert.throws(() => createClient(options), { name: 'TypeError', message: RegExp(`wrong value for ${Object.keys(options)};`) })
   }
+  for (const user of ['ada', 7, null]) createClient({ user })
   assert.throws(() => createClient({ retry: 1 }), { name: 'TypeError', message: /no setting retry;/ })
 })
 
@@ -120,7 +123,7 @@ test("a hook's additions are redacted; context gives way to details", async (t) 
   client.setContext({ messageId: undefined })
   await client.report('x', { turnId: 9, scope: undefined })
   const { message, scope, conversationId, turnId, messageId, user } = sent[0]
-  assert.deepEqual([message, scope, conversationId, turnId, messageId, user], ['by [email]', 'manual', 1, 9, undefined, undefined])
+  assert.deepEqual([message, scope, conversationId, turnId, messageId, user], ['by q@qqqqqqq.qqq', 'manual', 1, 9, undefined, undefined])
 })
 
 test('a huge error makes a small body', async (t) => {
@@ -194,12 +197,6 @@ test('app, environment and tags come from settings, context and details, in that
   assert.deepEqual(tags, { plan: 'pro', seats: '3', beta: false, memberNo: '[secret]', password: 'qqqqqq0', hasPassword: 'true' })
 })
 
-test('setContext warns of a key that is no detail', (t) => {
-  const { client } = recording(t)
-  client.setContext({ turnId: 1, tags: {}, userId: 7 })
-  assert.deepEqual(console.warn.mock.calls.map(({ arguments: [, text] }) => text), ['no detail userId; see docs/browser-sdk.md'])
-})
-
 test('the newest 30 breadcrumbs are sent, redacted, unless they are turned off', async (t) => {
   const { client, sent } = recording(t)
   for (let i = 0; i < 40; i++) client.addBreadcrumb(`step ${i} by a@example.com`)
@@ -207,11 +204,11 @@ test('the newest 30 breadcrumbs are sent, redacted, unless they are turned off',
   client.configure({ breadcrumbs: false })
   await client.report('off')
   const { 0: first, length } = sent[0].breadcrumbs
-  assert.deepEqual([first.type, first.text, length, sent[1].breadcrumbs], ['custom', 'step 10 by [email]', 30, undefined])
+  assert.deepEqual([first.type, first.text, length, sent[1].breadcrumbs], ['custom', 'step 10 by q@qqqqqqq.qqq', 30, undefined])
 })
 
 test('terminal colour codes go whole', async (t) => {
   const { client, sent } = recording(t)
   await client.report('\x1b[1;31mfailed\x1b[0m for \x1b[32ma@example.com\x1b[39m')
-  assert.equal(sent[0].message, 'failed for [email]')
+  assert.equal(sent[0].message, 'failed for q@qqqqqqq.qqq')
 })

@@ -32,5 +32,5 @@ test('a queued report does not keep a server from ending', () => {
 
 test('an app pays only for what it imports', async () => {
   assert.doesNotMatch(await bundled('init'), /UNDISPLAYABLE|getReader/)
-  assert.doesNotMatch(await bundled('guard'), /fetch\(|getReader|\[email\]/)
+  assert.doesNotMatch(await bundled('guard'), /fetch\(|getReader|\[personal\]/)
 })

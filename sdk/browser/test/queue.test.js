@@ -4,7 +4,6 @@ import { ConnectionError, createClient, ServerError } from '../dist/index.js'
 import { accepted, fakeClock, recording } from './support.js'
 
 const gateway = () => new Response('<h1>Bad gateway</h1>', { status: 502 })
-const jwt = (claims) => `eyJhbGciOiJIUzI1NiJ9.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.signature`
 
 /** A client whose service is down until `service.answer` is changed. */
 function outage(t, options) {
@@ -92,22 +91,41 @@ test('report answers within 5 s of a hung service, and sending goes on', async (
   assert.deepEqual(sent.map(({ message }) => message), ['open', 'strict', 'open'])
 })
 
-for (const [name, before, renewed, other] of [
-  ["a JWT's subject", { token: jwt({ sub: 'ada', iat: 1 }) }, { token: jwt({ name: 'Zoë?>~', sub: 'ada' }) }, { token: jwt({ sub: 'bob' }) }],
-  ['a token that names no user', { token: 'session-of-ada' }, { token: () => 'session-of-ada' }, { token: 'session-of-bob' }],
-  ['the user setting', { user: 'ada', token: 'first' }, { user: 'ada', token: 'second' }, { user: 'bob' }],
-]) {
-  test(`a queued report goes out only for its own user, known by ${name}`, async (t) => {
-    const { client, recover } = outage(t, before)
-    await client.report('by ada')
-    for (const settings of [other, { token: '', user: '' }]) {
-      client.configure(settings)
-      await client.flush()
-      assert.deepEqual(await recover(), [])
-    }
-    const calls = fetch.mock.callCount()
-    client.configure(renewed)
-    await client.flush()
-    assert.equal(fetch.mock.callCount(), calls + 1)
+test("a backlog is paced by the user's limit, and none of it is lost", async (t) => {
+  const { tick, client } = outage(t)
+  const messages = Array.from({ length: 20 }, (_, index) => `queued ${index}`)
+  for (const message of messages) await client.report(message)
+
+  let tokens = 3
+  const stored = []
+  fetch.mock.mockImplementation(async (_, { body }) => {
+    if (!tokens) return Response.json({ accepted: false }, { status: 202, headers: { 'retry-after': '2' } })
+    tokens--
+    stored.push(JSON.parse(body).message)
+    return accepted()
   })
-}
+  await tick(10_000)
+  assert.deepEqual(await client.report('behind the backlog'), {})
+  for (let seconds = 0; seconds < 40; seconds += 2) {
+    tokens++
+    await tick(2000)
+  }
+  assert.deepEqual(stored.sort(), [...messages, 'behind the backlog'].sort())
+})
+
+test('a report that has waited outlasts a sign-out', async (t) => {
+  const { service, client, recover } = outage(t)
+  await client.report('waited')
+  service.answer = () => new Response('', { status: 401 })
+  await client.flush()
+  assert.deepEqual(await recover(), ['waited'])
+})
+
+test("on a server, a queued report is its caller's only until the token changes", async (t) => {
+  const { client, sent, recover } = outage(t, { token: 'of-ada' })
+  await client.report('by ada')
+  client.configure({ token: 'of-bob' })
+  await client.report('by bob')
+  await recover()
+  assert.deepEqual(sent.map(({ message, owner }) => [message, owner]), [['by ada', ''], ['by bob', undefined]])
+})

@@ -11,7 +11,7 @@ test('plain secrets are masked, and keep their form', () => {
     ['GET /find?q=knee%20pain&page=2 failed', 'GET /find?q=qqqq%20qqqq&page=0 failed'],
     ['at f (https://a.example/app.js?v=7:1:2345)', 'at f (https://a.example/app.js?v=0:1:2345)'],
     ['postgres://ada:pw1@db/shop', 'postgres://qqq:qq0@db/shop'],
-    ['No account for ada.byron@example.org.', 'No account for [email].'],
+    ['No account for ada.byron@example.org.', 'No account for qqq.qqqqq@qqqqqqq.qqq.'],
   ]) {
     assert.equal(redact(text, []), expected)
   }

@@ -1,0 +1,29 @@
+// Names an element by what the app's code calls it, and never by text that may be a user's.
+import { isText } from './util.js'
+
+const testId = /^data-(test|cy$|qa$)/
+
+/** An element with more classes than this is styled by utility classes, which name nothing. */
+const maxNamingClasses = 3
+
+/** An element's test id, or else its id and classes, and its name if it is a form's control. A custom element's `name` may be a person's. */
+const nameOf = (element: Element): string => {
+  const { id, classList, attributes } = element
+  const naming = [...attributes].find(({ name }) => testId.test(name)) ?? (element.matches('input,select,textarea,button') && attributes.getNamedItem('name'))
+  const classes = classList.length > maxNamingClasses ? [] : [...classList].slice(0, 2)
+  // In a form, a field named `id` hides the form's own.
+  return [isText(id) && id ? `#${id}` : '', ...classes].join('.') + (naming ? `[${naming.name}=${naming.value}]` : '')
+}
+
+/**
+ * The control that an event was aimed at, such as `button#pay.primary` or `input[name=city]`.
+ * One with no name is placed within the nearest element that has one: `form#address button:nth-child(2)`.
+ */
+export const selectorOf = (target: Element): string => {
+  const control = target.closest('a,button') ?? target
+  const name = nameOf(control)
+  const parent = control.parentElement
+  if (name || !parent) return control.localName + name
+  const container = parent.closest('[id],[data-testid]') ?? parent
+  return `${container.localName}${nameOf(container)} ${control.localName}:nth-child(${[...parent.children].indexOf(control) + 1})`
+}
