@@ -35,13 +35,12 @@ test("the service's refusal is an error with its details, and is never itself re
 })
 
 test('a token function is asked before each attempt', async (t) => {
-  const { page, site, user, settled } = await suite.open(t, { signedIn: false })
+  const { page, site, user } = await suite.open(t, { signedIn: false })
   await page.exposeFunction('currentToken', () => (site.posts.length ? user.token : 'stale'))
   await page.evaluate(() => clientErrors.configure({ token: window.currentToken }))
   site.faults.push({ status: 502 })
-  await report(page)
-  await settled(1)
-  assert.equal(site.posts[0].headers.authorization, 'Bearer stale')
+  assert.deepEqual(await report(page), { accepted: true })
+  assert.deepEqual(site.posts.map(({ headers }) => headers.authorization), ['Bearer stale', `Bearer ${user.token}`])
 })
 
 test('over the limit, the automatic handlers go quiet', async (t) => {

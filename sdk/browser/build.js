@@ -10,7 +10,7 @@ const { outputFiles } = await build({ entryPoints: ['dist/script.js'], bundle: t
 const { code } = await minify(outputFiles[0].text, {
   ecma: 2022,
   module: true,
-  compress: { passes: 3, inline: 1, pure_getters: false, lhs_constants: false, unsafe: true, unsafe_arrows: true },
+  compress: { passes: 3, sequences: false, inline: 1, pure_getters: false, lhs_constants: false, unsafe: true, unsafe_arrows: true },
   // The page may declare any charset.
   format: { ascii_only: true, wrap_func_args: false },
 })

@@ -113,7 +113,7 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
     },
     configure(changed) {
       Object.assign(settings, merge(settings, changed))
-      watcher?.applySettings()
+      watcher?.refresh()
       changes.onSettings(changed)
       delivery.refresh()
     },
@@ -133,7 +133,7 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
 
   const earlyHandlers: Record<string, unknown> = {
     ...client,
-    ...watcher?.hookHandlers,
+    ...watcher?.hooks,
     ...watcher?.events,
     // The caller has had its answer.
     report(thrown: unknown, details?: Details) {
@@ -151,9 +151,9 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
   }
   replayed = undefined
   safely(() => watcher?.onUrl(location.href))
-  watcher?.applySettings()
+  watcher?.refresh()
   delivery.refresh()
 
   // The app may hold on to the stub, so the stub becomes the client.
-  return stub ? Object.assign(stub, client, watcher?.hookHandlers, { early: undefined }) : client
+  return stub ? Object.assign(stub, client, watcher?.hooks, { early: undefined }) : client
 }

@@ -43,7 +43,7 @@ export const createDelivery = (settings: Settings, closed: AbortSignal, now: () 
     /** Takes in a change of the settings or of the context. */
     refresh() {
       outbox.restore()
-      if (hasStarted) session.noticeRelease()
+      if (hasStarted) session.refresh()
     },
 
     send(entry: Entry) {

@@ -8,7 +8,7 @@ export const createBucket = (burst: number, refillMs: number) => {
     take() {
       fullAt = Math.max(fullAt, performance.now()) + refillMs
     },
-    giveBack() {
+    refund() {
       fullAt -= refillMs
     },
   }
@@ -20,7 +20,7 @@ export const createFloodLimiter = () => {
   const admittedAt = new Map<string, number>()
   const bucket = createBucket(25, 10_000)
   return {
-    hasRoom: bucket.hasToken,
+    hasToken: bucket.hasToken,
 
     /** Takes room for an error, unless the same one was let in within 30 s. */
     admit(key: string): boolean {
@@ -32,10 +32,10 @@ export const createFloodLimiter = () => {
       return true
     },
 
-    /** Lets the same error in again. With `refund`, its room is given back too. */
-    forget(key: string, refund?: boolean) {
+    /** Lets the same error in again. With a refund, its room is given back too. */
+    forget(key: string, withRefund?: boolean) {
       admittedAt.delete(key)
-      if (refund) bucket.giveBack()
+      if (withRefund) bucket.refund()
     },
   }
 }

@@ -32,7 +32,7 @@ export const prepare = (settings: Settings, floodLimiter: FloodLimiter, { thrown
   try {
     const isPromised = askedOf === 'snippet'
     // The cheap check comes first: a loop may throw without end.
-    if (!floodLimiter.hasRoom() && !isPromised) return
+    if (!floodLimiter.hasToken() && !isPromised) return
     const described = describe(thrown, settings.sendMessages)
     described.errorCode = context.errorCode ?? described.errorCode
     const repeatKey = [context.fingerprint, context.partType, context.renderType, Object.values(described)].join().replace(outerFrames, '$1')

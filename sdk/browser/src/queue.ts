@@ -56,7 +56,7 @@ export const createQueue = (settings: Settings, timeline: Timeline, closed: Abor
         if (!key.startsWith(`${settings.endpoint} `) || claimed.has(key)) continue
         const { body, until } = JSON.parse(json) as StoredReport
         // It keeps the owner that it was stored with.
-        const stamp = { period: { startedAt: 0, isOver: true }, steps: [] }
+        const stamp = { period: { at: 0, isOver: true }, steps: [] }
         entries.add({ key, report: JSON.parse(body) as SentReport, stamp, until, isBacklog: true })
         claimed.add(key)
       }

@@ -14,8 +14,8 @@ const query = /(\/\/(react|redux|errors)\S*)|[^(][?#]\w+=[\w%/[][!#-&*-;=?-~]*/g
 // The last value ends before a frame's position.
 const queryValue = /=.*?(?=&|(:\d+:\d+)?$)/g
 
-// Only a form's or JSON's syntax counts. Whether prose such as `token: expired` holds a secret is for the service to judge.
-const secret = /((?:password|secret|token|api.?key)(?:="?|":"))(?!undefined|null|true|false)([\w.-]+)/gi
+// Prose follows these keys more often than a secret does, so the value needs a digit, or else a length that no remark has.
+const secret = /((expected.)?(?:password|secret|token|api.?key)(?:="?|": ?"|: (?=\w*\d)))(?!undefined)(?=[a-z][\w-]*\d|\w{9})([\w.-]+)/gi
 
 // Without a space or quote before it, the match may be only the end of an address, as in `d'arcy@…`.
 // The endings leave out `icon@2x.png` and `render@app.js`.
@@ -38,5 +38,5 @@ export const redact = (text: string, keys: readonly string[]): string =>
     .reduce((rest, key) => rest.replace(ownSecret(key), '$1$2[secret]$2'), text)
     .replace(urlCredentials, mask)
     .replace(query, (match, errorLink?: string) => errorLink ?? match.replace(queryValue, mask))
-    .replace(secret, (_, key: string, value: string) => key + mask(value))
+    .replace(secret, (match, key: string, isSyntaxError: unknown, value: string) => (isSyntaxError ? match : key + mask(value)))
     .replace(email, mask)

@@ -1,5 +1,4 @@
 // Names an element by what the app's code calls it, and never by text that may be a user's.
-import { isText } from './util.js'
 
 const testId = /^data-(test|cy$|qa$)/
 
@@ -8,11 +7,13 @@ const maxNamingClasses = 3
 
 /** An element's test id, or else its id and classes, and its name if it is a form's control. A custom element's `name` may be a person's. */
 const nameOf = (element: Element): string => {
-  const { id, classList, attributes } = element
-  const naming = [...attributes].find(({ name }) => testId.test(name)) ?? (element.matches('input,select,textarea,button') && attributes.getNamedItem('name'))
+  const { classList, attributes } = element
+  // In a form, a field named `id` hides the property.
+  const id = element.getAttribute('id')
+  const find = (pattern: RegExp) => [...attributes].find(({ name }) => pattern.test(name))
+  const naming = find(testId) ?? (element.matches('input,textarea,select,button') && find(/^name$/))
   const classes = classList.length > maxNamingClasses ? [] : [...classList].slice(0, 2)
-  // In a form, a field named `id` hides the form's own.
-  return [isText(id) && id ? `#${id}` : '', ...classes].join('.') + (naming ? `[${naming.name}=${naming.value}]` : '')
+  return [id && `#${id}`, ...classes].join('.') + (naming ? `[${naming.name}=${naming.value}]` : '')
 }
 
 /**

@@ -66,7 +66,7 @@ export const createSession = (settings: Settings, timeline: Timeline, closed: Ab
     ask,
 
     /** Asks if the app has named a release that this tab has not tried to count. */
-    noticeRelease() {
+    refresh() {
       const of = release()
       if (of && readNote(keyOf('started', of)) === undefined) ask()
     },

@@ -17,7 +17,8 @@ interface Stay {
 }
 
 export interface Period {
-  startedAt: number
+  /** When it began. */
+  at: number
   /** Absent until the service has said who was signed in. */
   stay?: Stay
   /** Whether the user may have changed since. */
@@ -41,11 +42,11 @@ export const createTimeline = (settings: Settings, startedAt: number) => {
   const key = `clienterrors owner ${settings.endpoint}`
   /** The user whom the service named last in this tab. */
   let latest: Stay = { mark: readNote(key) ?? '' }
-  let current: Period = { startedAt }
+  let current: Period = { at: startedAt }
   /** The periods that a request made now can speak for. */
   let recent = [current]
 
-  const stillRecent = () => (recent = recent.filter((period) => Date.now() - period.startedAt <= promptMs))
+  const stillRecent = () => (recent = recent.filter((period) => Date.now() - period.at <= promptMs))
 
   return {
     current: () => current,
@@ -53,7 +54,7 @@ export const createTimeline = (settings: Settings, startedAt: number) => {
     /** Starts a period, since the user may have changed. */
     divide(at: number) {
       current.isOver = true
-      stillRecent().push((current = { startedAt: at }))
+      stillRecent().push((current = { at }))
     },
 
     /** Notes that the service could not be asked. A later answer cannot speak for the time before. */
@@ -81,7 +82,7 @@ export const createTimeline = (settings: Settings, startedAt: number) => {
           period.stay = latest
         } else if (period === current) {
           period.isOver = true
-          current = { startedAt: Date.now(), stay: latest }
+          current = { at: Date.now(), stay: latest }
         }
       }
     },

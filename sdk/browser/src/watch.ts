@@ -68,10 +68,10 @@ export const watchPage = (settings: Settings, observer: Observer, closed: AbortS
     events,
 
     /** The snippet's hooks stay for good, since a library may have kept the `fetch` or the `console.error` that it found. */
-    hookHandlers: { ...requests, console: onConsole },
+    hooks: { ...requests, console: onConsole },
 
     /** Wraps what the settings need. Nothing is wrapped until its setting is on. */
-    applySettings() {
+    refresh() {
       if (settings.captureConsole && !hasConsoleHook) hook(console, 'error', onConsole)
       if (settings.breadcrumbs && !hasStepHooks) hookSteps()
       hasConsoleHook ||= settings.captureConsole

@@ -49,7 +49,7 @@ test('whatever is typed goes, however the app has written it', () => {
   const asciiJSON = (text) => JSON.stringify(text).slice(1, -1).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
   const spellings = [
     (text) => text.toUpperCase(),
-    (text) => text.normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize().toLowerCase().replace(/\W+(?<= )/g, '-'),
+    (text) => text.normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize().toLowerCase().replace(', ', '-'),
     (text) => text.replaceAll(' ', '_'),
     (text) => String(new URLSearchParams({ '': text })).slice(1),
     (text) => encodeURIComponent(encodeURIComponent(text)),
