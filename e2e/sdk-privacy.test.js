@@ -6,6 +6,7 @@ import { after, before, test } from 'node:test'
 import { createClient } from '../sdk/browser/dist/index.js'
 import { rememberField } from '../sdk/browser/dist/typed.js'
 import { startService } from './harness/index.js'
+import { picker } from './harness/seeded.js'
 
 const testdata = new URL('../scrub/testdata/', import.meta.url)
 const cases = readdirSync(testdata)
@@ -17,14 +18,6 @@ const cases = readdirSync(testdata)
 let service
 before(async () => (service = await startService({ PER_USER_PER_MINUTE: '100000' })))
 after(() => service?.stop())
-
-/** Picks from a list by a seeded generator. E2E_SEED tries other texts. */
-function picker(seed = Number(process.env.E2E_SEED ?? 1)) {
-  return (list) => {
-    seed = (seed * 48_271) % 2_147_483_647
-    return list[seed % list.length]
-  }
-}
 
 /** Stores each text both ways, and gives the two rows with it. */
 async function storeBothWays(texts) {

@@ -42,7 +42,7 @@ export const prepare = (settings: Settings, floodLimiter: FloodLimiter, { thrown
     const title = `${described.errorName}: ${message}`
     if (settings.ignoreErrors.some((pattern) => matches(pattern, title, message))) return
     if (!askedOf && settings.dropNoise && isNoise(title, described.stack)) return
-    if (!floodLimiter.admit(repeatKey)) return
+    if (!isPromised && !floodLimiter.admit(repeatKey)) return
 
     const report = settings.beforeSend({ ...context, ...described })
     if (!report) {
