@@ -6,7 +6,8 @@ PATH=$PATH:/usr/sbin:$(printf '%s:' /usr/lib/postgresql/*/bin)/sbin
 
 missing=
 for pair in initdb:postgresql redis-server:redis-server pgbouncer:pgbouncer nginx:nginx caddy:caddy \
-	prometheus:prometheus chromium:chromium firefox-esr:firefox-esr node:nodejs npm:npm gcc:gcc aiosmtpd:python3-aiosmtpd; do
+	prometheus:prometheus chromium:chromium firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb \
+	node:nodejs npm:npm gcc:gcc aiosmtpd:python3-aiosmtpd; do
 	command -v "${pair%:*}" >/dev/null || missing="$missing ${pair#*:}"
 done
 [ -n "$missing" ] || exit 0
