@@ -47,7 +47,7 @@ type Result struct {
 
 // Vitals are what the database knows of the service's health.
 type Vitals struct {
-	// LastHour counts the last hour's reports, those that were thinned since included.
+	// LastHour counts the last hour's reports, less those of ignored groups. Thinned ones are included.
 	LastHour int
 	// LastSweep is zero if no sweep has finished.
 	LastSweep time.Time

@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	// surplusBatch reports are chosen at once, and deleteBatch of them in one transaction.
+	// surplusBatch bounds the reports that are chosen at once.
 	surplusBatch = 500_000
-	deleteBatch  = 5000
 
 	// After thinning, Run rests restFactor times as long as it worked, within these bounds.
 	minRest    = 2 * time.Second
@@ -34,14 +33,14 @@ var ErrAboveDefault = errors.New("more reports are stored than CLIENTERRORS_MAX_
 // Groups are the groups of reports, as thinning needs them.
 type Groups interface {
 	Derived
-	// Counted returns how many reports are in groups.
+	// Counted returns how many stored reports are in groups.
 	Counted(ctx context.Context) (int64, error)
-	// Surplus returns the ids of up to n reports that can best be spared.
-	Surplus(ctx context.Context, n int) ([]int64, error)
+	// Thin deletes up to n reports that can best be spared, and keeps their counts.
+	Thin(ctx context.Context, n int64) (int64, error)
 }
 
 // Cap thins the reports down to Limit: it deletes the oldest reports of the largest
-// groups, and never a group's first or latest. A report counts once it has a group.
+// groups. A report counts once it has a group.
 type Cap struct {
 	Store  *store.Store
 	Groups Groups
@@ -105,25 +104,20 @@ func (c Cap) Enforce(ctx context.Context) (thinned int64, err error) {
 		return 0, err
 	}
 	_, err = c.Store.Exclusively(ctx, "thin", func() error {
-		for again := true; ; {
-			// The groups must not count reports that are gone, or too many more would go.
-			if err := c.Groups.ForgetDeleted(ctx); err != nil || !again {
-				return err
-			}
+		// The groups must not count reports that are gone, or too many more would go.
+		if err := c.Groups.ForgetDeleted(ctx); err != nil {
+			return err
+		}
+		for {
 			excess, err := c.excess(ctx)
 			if err != nil || excess <= 0 {
 				return err
 			}
-			ids, err := c.Groups.Surplus(ctx, int(min(excess, surplusBatch)))
-			if err != nil {
-				return err
-			}
-			deleted, err := deleteAndCount(ctx, c.Store, ids)
-			if thinned += deleted; err != nil {
-				return err
-			}
+			deleted, err := c.Groups.Thin(ctx, min(excess, surplusBatch))
 			// What has arrived meanwhile is left to the next call.
-			again = excess > surplusBatch && deleted > 0
+			if thinned += deleted; err != nil || excess <= surplusBatch || deleted == 0 {
+				return err
+			}
 		}
 	})
 	return thinned, err

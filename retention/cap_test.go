@@ -8,6 +8,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/testkit"
@@ -45,7 +46,7 @@ func TestAStormIsThinnedAndWhatMattersSurvives(t *testing.T) {
 		var group int64
 		testkit.Must(t, s.DB.QueryRow(t.Context(), `SELECT coalesce(max(group_id), 0) FROM clienterrors_report_group g
 			JOIN assistant_client_error ON id = g.report_id WHERE error_name = $1`, name).Scan(&group))
-		thinned, err := retention.Thinned(t.Context(), s.DB, group)
+		thinned, err := figures.New(s.DB, nil).Thinned(t.Context(), group)
 		if err != nil || thinned.Reports != want || thinned.Last.IsZero() != (want == 0) {
 			t.Errorf("thinned of %q: %+v, %v", name, thinned, err)
 		}

@@ -26,6 +26,8 @@ const (
 type Derived interface {
 	// ForgetDeleted removes all that came from reports that are gone.
 	ForgetDeleted(ctx context.Context) error
+	// ExpireThinned removes the counts of thinned reports that were created before cutoff.
+	ExpireThinned(ctx context.Context, cutoff time.Time) error
 }
 
 // Sweeper deletes what is older than Days. The sweep command and the timer in
@@ -90,7 +92,7 @@ func (s Sweeper) sweepIfOlder(ctx context.Context, age time.Duration) (result Re
 		if err := s.Derived.ForgetDeleted(ctx); err != nil {
 			return fmt.Errorf("deleting what was derived from them: %w", err)
 		}
-		if err := expireThinnedCounts(ctx, s.Store, cutoff); err != nil {
+		if err := s.Derived.ExpireThinned(ctx, cutoff); err != nil {
 			return err
 		}
 		if err := sessions.Expire(ctx, s.Store, cutoff); err != nil {

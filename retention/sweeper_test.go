@@ -26,6 +26,8 @@ type nothingDerived struct{}
 
 func (nothingDerived) ForgetDeleted(context.Context) error { return nil }
 
+func (nothingDerived) ExpireThinned(context.Context, time.Time) error { return nil }
+
 func openStore(t *testing.T, url string) *store.Store {
 	db, err := store.Open(t.Context(), url)
 	testkit.Must(t, err)

@@ -111,11 +111,8 @@ func TestHealthCountsOnlyTheAlertEnvironmentsAndNoFutureRows(t *testing.T) {
 	first := apptest.Start(t)
 	first.Exec(`INSERT INTO assistant_client_error (scope, message, environment, create_date)
 		SELECT 's', 'm', environment, now() + offset_by FROM unnest('{production, eu, staging, "", NULL}'::text[]) environment,
-			unnest('{-1 minute, -2 hours, 1 hour, 10 years}'::interval[]) offset_by;
-		INSERT INTO clienterrors_thinned_second
-		SELECT now() + offset_by, hashtextextended(environment, 0), 100 FROM unnest('{production, staging, ""}'::text[]) environment,
-			unnest('{-1 minute, -2 hours}'::interval[]) offset_by`)
-	for environments, want := range map[string]float64{"": 305, "production, eu,production": 204, "other": 102} {
+			unnest('{-1 minute, -2 hours, 1 hour, 10 years}'::interval[]) offset_by`)
+	for environments, want := range map[string]float64{"": 5, "production, eu,production": 4, "other": 2} {
 		s := apptest.StartOn(t, first.DatabaseURL, "--alert-environments", environments)
 		if got := s.Metric("clienterrors_last_hour_reports"); got != want {
 			t.Errorf("with %q the count is %v, want %v", environments, got, want)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/health"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/store"
 	"github.com/clienterrors/clienterrors/internal/wait"
@@ -47,7 +48,8 @@ func (s *service) wireStorage(ctx context.Context) error {
 	}
 
 	s.monitor = health.NewMonitor(health.Config{
-		Source: health.Database{Store: s.db, Environments: s.settings.alertEnvironments()},
+		// It has a reader of its own, on the pool that slow reads cannot starve.
+		Source: health.Database{Store: s.db, Reports: figures.New(s.db.WritePool(), s.settings.alertEnvironments())},
 		WarnAt: s.settings.WarnPerHour, WritesFailing: s.writer.Failing, Now: s.Now, Log: s.Log,
 	})
 	s.monitor.Refresh(ctx)
@@ -67,7 +69,7 @@ func (s *service) wireStorage(ctx context.Context) error {
 func (s *service) buildIndexes(ctx context.Context) {
 	var more []store.Index
 	if len(s.settings.alertEnvironments()) > 0 {
-		more = append(more, health.EnvironmentIndex)
+		more = append(more, figures.EnvironmentIndex)
 	}
 	for {
 		ready, err := s.db.BuildIndexes(ctx, more...)

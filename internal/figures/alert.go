@@ -33,7 +33,7 @@ func (rd *Reader) Alert(ctx context.Context, groupID, reportID int64) (alert Ale
 	}
 	if origin == nil {
 		w := newWalk(ReportQuery{}, int32(alert.ID))
-		w.keep = func(f *block.Fact) bool { return f.Counted() && rd.alertEnvironments.Include(f.Origin.Environment) }
+		w.keep = func(f *block.Fact) bool { return rd.alertEnvironments.Include(f.Origin.Environment) }
 		latest, err := w.run(ctx, rd.pool, 1)
 		if err != nil || len(latest) == 0 {
 			return alert, err

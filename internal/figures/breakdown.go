@@ -2,29 +2,32 @@ package figures
 
 import (
 	"cmp"
-	"maps"
+	"context"
 	"slices"
-	"strings"
 
 	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
+	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-const (
-	maxShares = 50
-	// maxCountedValues bounds the memory of a breakdown. With more distinct values than
-	// this the rarest are forgotten, and those that remain are then counted again.
-	maxCountedValues = 50_000
-)
+const maxShares = 50
 
 // Breakdown lists the most frequent values among a group's reports, the highest
 // first. What a list falls short of their number is spread over rarer values.
 type Breakdown struct {
+	// These cover stored and thinned reports.
 	Versions     []Share `json:"versions"`
 	Environments []Share `json:"environments"`
-	Browsers     []Share `json:"browsers"`
-	OS           []Share `json:"os"`
-	Routes       []Share `json:"routes"`
+
+	// Stored is the number of reports that the lists below cover. IsLowerBound is set if others were thinned.
+	Stored       int64          `json:"stored"`
+	IsLowerBound bool           `json:"isLowerBound"`
+	Browsers     []Share        `json:"browsers"`
+	OS           []Share        `json:"os"`
+	Routes       []Share        `json:"routes"`
+	Tags         []TagBreakdown `json:"tags"`
+	// Standouts has the most striking first.
+	Standouts []Standout `json:"standouts"`
 }
 
 // Share is the number of reports that have some value, or none ("").
@@ -33,75 +36,70 @@ type Share struct {
 	Count int64  `json:"count"`
 }
 
-// breakdownCounters has a counter for each list of a Breakdown, in their order.
-type breakdownCounters [5]valueCounter
+// The properties of a report by which its group is broken down, beside its tags.
+const (
+	byVersion = iota
+	byEnvironment
+	byBrowser
+	byOS
+	byRoute
+	properties
+)
 
-func (b *breakdownCounters) add(f *block.Fact) {
-	for i, value := range [len(b)]string{f.Origin.Version, f.Origin.Environment, f.Browser, f.OS, f.Route} {
-		b[i].add(value)
-	}
+// breakdownCounters count the values of some reports.
+type breakdownCounters struct {
+	stored int64
+	values [properties]counter[string]
+	tags   counter[block.Tag]
 }
 
-func (b *breakdownCounters) breakdown() Breakdown {
-	return Breakdown{b[0].top(), b[1].top(), b[2].top(), b[3].top(), b[4].top()}
+// count adds the reports in some blocks that meet the filter, and that are wanted.
+func (c *breakdownCounters) count(ctx context.Context, q store.Querier, f Filter, blocks store.Conditions, wanted func(*block.Fact) bool) error {
+	return block.Read(ctx, q, block.WithDetails|block.WithTags, func(b *block.Block, facts []block.Fact) {
+		var counted block.Found
+		for i, fact := range f.meeting(facts) {
+			if counted[i] = wanted(fact); counted[i] {
+				c.stored++
+				c.addOrigin(fact)
+				c.values[byBrowser].add(fact.Browser, 1, fact.ID)
+				c.values[byOS].add(fact.OS, 1, fact.ID)
+				c.values[byRoute].add(fact.Route, 1, fact.ID)
+			}
+		}
+		b.EachTag(func(i int, tag block.Tag) {
+			if counted[i] {
+				c.tags.add(tag, 1, facts[i].ID)
+			}
+		})
+	}, "WHERE "+blocks.SQL(), blocks.Args...)
 }
 
-// startRecount reports whether a count may be too low. If so, it sets all counts to
-// zero, and from then on only the values that have been kept are counted.
-func (b *breakdownCounters) startRecount() bool {
-	if !slices.ContainsFunc(b[:], func(c valueCounter) bool { return c.hasForgotten }) {
+func (c *breakdownCounters) addOrigin(f *block.Fact) {
+	c.values[byVersion].add(f.Origin.Version, f.Reports(), f.ID)
+	c.values[byEnvironment].add(f.Origin.Environment, f.Reports(), f.ID)
+}
+
+// startRecount reports whether a count may be too low. If so, it makes ready to count again.
+func (c *breakdownCounters) startRecount() bool {
+	if !c.tags.hasForgotten && !slices.ContainsFunc(c.values[:], func(c counter[string]) bool { return c.hasForgotten }) {
 		return false
 	}
-	for i := range b {
-		for _, count := range b[i].counts {
-			*count = 0
-		}
-		b[i] = valueCounter{counts: b[i].counts, isRecount: true}
+	c.stored = 0
+	c.tags.startRecount()
+	for i := range c.values {
+		c.values[i].startRecount()
 	}
 	return true
 }
 
-// A valueCounter finds the most frequent of some values.
-type valueCounter struct {
-	counts                  map[string]*int64
-	hasForgotten, isRecount bool
-	// Most reports repeat the value before them, which saves looking it up.
-	last      string
-	lastCount *int64
-}
-
-func (c *valueCounter) add(value string) {
-	if c.lastCount == nil || value != c.last {
-		if c.last, c.lastCount = value, c.counts[value]; c.lastCount == nil {
-			if c.isRecount {
-				return
-			}
-			c.makeRoom()
-			c.lastCount = new(int64)
-			c.counts[strings.Clone(value)] = c.lastCount
-		}
+func (c *breakdownCounters) breakdown(ctx context.Context, q store.Querier, standouts []Standout) (Breakdown, error) {
+	shares := func(property int) []Share {
+		values := &c.values[property]
+		return collect.Pluck(values.top(maxShares, cmp.Compare), func(value string) Share { return Share{value, values.of(value)} })
 	}
-	*c.lastCount++
-}
-
-// makeRoom lowers every count by one and forgets those that reach zero, which is the
-// Misra-Gries algorithm. It keeps each value that more than one in maxCountedValues reports have.
-func (c *valueCounter) makeRoom() {
-	if c.counts == nil {
-		c.counts = map[string]*int64{}
-	}
-	for len(c.counts) >= maxCountedValues {
-		c.hasForgotten = true
-		maps.DeleteFunc(c.counts, func(_ string, count *int64) bool {
-			*count--
-			return *count == 0
-		})
-	}
-}
-
-func (c *valueCounter) top() []Share {
-	shares := collect.Pluck(collect.Keys(c.counts), func(value string) Share { return Share{value, *c.counts[value]} })
-	shares = slices.DeleteFunc(shares, func(s Share) bool { return s.Count == 0 })
-	slices.SortFunc(shares, func(a, b Share) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Value, b.Value)) })
-	return shares[:min(len(shares), maxShares)]
+	tags, err := breakDownTags(ctx, q, &c.tags)
+	return Breakdown{
+		Versions: shares(byVersion), Environments: shares(byEnvironment), Stored: c.stored,
+		Browsers: shares(byBrowser), OS: shares(byOS), Routes: shares(byRoute), Tags: tags, Standouts: standouts,
+	}, err
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -37,12 +39,15 @@ type Group struct {
 	// GroupedBy says in plain sentences what its reports have in common.
 	GroupedBy string `json:"groupedBy"`
 
-	// These cover all of its stored reports.
+	// These cover all of its reports, stored and thinned.
 	Count     int64     `json:"count"`
 	Users     int64     `json:"users"`
 	Anonymous int64     `json:"anonymous"`
 	FirstSeen time.Time `json:"firstSeen"`
 	LastSeen  time.Time `json:"lastSeen"`
+	// Thinned and UsersIsLowerBound are as in Figures.
+	Thinned           int64 `json:"thinned"`
+	UsersIsLowerBound bool  `json:"usersIsLowerBound"`
 	// FirstVersion and LastVersion are those of the earliest and the latest report.
 	FirstVersion   *string `json:"firstVersion"`
 	LastVersion    *string `json:"lastVersion"`
@@ -63,15 +68,27 @@ type Group struct {
 	Trend    []int64 `json:"-" db:"-"`
 }
 
+// Totals returns the figures of all the group's reports.
+func (g *Group) Totals() Figures {
+	if g.Count == 0 {
+		return Figures{}
+	}
+	return Figures{
+		Count: g.Count, Users: g.Users, Anonymous: g.Anonymous, FirstSeen: new(g.FirstSeen), LastSeen: new(g.LastSeen),
+		Thinned: g.Thinned, UsersIsLowerBound: g.UsersIsLowerBound,
+	}
+}
+
 // readGroups returns those of the groups that exist, in the order given. Their
 // filtered figures are their totals.
 func (rd *Reader) readGroups(ctx context.Context, ids []int32) ([]Group, error) {
 	groups, err := store.Structs[Group](ctx, rd.pool, `
 		SELECT id, nullif(app, ''), CASE WHEN overflow THEN $2 ELSE title END, culprit, caller, status, regressed, overflow,
 			noise, CASE WHEN overflow THEN $3 ELSE grouped_by END,
-			reports, users, anonymous, first_seen, last_seen, nullif(first_version, ''), nullif(last_version, ''), last_report_id,
+			`+groupTotals+`, nullif(first_version, ''), nullif(last_version, ''), last_report_id,
 			introduced_in, resolved_in, regressed_in, ignored_until, assignee, revision
-		FROM unnest($1::int[]) WITH ORDINALITY AS wanted (id, place) JOIN clienterrors_group USING (id) ORDER BY place`, ids, OverflowTitle, overflowGroupedBy)
+		FROM unnest($1::int[]) WITH ORDINALITY AS wanted (id, place) JOIN clienterrors_group USING (id) `+joinThinned+` ORDER BY place`,
+		ids, OverflowTitle, overflowGroupedBy)
 	if err != nil {
 		return nil, fmt.Errorf("reading groups: %w", err)
 	}
@@ -80,9 +97,8 @@ func (rd *Reader) readGroups(ctx context.Context, ids []int32) ([]Group, error) 
 		if g.IgnoredUntil != nil {
 			g.IgnoredUntil = new(g.IgnoredUntil.UTC())
 		}
-		if g.FirstSeen, g.LastSeen = g.FirstSeen.UTC(), g.LastSeen.UTC(); g.Count > 0 {
-			g.Filtered = Figures{g.Count, g.Users, g.Anonymous, new(g.FirstSeen), new(g.LastSeen)}
-		}
+		g.FirstSeen, g.LastSeen = g.FirstSeen.UTC(), g.LastSeen.UTC()
+		g.Filtered = g.Totals()
 	}
 	return groups, nil
 }
@@ -117,7 +133,7 @@ func (rd *Reader) Group(ctx context.Context, id int64, f Filter, w Window) (deta
 	if detail.Group, err = rd.Summary(ctx, id); err != nil {
 		return detail, err
 	}
-	if err := rd.addFigures(ctx, &detail, f, w); err != nil {
+	if err := rd.inScan(ctx, func(tx pgx.Tx) error { return detail.addFigures(ctx, tx, f, w) }); err != nil {
 		return detail, err
 	}
 	if detail.IntroducedIn, err = rd.introducedIn(ctx, detail.Group, f); err != nil {
@@ -133,30 +149,45 @@ func (rd *Reader) Group(ctx context.Context, id int64, f Filter, w Window) (deta
 	return detail, err
 }
 
-// addFigures fills in the parts of detail that depend on the filter.
-func (rd *Reader) addFigures(ctx context.Context, detail *GroupDetail, f Filter, w Window) error {
-	if err := rd.scanning.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer rd.scanning.Release(1)
-
+// addFigures fills in the parts of d that depend on the filter.
+func (d *GroupDetail) addFigures(ctx context.Context, tx pgx.Tx, f Filter, w Window) (err error) {
 	var filtered sum
 	var counters breakdownCounters
-	bucketOf := w.bucketOf()
+	group, bucketOf := int32(d.ID), w.bucketOf()
+	add := func(fact *block.Fact) {
+		filtered.add(fact)
+		if bucket := bucketOf(fact); bucket >= 0 {
+			d.Trend[bucket] += fact.Reports()
+		}
+	}
 	// A second scan is needed only if the first has met too many distinct values.
 	for again := true; again; again = counters.startRecount() {
-		filtered, detail.Trend = sum{}, make([]int64, w.Buckets)
-		err := rd.scanNow(ctx, f, int32(detail.ID), block.WithDetails, func(fact *block.Fact) {
-			filtered.add(fact)
-			if bucket := bucketOf(fact); bucket >= 0 {
-				detail.Trend[bucket]++
+		filtered, d.Trend = sum{}, make([]int64, w.Buckets)
+		err := counters.count(ctx, tx, f, f.blocks(group), func(fact *block.Fact) bool {
+			if fact.Group == group {
+				add(fact)
 			}
-			counters.add(fact)
+			return fact.Group == group
 		})
 		if err != nil {
 			return err
 		}
 	}
-	detail.Filtered, detail.Breakdown = filtered.figures(), counters.breakdown()
-	return nil
+	// Thinned reports are in no standout, since the other groups' are not either.
+	standouts, err := findStandouts(ctx, tx, d.Group, f, &counters)
+	if err != nil {
+		return err
+	}
+	err = scanThinned(ctx, tx, f, group, func(fact *block.Fact) {
+		add(fact)
+		counters.addOrigin(fact)
+	})
+	if err != nil {
+		return err
+	}
+	filtered.useTotals(d.Count, d.Users)
+	d.Filtered = filtered.figures()
+	d.Breakdown, err = counters.breakdown(ctx, tx, standouts)
+	d.Breakdown.IsLowerBound = filtered.thinned > 0 || filtered.countIsLowerBound
+	return err
 }

@@ -47,10 +47,8 @@ type GroupQuery struct {
 	Status grouping.Status
 	// Assignee matches in any letter case. An empty one selects the groups that have none.
 	Assignee *string
-	// Words must all be in the texts of one of a group's signatures, in any case and
-	// order. A group in IDs is listed whatever its texts.
-	Words []string
-	IDs   []int64
+	// Search selects groups, and does not narrow their figures.
+	Search Search
 	// These select the groups that a version brought, or brought back. With an
 	// Environment, NewIn goes by a group's earliest release there.
 	NewIn, RegressedIn string
@@ -74,6 +72,8 @@ type GroupPage struct {
 	// Overall and Trend cover all reports that meet the Filter, whatever their group.
 	Overall Figures
 	Trend   []int64
+	// FoundByReports is set if the Search has found some group by its reports, and not by its title alone.
+	FoundByReports bool
 }
 
 // A listedGroup is what is needed of every group in order to choose a page.
@@ -81,11 +81,11 @@ type listedGroup struct {
 	id     int32
 	status grouping.Status
 	sum
-	// totalUsers is used in place of the sum's users when there is no filter.
-	totalUsers int64
-	callers    sessions.Callers
-	trend      []int32
-	position   Position
+	// These cover all of its reports, whatever the filter.
+	totalReports, totalUsers int64
+	callers                  sessions.Callers
+	trend                    []int64
+	position                 Position
 }
 
 func (g *listedGroup) key(s Sort) int64 {
@@ -97,7 +97,7 @@ func (g *listedGroup) key(s Sort) int64 {
 	case ByReach:
 		return g.reach()
 	case ByUsers:
-		return g.totalUsers + g.users.size()
+		return g.distinctUsers()
 	}
 	return g.last
 }
@@ -108,6 +108,11 @@ func (rd *Reader) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err
 	listed, err := rd.matchingGroups(ctx, q)
 	if err != nil {
 		return page, fmt.Errorf("finding groups: %w", err)
+	}
+	if !q.Search.isZero() {
+		if listed, page.FoundByReports, err = rd.searchGroups(ctx, q, listed); err != nil {
+			return page, fmt.Errorf("searching groups: %w", err)
+		}
 	}
 	if page.Overall, page.Trend, err = rd.addUp(ctx, q, listed); err != nil {
 		return page, err
@@ -129,6 +134,7 @@ func (rd *Reader) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err
 			return true
 		}
 		page.Total++
+		g.useTotals(g.totalReports, g.totalUsers)
 		g.position = Position{g.key(q.Sort), int64(g.id)}
 		return q.After != Position{} && g.position.compare(q.After) >= 0
 	})
@@ -142,8 +148,8 @@ func (rd *Reader) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err
 	return page, err
 }
 
-// matchingGroups returns the groups that meet all of the query but its Filter and
-// its Status. With no Filter they come with their totals.
+// matchingGroups returns the groups that meet all of the query but its Filter, its
+// Search and its Status. With no Filter their sums are their totals.
 func (rd *Reader) matchingGroups(ctx context.Context, q GroupQuery) (listed []*listedGroup, err error) {
 	var where store.Conditions
 	where.Add(true, "merged_into IS NULL AND delete_below IS NULL AND reports > 0")
@@ -159,34 +165,18 @@ func (rd *Reader) matchingGroups(ctx context.Context, q GroupQuery) (listed []*l
 		where.Add(q.NewIn != "", "introduced_in = $%d", q.NewIn)
 	}
 	where.Add(q.RegressedIn != "", "id IN (SELECT id FROM ("+regressions+") r WHERE app_version = $%d)", q.RegressedIn)
-	patterns := collect.Pluck(q.Words, store.AnyCase)
-	where.Add(len(q.Words)+len(q.IDs) > 0, `(id = ANY ($%d::bigint[]) OR $%d AND (overflow AND $%d::text ~ ALL ($%d::text[]) OR id IN (
-		SELECT coalesce(merged_into, id) FROM clienterrors_group_signature s JOIN clienterrors_group ON id = group_id
-		WHERE concat_ws(E'\n', s.title, s.culprit, s.caller) ~ ALL ($%[4]d))))`, q.IDs, len(q.Words) > 0, OverflowTitle, patterns)
 
 	var row listedGroup
-	targets := []any{&row.id, (*string)(&row.status)}
-	selected := `id, status`
-	if q.isZero() {
-		targets = append(targets, &row.reports, &row.totalUsers, &row.first, &row.last)
-		selected += `, reports, users, (extract(epoch FROM first_seen) * 1000000)::bigint, (extract(epoch FROM last_seen) * 1000000)::bigint`
-	}
-	rows, _ := rd.pool.Query(ctx, `SELECT `+selected+` FROM clienterrors_group WHERE `+where.SQL(), where.Args...)
-	_, err = pgx.ForEachRow(rows, targets, func() error {
+	var first, last time.Time
+	rows, _ := rd.pool.Query(ctx, `SELECT id, status, `+groupTotals+` FROM clienterrors_group `+joinThinned+` WHERE `+where.SQL(), where.Args...)
+	_, err = pgx.ForEachRow(rows, []any{&row.id, (*string)(&row.status), &row.totalReports, &row.totalUsers, nil, &first, &last, nil, nil}, func() error {
+		if q.isZero() {
+			row.sum = sum{reports: row.totalReports, leastUsers: row.totalUsers, first: first.UnixMicro(), last: last.UnixMicro()}
+		}
 		listed = append(listed, new(row))
 		return nil
 	})
 	return listed, err
-}
-
-// GroupsOfReports returns the groups of all reports that meet a query, which should
-// name a user or a request so that an index finds them.
-func (rd *Reader) GroupsOfReports(ctx context.Context, q ReportQuery) ([]int64, error) {
-	where, _ := q.conditions()
-	return store.Column[int64](ctx, rd.pool, `
-		SELECT DISTINCT group_ids[slot]::bigint FROM (
-			SELECT r.id::bigint >> 8 AS block, array_agg((r.id & 255)::int + 1) AS slots FROM assistant_client_error r WHERE `+where.SQL()+` GROUP BY 1
-		) found JOIN clienterrors_group_block USING (block), unnest(slots) slot WHERE group_ids[slot] <> 0`, where.Args...)
 }
 
 // addUp gives the groups their trends and, if the query has a Filter, their figures.
@@ -214,11 +204,11 @@ func (rd *Reader) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup
 			if bucket < 0 {
 				return
 			}
-			if trend[bucket]++; g != nil {
+			if trend[bucket] += f.Reports(); g != nil {
 				if g.trend == nil {
-					g.trend = make([]int32, q.Window.Buckets)
+					g.trend = make([]int64, q.Window.Buckets)
 				}
-				g.trend[bucket]++
+				g.trend[bucket] += f.Reports()
 			}
 		})
 	}
@@ -226,8 +216,10 @@ func (rd *Reader) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup
 		return all.figures(), trend, err
 	}
 	err = rd.pool.QueryRow(ctx, `
-		SELECT coalesce(sum(reports), 0), (SELECT count(*) FROM clienterrors_group_user), coalesce(sum(anonymous), 0), min(first_seen), max(last_seen)
-		FROM clienterrors_group WHERE reports > 0`).Scan(&overall.Count, &overall.Users, &overall.Anonymous, &overall.FirstSeen, &overall.LastSeen)
+		SELECT coalesce(sum(reports), 0), greatest((SELECT count(*) FROM clienterrors_group_user), max(users)), coalesce(sum(anonymous), 0),
+			min(first_seen), max(last_seen), coalesce(sum(thinned), 0), coalesce(bool_or(users_thinned), false)
+		FROM (SELECT `+groupTotals+` FROM clienterrors_group `+joinThinned+` WHERE reports > 0) totals`,
+	).Scan(&overall.Count, &overall.Users, &overall.Anonymous, &overall.FirstSeen, &overall.LastSeen, &overall.Thinned, &overall.UsersIsLowerBound)
 	return overall, trend, err
 }
 
@@ -243,34 +235,7 @@ func (rd *Reader) completeGroups(ctx context.Context, chosen []*listedGroup, fil
 			groups[i].Filtered = chosen[0].figures()
 		}
 		groups[i].Trend = make([]int64, w.Buckets)
-		for bucket, reports := range chosen[0].trend {
-			groups[i].Trend[bucket] = int64(reports)
-		}
+		copy(groups[i].Trend, chosen[0].trend)
 	}
 	return groups, err
-}
-
-// LastHour returns the groups that make up the health count, whatever their status.
-// Those with the most reports in the last hour come first.
-func (rd *Reader) LastHour(ctx context.Context, limit int) ([]Group, error) {
-	rd.awaitRebuild(ctx)
-	// The database's clock stamps the reports.
-	var now time.Time
-	if err := rd.pool.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
-		return nil, err
-	}
-	byID := map[int32]*listedGroup{}
-	err := rd.scan(ctx, Filter{Since: now.Add(-time.Hour), Until: now}, 0, func(f *block.Fact) {
-		if rd.alertEnvironments.Include(f.Origin.Environment) {
-			g := collect.Entry(byID, f.Group)
-			g.id = f.Group
-			g.add(f)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	listed := collect.Pluck(collect.Keys(byID), func(id int32) *listedGroup { return byID[id] })
-	slices.SortFunc(listed, func(a, b *listedGroup) int { return cmp.Or(cmp.Compare(b.reports, a.reports), cmp.Compare(b.id, a.id)) })
-	return rd.completeGroups(ctx, listed[:min(len(listed), limit)], true, Window{})
 }

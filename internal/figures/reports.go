@@ -32,8 +32,7 @@ type ReportQuery struct {
 	ID, GroupID                                                        int64
 	UserID, RequestID, Scope, Route, ErrorName, ErrorCode, Browser, OS string
 	Tags                                                               map[string]string
-	// Words must all be in the message, the error's name or code, or the route, in any case and order.
-	Words []string
+	Search                                                             Search
 	// OlderThan and NewerThan select the nearest reports on one side of a position.
 	OlderThan, NewerThan ReportPosition
 	// Budget is how long a search towards older reports may go on, or 0 for no limit.
@@ -62,7 +61,7 @@ func (q ReportQuery) conditions() (where store.Conditions, indexed bool) {
 		where.Add(value[1] != "", "r."+value[0]+" = $%d", value[1])
 	}
 	where.Add(len(q.Tags) > 0, "r.tags @> $%d::jsonb", q.Tags)
-	where.Add(len(q.Words) > 0, `concat_ws(E'\n', r.message, r.error_name, r.error_code, r.route) ~ ALL ($%d::text[])`, collect.Pluck(q.Words, store.AnyCase))
+	q.Search.narrowReports(&where)
 	indexed = len(where.Terms) == 0 && q.GroupID == 0 || q.ID != 0 || q.UserID != "" || q.RequestID != ""
 
 	where.Add(q.ID != 0, "r.id = $%d::bigint", q.ID)

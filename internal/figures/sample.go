@@ -2,8 +2,10 @@ package figures
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
+	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -46,4 +48,28 @@ func (rd *Reader) BestReport(ctx context.Context, id int64, f Filter) (reportID 
 		}
 	}
 	return 0, nil
+}
+
+const (
+	// Up to signaturesPerRelease of a release are looked at, and up to samplesPerRelease of their reports are named.
+	signaturesPerRelease = 2000
+	samplesPerRelease    = 100
+)
+
+// ScriptSamples returns the ids of reports that between them show which scripts the releases have reported:
+// one for each set of scripts, the most frequent first.
+func (rd *Reader) ScriptSamples(ctx context.Context, releases []grouping.ReleaseKey) ([]int64, error) {
+	ids, err := store.Column[int64](ctx, rd.pool, `
+		SELECT sample_id FROM unnest($1::text[], $2::text[]) b (app, version), LATERAL (
+			SELECT max(sample_id) AS sample_id FROM (
+				SELECT sample_id, map_keys, reports FROM clienterrors_group_signature s
+				WHERE s.app = b.app AND s.app_version = b.version LIMIT $3
+			) s GROUP BY map_keys ORDER BY sum(reports) DESC LIMIT $4
+		) s WHERE sample_id IS NOT NULL`,
+		collect.Pluck(releases, func(r grouping.ReleaseKey) string { return r.App }),
+		collect.Pluck(releases, func(r grouping.ReleaseKey) string { return r.Version }), signaturesPerRelease, samplesPerRelease)
+	if err != nil {
+		return nil, fmt.Errorf("finding sample reports of releases: %w", err)
+	}
+	return ids, nil
 }

@@ -3,25 +3,25 @@ package figures
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"time"
 
-	"github.com/clienterrors/clienterrors/internal/grouping"
+	"github.com/jackc/pgx/v5"
+
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-const (
-	concurrentScans = 3
-	// rebuildWait is how long after the start a read waits for the figures to be rebuilt.
-	rebuildWait = 5 * time.Second
-)
+const concurrentScans = 3
 
 // Filter selects reports. A zero field selects all.
 type Filter struct {
 	App, Environment, AppVersion string
 	// Since is inclusive, and Until exclusive.
 	Since, Until time.Time
+	// byMinute asks for thinned reports a minute at a time, where an hour at a time would meet the filter.
+	byMinute bool
 }
 
 func (f Filter) isZero() bool {
@@ -57,134 +57,73 @@ func (f Filter) within(w Window) Filter {
 	return f
 }
 
-func (f Filter) bloomFilter() *block.BloomFilter {
+// blocks returns the conditions on the blocks that may hold reports which meet the
+// filter: those of one group, or of any group if that is 0.
+func (f Filter) blocks(group int32) (where store.Conditions) {
+	since, until := f.times()
 	var wanted block.BloomFilter
 	wanted.AddValues([]byte(f.App), []byte(f.Environment), []byte(f.AppVersion))
-	return &wanted
-}
-
-// scan visits the counted reports that meet the filter, in no order: those of one
-// group, or of all groups if that is 0. All filtered figures are made from it.
-func (rd *Reader) scan(ctx context.Context, f Filter, group int32, visit func(*block.Fact)) error {
-	if err := rd.scanning.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer rd.scanning.Release(1)
-	return rd.scanNow(ctx, f, group, 0, visit)
-}
-
-// scanNow is scan for a caller that has acquired e.scanning. It can also read more parts of each block.
-func (rd *Reader) scanNow(ctx context.Context, f Filter, group int32, parts block.Parts, visit func(*block.Fact)) error {
-	since, until := f.times()
-	wanted := f.bloomFilter()
-	var where store.Conditions
 	where.Add(!f.Since.IsZero() || !f.Until.IsZero(), block.Span+" && int8range($%d, $%d)", since, until)
-	where.Add(*wanted != block.BloomFilter{}, "bloom_filter & $%d = $%[1]d", wanted)
+	where.Add(wanted != block.BloomFilter{}, block.Covers, &wanted)
 	where.Add(group != 0, "$%d = ANY (group_ids)", group)
-	where.Add(true, "format <> $%d", block.FormatLegacy)
-	err := block.Read(ctx, rd.pool, parts, func(_ *block.Block, facts []block.Fact) {
+	return where
+}
+
+// meeting yields, with their places, those of a block's facts that have a group and meet the filter.
+func (f Filter) meeting(facts []block.Fact) iter.Seq2[int, *block.Fact] {
+	since, until := f.times()
+	return func(yield func(int, *block.Fact) bool) {
 		var origin *block.Origin
 		var allowed bool
 		for i := range facts {
 			fact := &facts[i]
-			if fact.Group == 0 || group != 0 && fact.Group != group || fact.Time < since || fact.Time >= until {
+			if fact.Group == 0 || fact.Time < since || fact.Time >= until {
 				continue
 			}
 			if fact.Origin != origin {
 				origin, allowed = fact.Origin, f.allows(fact.Origin)
 			}
-			if allowed {
-				visit(fact)
+			if allowed && !yield(i, fact) {
+				return
 			}
 		}
-	}, "WHERE "+where.SQL(), where.Args...)
-	if err != nil {
+	}
+}
+
+// scan visits the counted reports that meet the filter, stored and thinned, in no order: those
+// of one group, or of all groups if that is 0. All filtered figures are made from it.
+func (rd *Reader) scan(ctx context.Context, f Filter, group int32, visit func(*block.Fact)) error {
+	return rd.inScan(ctx, func(tx pgx.Tx) error {
+		where := f.blocks(group)
+		err := block.Read(ctx, tx, 0, func(_ *block.Block, facts []block.Fact) {
+			for _, fact := range f.meeting(facts) {
+				if group == 0 || fact.Group == group {
+					visit(fact)
+				}
+			}
+		}, "WHERE "+where.SQL(), where.Args...)
+		if err != nil {
+			return err
+		}
+		return scanThinned(ctx, tx, f, group, visit)
+	})
+}
+
+// inScan is inSnapshot for work that reads many blocks, and so must wait for its turn.
+func (rd *Reader) inScan(ctx context.Context, work func(pgx.Tx) error) error {
+	if err := rd.scanning.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer rd.scanning.Release(1)
+	if err := rd.inSnapshot(ctx, work); err != nil {
 		return fmt.Errorf("adding up reports: %w", err)
 	}
 	return nil
 }
 
-// Rebuilding reports whether the figures are incomplete, because the reports are
-// being counted again after an upgrade.
-func (rd *Reader) Rebuilding(ctx context.Context) (rebuilding bool, err error) {
-	if rd.rebuilt.Load() {
-		return false, nil
-	}
-	rebuilding, err = grouping.Rebuilding(ctx, rd.pool)
-	rd.rebuilt.Store(err == nil && !rebuilding)
-	return rebuilding, err
-}
-
-// awaitRebuild spares the first readers after an upgrade incomplete figures, where
-// the table is small enough to be counted within moments.
-func (rd *Reader) awaitRebuild(ctx context.Context) {
-	for time.Since(rd.started) < rebuildWait {
-		// If this fails, the read that follows does too.
-		if rebuilding, _ := rd.Rebuilding(ctx); !rebuilding {
-			return
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-}
-
-// Figures sum up some reports.
-type Figures struct {
-	Count int64 `json:"count"`
-	// Users counts the distinct users, and Anonymous the reports that have none.
-	Users     int64 `json:"users"`
-	Anonymous int64 `json:"anonymous"`
-	// These are nil if Count is 0.
-	FirstSeen *time.Time `json:"firstSeen"`
-	LastSeen  *time.Time `json:"lastSeen"`
-}
-
-// A sum adds up facts into Figures.
-type sum struct {
-	reports, anonymous int64
-	first, last        int64
-	users              numberSet
-}
-
-func (s *sum) add(f *block.Fact) {
-	if s.reports++; s.reports == 1 {
-		s.first = f.Time
-	}
-	s.first, s.last = min(s.first, f.Time), max(s.last, f.Time)
-	if f.User == 0 {
-		s.anonymous++
-	} else {
-		s.users.add(f.User)
-	}
-}
-
-func (s *sum) figures() Figures {
-	if s.reports == 0 {
-		return Figures{}
-	}
-	return Figures{s.reports, s.users.size(), s.anonymous, new(time.UnixMicro(s.first).UTC()), new(time.UnixMicro(s.last).UTC())}
-}
-
-// Window is a run of equal buckets of time. The zero Window has none.
-type Window struct {
-	Start   time.Time
-	Step    time.Duration
-	Buckets int
-}
-
-// WindowUntil returns the window whose last bucket ends with the hour of end.
-func WindowUntil(end time.Time, stepHours, buckets int) Window {
-	step := time.Duration(stepHours) * time.Hour
-	return Window{end.Truncate(time.Hour).Add(time.Hour - time.Duration(buckets)*step), step, buckets}
-}
-
-// bucketOf returns a function that gives a fact's bucket, or -1 if it is outside the window.
-func (w Window) bucketOf() func(*block.Fact) int {
-	start, step := w.Start.UnixMicro(), w.Step.Microseconds()
-	end := start + step*int64(w.Buckets)
-	return func(f *block.Fact) int {
-		if f.Time < start || f.Time >= end {
-			return -1
-		}
-		return int((f.Time - start) / step)
-	}
+// inSnapshot runs work on the tables as they are at one moment, so that a report
+// which is grouped or thinned meanwhile is counted once.
+func (rd *Reader) inSnapshot(ctx context.Context, work func(pgx.Tx) error) error {
+	const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off`
+	return pgx.BeginTxFunc(ctx, rd.pool, pgx.TxOptions{BeginQuery: begin}, work)
 }

@@ -27,6 +27,8 @@ type walk struct {
 	query ReportQuery
 	// group is 0 for any.
 	group int32
+	// matcher is nil unless the query has a Search or Tags.
+	matcher *matcher
 	// skipped blocks are not looked at, nor any above lastBlock if that is set.
 	skipped   []int64
 	lastBlock *int64
@@ -49,6 +51,9 @@ func newWalk(q ReportQuery, group int32) *walk {
 	w := &walk{
 		query: q, group: group, direction: -1, reached: block.Position{Time: math.MaxInt64, ID: math.MaxInt64},
 		oldest: block.Position{Time: since, ID: math.MinInt64}, newest: block.Position{Time: until - 1, ID: math.MaxInt64},
+	}
+	if !q.Search.isZero() || len(q.Tags) > 0 {
+		w.matcher = newMatcher(q.Search, q.Tags)
 	}
 	// Facts hold no time before the Unix epoch.
 	at := func(p ReportPosition) block.Position {
@@ -112,20 +117,32 @@ func (w *walk) readNext(ctx context.Context, q store.Querier, step int) (candida
 	inTime := where.SQL()
 	// Kept out of the inner query, the tests of content cannot lead the planner off the index.
 	where.Terms = nil
-	where.Add(true, "bloom_filter & $%d = $%[1]d", w.query.bloomFilter())
+	where.Add(true, block.Covers, w.query.bloomFilter())
+	parts := w.parts
+	if w.matcher != nil {
+		parts |= w.matcher.parts()
+		w.matcher.narrowBlocks(&where)
+	}
 	where.Add(w.group != 0, "$%d = ANY (group_ids)", w.group)
 	where.Add(w.lastBlock != nil, "block <= $%d", w.lastBlock)
 	where.Add(len(w.skipped) > 0, "block <> ALL ($%d::bigint[])", w.skipped)
 
-	err = block.ReadFrom(ctx, q, w.parts, func(b *block.Block, facts []block.Fact) {
+	err = block.ReadFrom(ctx, q, parts, func(b *block.Block, facts []block.Fact) {
 		blocks++
 		if w.reached = (block.Position{Time: b.Last, ID: b.Number << block.Bits}); w.direction > 0 {
 			w.reached.Time = b.First
 		}
+		var places []int
 		for i := range facts {
 			if w.mayMeet(&facts[i]) {
-				candidates = append(candidates, facts[i].Position)
+				places = append(places, i)
 			}
+		}
+		if w.matcher != nil {
+			places = w.matcher.match(b, facts, places)
+		}
+		for _, i := range places {
+			candidates = append(candidates, facts[i].Position)
 		}
 	}, fmt.Sprintf(`(SELECT * FROM clienterrors_group_block WHERE %s ORDER BY %s OFFSET 0) b WHERE %s ORDER BY %[2]s LIMIT %[4]d`,
 		inTime, order, where.SQL(), step), where.Args...)
@@ -134,7 +151,7 @@ func (w *walk) readNext(ctx context.Context, q store.Querier, step int) (candida
 
 func (w *walk) mayMeet(f *block.Fact) bool {
 	return (w.group == 0 || f.Group == w.group) && f.Compare(w.oldest) >= 0 && f.Compare(w.newest) <= 0 &&
-		(!f.Counted() || w.query.allows(f.Origin)) && (w.keep == nil || w.keep(f))
+		w.query.allows(f.Origin) && (w.keep == nil || w.keep(f))
 }
 
 // check returns those of the candidates that exist and meet the query.
@@ -159,12 +176,6 @@ func (q ReportQuery) bloomFilter() *block.BloomFilter {
 	var wanted block.BloomFilter
 	for _, value := range q.wholeValues() {
 		wanted.AddValues([]byte(value[1]))
-	}
-	for _, word := range q.Words {
-		wanted.AddTexts([]byte(word))
-	}
-	for key, value := range q.Tags {
-		wanted.AddTag(key, value)
 	}
 	return &wanted
 }

@@ -48,7 +48,7 @@ func (r *rig) audit() {
 		r.sql(`SELECT user_id FROM clienterrors_group_user ORDER BY 1`),
 		r.sql(`SELECT DISTINCT user_id FROM assistant_client_error WHERE user_id IS NOT NULL ORDER BY 1`))
 	r.equal("blocks",
-		r.sql(`SELECT block, cardinality(array_remove(group_ids, 0)) FROM clienterrors_group_block ORDER BY 1`),
+		r.sql(`SELECT block, cardinality(array_remove(group_ids, NULL)) FROM clienterrors_group_block ORDER BY 1`),
 		r.sql(`SELECT id >> 8, count(*) FROM assistant_client_error GROUP BY 1 ORDER BY 1`))
 	r.equal("the reports of signatures",
 		r.sql(`SELECT coalesce(merged_into, id), sum(s.reports) FROM clienterrors_group_signature s JOIN clienterrors_group ON id = group_id GROUP BY 1 ORDER BY 1`),
@@ -65,7 +65,7 @@ func (r *rig) auditLabels() {
 		r.sql(`SELECT group_id, date_trunc('hour', create_date), coalesce(app, '') COLLATE "C", coalesce(environment, '') COLLATE "C",
 			coalesce(app_version, '') COLLATE "C", count(*) FROM `+grouped+` GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5`))
 	r.equal("labels",
-		r.sql(`SELECT * FROM clienterrors_label ORDER BY 1, 2`),
+		r.sql(`SELECT kind, value, reports FROM clienterrors_label ORDER BY 1, 2`),
 		r.sql(`SELECT kind, value, count(*) FROM assistant_client_error, LATERAL (VALUES ('app', app), ('environment', environment)) l (kind, value)
 			WHERE value IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2`))
 }
@@ -134,6 +134,7 @@ func (r *rig) auditGroup(listed figures.Group, f figures.Filter, window figures.
 	r.Helper()
 	detail, err := r.Group(r.Context(), listed.ID, f, window)
 	r.must(err)
+	detail.GroupedBy = listed.GroupedBy // Its own page also tells of merges.
 	r.equal("the group on its own", detail.Group, listed)
 
 	var got [][]string

@@ -159,13 +159,12 @@ func BenchmarkBulk(b *testing.B) {
 		{"groups of a month in production, by users", list(figures.GroupQuery{
 			Filter: figures.Filter{Environment: "production", Since: month.Start}, Sort: figures.ByUsers, Window: month,
 		})},
-		{"groups by words", list(figures.GroupQuery{Words: []string{"load", "whh"}, Window: day})},
+		{"groups by words", list(figures.GroupQuery{Search: words("load", "whh"), Window: day})},
 		{"the largest group", func() error {
 			_, err := r.reader.Group(ctx, largest.Groups[0].ID, figures.Filter{}, month)
 			return err
 		}},
 		{"releases", func() error { _, err := r.reader.Releases(ctx, figures.Filter{}); return err }},
-		{"a surplus of 100,000", func() error { _, err := r.worker.Surplus(ctx, 100_000); return err }},
 	} {
 		const times = 5
 		own, postgres := r.cpu(b, func() (err error) {

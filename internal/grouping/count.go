@@ -35,10 +35,14 @@ type batch struct {
 	// The facts are in the order of their ids.
 	counted, current []block.Fact
 	// userIDs has the user of each report that was read.
-	userIDs      []string
+	userIDs []string
+	// contents holds what the current facts point to.
+	contents     []block.Content
 	bloomFilters map[int64]*block.BloomFilter
 	// rewritten are the blocks in which some report was updated or deleted.
 	rewritten []int64
+	// format0 are the blocks that version 0.1.0 wrote.
+	format0 []int64
 }
 
 // count updates the figures from as many of the blocks as its limits allow, in order,
@@ -49,37 +53,47 @@ func (t *transaction) count(ctx context.Context, blocks []int64) (left []int64, 
 		size := min(len(left), batchBlocks)
 		b.blocks, left = slices.Sorted(slices.Values(left[:size])), left[size:]
 		err := runSteps(ctx, []step{
+			{"deleting surplus reports", b.deleteSurplus},
 			{"clearing the marks of changed blocks", b.clearChangeMarks},
 			{"reading what was counted", b.readCounted},
 			{"reading the reports", b.readCurrent},
+			{"reading the blocks of version 0.1.0", b.readFormat0},
 			{"scrubbing the rows that the app wrote", b.scrubAppWrittenRows},
-			{"tracking apps and environments", b.trackLabels},
 			{"numbering users", b.numberUsers},
+			{"tracking apps and environments", b.trackLabels},
 			{"reading the blocks that are only regrouped", b.addRegrouped},
 			{"finding the groups of signatures", b.assignGroups},
 			{"saving blocks", b.saveBlocks},
 			{"checking sample reports", b.checkSamples},
+			{"counting the blocks of version 0.1.0", b.countFormat0},
 		})
 		if err != nil {
 			return nil, err
 		}
+		b.countThinned()
 		b.compare()
-		if len(blocks)-len(left) >= TransactionBlocks || time.Since(t.began) > transactionTime ||
-			len(t.userNumbers) > transactionUsers || t.waiting > transactionWaiting {
+		if len(blocks)-len(left) >= TransactionBlocks || t.isFull() {
 			break
 		}
 	}
 	return left, runSteps(ctx, []step{
+		{"saving the counts of thinned reports", t.saveThinned},
 		{"saving hourly counts", t.saveHours},
 		{"saving apps and environments", t.saveLabels},
 		{"saving users", t.saveUsers},
 		{"saving signatures", t.saveSignatureCounts},
+		{"saving the users of releases", t.saveReleaseUsers},
 		{"saving groups", t.saveTotals},
 		{"replacing deleted samples", t.replaceSamples},
 		{"deleting what has no reports", t.deleteUnused},
 		{"naming groups", t.nameGroups},
 		{"looking for regressions and news", t.reviewStatuses},
 	})
+}
+
+// isFull reports whether the transaction has reached its limit on time or one on memory.
+func (t *transaction) isFull() bool {
+	return time.Since(t.began) > transactionTime || len(t.userNumbers) > transactionUsers || t.waiting > transactionWaiting || t.thinning.isFull()
 }
 
 // clearChangeMarks deletes the marks before the reports are read. A change that commits
@@ -154,7 +168,6 @@ func (b *batch) addRegrouped(ctx context.Context) error {
 		b.counted, b.current = append(b.counted, facts...), append(b.current, facts...)
 	}, `WHERE block = ANY ($1) ORDER BY block`, b.regroupedBlocks)
 	if len(b.blocks) > 0 {
-		byID := func(x, y block.Fact) int { return cmp.Compare(x.ID, y.ID) }
 		slices.SortFunc(b.counted, byID)
 		slices.SortFunc(b.current, byID)
 	}
@@ -242,16 +255,23 @@ func (b *batch) saveBlocks(ctx context.Context) error {
 		for size < len(facts) && block.Of(facts[size].ID) == block.Of(facts[0].ID) {
 			size++
 		}
-		p := block.Pack(facts[:size])
+		p := block.Pack(facts[:size], b.bloomFilters[block.Of(facts[0].ID)])
 		facts = facts[size:]
 		if slices.Contains(b.regroupedBlocks, p.Number) {
 			statements.Queue(`UPDATE clienterrors_group_block SET group_ids = $2, facts = $3 WHERE block = $1 AND group_ids <> $2`, p.Number, p.Groups, p.Facts)
 			continue
 		}
 		statements.Queue(`
-			INSERT INTO clienterrors_group_block (block, format, first_time, last_time, group_ids, facts, details, signatures, bloom_filter)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-			p.Number, p.Format, p.First, p.Last, p.Groups, p.Facts, p.Details, p.Signatures, b.bloomFilters[p.Number])
+			INSERT INTO clienterrors_group_block (block, format, first_time, last_time, group_ids, facts, details, signatures, texts, ids, tags, bloom_filter)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
+			p.Number, p.Format, p.First, p.Last, p.Groups, p.Facts, p.Details, p.Signatures, p.Texts, p.IDs, p.Tags, p.BloomFilter)
 	}
 	return b.SendBatch(ctx, &statements).Close()
+}
+
+func byID(a, b block.Fact) int { return cmp.Compare(a.ID, b.ID) }
+
+// findFact returns the place of a report's fact among facts, which are in the order of their ids.
+func findFact(facts []block.Fact, reportID int64) (place int, found bool) {
+	return slices.BinarySearchFunc(facts, reportID, func(f block.Fact, id int64) int { return cmp.Compare(f.ID, id) })
 }

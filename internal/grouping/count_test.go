@@ -309,25 +309,3 @@ func TestTrackedEnvironmentsAreBoundedButAllCanBeFiltered(t *testing.T) {
 	r.audit()
 	r.shows("what is still tracked", "[[busy]]", r.sql(`SELECT value FROM clienterrors_label`))
 }
-
-func TestSurplusIsTheOldestOfTheLargestGroups(t *testing.T) {
-	r := newRig(t)
-	r.sql(`INSERT INTO assistant_client_error (scope, message)
-		SELECT 'test', CASE WHEN n %% 100 = 0 THEN 'rare' WHEN n %% 4 = 0 THEN 'common' ELSE 'storm' END FROM generate_series(1, 1000) n`)
-	for _, step := range []struct {
-		surplus int
-		left    string
-	}{
-		{500, "[[common 240 4 996 8] [rare 10 100 1000 200] [storm 250 1 999 669]]"},
-		{111, "[[common 190 4 996 216] [rare 10 100 1000 200] [storm 189 1 999 750]]"},
-		{1000, "[[common 2 4 996 996] [rare 2 100 1000 1000] [storm 2 1 999 999]]"},
-	} {
-		r.catchUp()
-		ids, err := r.Surplus(t.Context(), step.surplus)
-		r.must(err)
-		_, err = r.db.Pool.Exec(t.Context(), `DELETE FROM assistant_client_error WHERE id = ANY ($1)`, ids)
-		r.must(err)
-		r.shows("each group's size, first, last and second report", step.left,
-			r.sql(`SELECT message, count(*), min(id), max(id), (array_agg(id ORDER BY id))[2] FROM assistant_client_error GROUP BY 1 ORDER BY 1`))
-	}
-}

@@ -18,8 +18,11 @@ import (
 )
 
 // Rows that the app inserts may hold anything that their columns allow, so what
-// is read from them is bounded and repaired.
-const maxLabelBytes = 1200
+// is read from them is bounded and repaired. The longest message fits.
+const (
+	maxTextBytes = 2000
+	maxTags      = 64
+)
 
 // A factRow is what counting reads of a report. Every report passes through
 // here, so its texts are not copied out of the connection's buffer.
@@ -28,8 +31,8 @@ type factRow struct {
 	created       pgtype.Timestamptz
 
 	user, app, environment, version, browser, os, route pgtype.DriverBytes
-	// These are read for the Bloom filter alone.
-	scope, errorName, errorCode, message, tags pgtype.DriverBytes
+	// These are read for searches, and are in no figure.
+	scope, errorName, errorCode, message, request, tags pgtype.DriverBytes
 }
 
 // columns returns what to select, and where to scan it.
@@ -41,7 +44,7 @@ func (r *factRow) columns(conn *pgx.Conn) (selected string, targets []any) {
 	}{
 		{"user_id", &r.user}, {"app", &r.app}, {"environment", &r.environment}, {"app_version", &r.version},
 		{"browser", &r.browser}, {"os", &r.os}, {"route", &r.route}, {"scope", &r.scope},
-		{"error_name", &r.errorName}, {"error_code", &r.errorCode}, {"message", &r.message}, {"tags", &r.tags},
+		{"error_name", &r.errorName}, {"error_code", &r.errorCode}, {"message", &r.message}, {"request_id", &r.request}, {"tags", &r.tags},
 	} {
 		// An SQL_ASCII database may hold bytes that are not UTF-8, and would fail
 		// the whole query rather than send them as text.
@@ -64,9 +67,10 @@ func (r *factRow) time() int64 {
 
 // readCurrent reads the facts of the batch's reports, all but their groups and the numbers of their users.
 func (b *batch) readCurrent(ctx context.Context) error {
-	b.current, b.userIDs = b.current[:0], b.userIDs[:0]
+	b.current, b.userIDs, b.contents = b.current[:0], b.userIDs[:0], b.contents[:0]
 	b.bloomFilters = make(map[int64]*block.BloomFilter, len(b.blocks))
 	var row factRow
+	var tags []block.Tag
 	selected, targets := row.columns(b.Conn())
 	texts, origins := interner{}, map[block.Origin]*block.Origin{}
 	read := func() error { //nolint:unparam // pgx.ForEachRow takes this form
@@ -76,11 +80,14 @@ func (b *batch) readCurrent(ctx context.Context) error {
 			Details: block.Details{Browser: texts.of(row.browser), OS: texts.of(row.os), Route: texts.of(row.route)},
 		})
 		b.userIDs = append(b.userIDs, texts.of(row.user))
+		tags = block.AppendTags(tags[:0], row.tags)
+		b.contents = append(b.contents, block.Content{
+			ErrorText: block.ErrorText{Message: texts.of(row.message), Name: texts.of(row.errorName), Code: texts.of(row.errorCode)},
+			User:      block.KeyOf(row.user), Request: block.KeyOf(row.request), Tags: slices.Clone(tags[:min(len(tags), maxTags)]),
+		})
 
 		filter := collect.Entry(b.bloomFilters, block.Of(row.id))
 		filter.AddValues(row.app, row.environment, row.version, row.browser, row.os, row.route, row.scope, row.errorName, row.errorCode)
-		filter.AddTexts(row.message, row.errorName, row.errorCode, row.route)
-		filter.AddTags(row.tags)
 		return nil
 	}
 
@@ -97,7 +104,11 @@ func (b *batch) readCurrent(ctx context.Context) error {
 			return err
 		})
 	}
-	return b.SendBatch(ctx, &queries).Close()
+	err := b.SendBatch(ctx, &queries).Close()
+	for i := range b.current {
+		b.current[i].Content = &b.contents[i]
+	}
+	return err
 }
 
 // An interner turns bytes into valid, bounded text, and allocates each text once.
@@ -107,7 +118,7 @@ func (in interner) of(raw []byte) string {
 	if len(raw) == 0 {
 		return ""
 	}
-	raw = raw[:min(len(raw), maxLabelBytes)]
+	raw = raw[:min(len(raw), maxTextBytes)]
 	text, ok := in[string(raw)]
 	if !ok {
 		if text = string(raw); !utf8.ValidString(text) {
@@ -134,6 +145,10 @@ func (b *batch) scrubAppWrittenRows(ctx context.Context) error {
 	unsigned, origins := map[int64]*block.Fact{}, map[block.Origin]*block.Origin{}
 	name := cached(func(text string) string { return b.engine.cleanText("appVersion", text) })
 	route := cached(func(text string) string { return b.engine.cleanText("route", text) })
+	errorText := cached(func(e block.ErrorText) block.ErrorText {
+		clean := b.engine.cleanText
+		return block.ErrorText{Message: clean("message", e.Message), Name: clean("errorName", e.Name), Code: clean("errorCode", e.Code)}
+	})
 	platform := cached(b.engine.cleaner.Platform)
 	for before, f := range block.Pairs(b.counted, b.current) {
 		// The app may have updated any row, but for one that the service has only just inserted.
@@ -146,12 +161,13 @@ func (b *batch) scrubAppWrittenRows(ctx context.Context) error {
 		}
 		f.Origin = shared(origins, origin)
 		f.Details = block.Details{Browser: platform(f.Browser), OS: platform(f.OS), Route: route(f.Route)}
+		f.Content.ErrorText = errorText(f.Content.ErrorText)
 		if f.Signature != 0 {
 			continue
 		}
 		// A row that was counted before, with the same time and app, keeps its signature.
 		// So an update of its text does not move it to another group.
-		if before != nil && before.Time == f.Time && (!before.Counted() || before.Origin.App == f.Origin.App) {
+		if before != nil && before.Time == f.Time && before.Origin.App == f.Origin.App {
 			f.Signature = before.Signature
 		} else {
 			unsigned[f.ID] = f
@@ -167,9 +183,9 @@ func (e *Engine) cleanText(name, text string) string {
 }
 
 // cached returns a function that calls clean once for each text.
-func cached(clean func(string) string) func(string) string {
-	cleaned := map[string]string{}
-	return func(text string) string {
+func cached[T comparable](clean func(T) T) func(T) T {
+	cleaned := map[T]T{}
+	return func(text T) T {
 		result, ok := cleaned[text]
 		if !ok {
 			result = clean(text)

@@ -12,6 +12,14 @@ import (
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
+// words returns the search for some texts.
+func words(texts ...string) (s figures.Search) {
+	for _, text := range texts {
+		s.Terms = append(s.Terms, figures.Term{Text: text})
+	}
+	return s
+}
+
 func TestGroupsByStatusWordsAndRelease(t *testing.T) {
 	r := newRig(t)
 	apple := r.grouped(row{version: "1.9", message: "Red apple"})
@@ -25,9 +33,9 @@ func TestGroupsByStatusWordsAndRelease(t *testing.T) {
 
 	for want, q := range map[string]figures.GroupQuery{
 		"[Cherry Red apple] map[ignored:1 open:2]": {Status: grouping.Open},
-		"[Red apple] map[ignored:1 open:1]":        {Status: grouping.Open, Words: []string{"RED"}},
-		"[Red berry] map[ignored:1]":               {Words: []string{"basket", "red"}},
-		"[Red apple] map[open:1]":                  {Words: []string{"%"}, IDs: []int64{apple.ID}},
+		"[Red apple] map[ignored:1 open:1]":        {Status: grouping.Open, Search: words("RED")},
+		"[Red berry] map[ignored:1]":               {Search: words("basket", "red")},
+		"[] map[]":                                 {Search: words("%")},
 		"[] map[ignored:1]":                        {NewIn: "1.10", Status: grouping.Open},
 		"[] map[open:1]":                           {RegressedIn: "1.10", Status: grouping.Resolved},
 	} {
@@ -106,9 +114,9 @@ func TestSearchFindsWhatTheTableHoldsWhetherCountedOrNot(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	compare := func() {
 		for where, q := range map[string]figures.ReportQuery{
-			`message LIKE '%ke wh%'`:                       {Words: []string{"KE Wh"}},
-			`message LIKE '%wk%'`:                          {Words: []string{"wk"}},
-			`message = 'edited' AND error_name = 'Rare'`:   {Words: []string{"rare", "edited"}},
+			`message LIKE '%ke wh%'`:                       {Search: words("KE Wh")},
+			`message LIKE '%wk%'`:                          {Search: words("wk")},
+			`message = 'edited' AND error_name = 'Rare'`:   {Search: words("rare", "edited")},
 			`route = '/moved' AND environment = 'staging'`: {Route: "/moved", Filter: figures.Filter{Environment: "staging"}},
 			`app_version = '1.2' AND route = '/7'`:         {Filter: figures.Filter{AppVersion: "1.2"}, Route: "/7", Scope: "test"},
 			`tags->>'plan' = 'p7'`:                         {Tags: map[string]string{"plan": "p7", "note": `a "b", `}},
@@ -135,7 +143,7 @@ func TestSearchIgnoresCaseInEveryScript(t *testing.T) {
 	id := r.report("ann", "1", "ОШИБКА: Größe ΣΟΦΟΣ 読み込み at 5 \u212A")
 	r.catchUp()
 	for _, word := range []string{"ошибка", "GRÖßE", "σοφος", "読み込み", "at 5 k"} {
-		r.equal(word, r.found(figures.ReportQuery{Words: []string{word}}), [][]string{texts(id)})
+		r.equal(word, r.found(figures.ReportQuery{Search: words(word)}), [][]string{texts(id)})
 	}
 }
 

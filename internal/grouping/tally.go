@@ -26,7 +26,13 @@ type tally struct {
 	// newUsers gives the id of each user who got a number in this transaction.
 	newUsers map[int32]string
 	// labels has an entry for each tracked app and environment, with the change to its reports.
-	labels map[Label]int64
+	labels      map[Label]*valueUse
+	releaseUses map[ReleaseKey]*valueUse
+	// cells holds the changes to the hourly counts that the current batch has made.
+	cells map[cell]int32
+
+	// thinning is set if the transaction deletes reports to stay within the cap.
+	thinning *thinning
 
 	// waiting counts the reports that have no group yet, and overflowed those put in the overflow group.
 	waiting, overflowed int
@@ -36,6 +42,7 @@ func newTally() tally {
 	return tally{
 		groups: map[int32]*groupChange{}, signatures: map[int64]*signatureChange{}, hours: map[hourKey]int32{},
 		signatureGroups: map[int64]int32{}, userNumbers: map[string]int32{}, newUsers: map[int32]string{},
+		releaseUses: map[ReleaseKey]*valueUse{}, cells: map[cell]int32{},
 	}
 }
 
@@ -65,41 +72,40 @@ type hourKey struct {
 	app, environment, version string
 }
 
+// A cell is an hourKey within one batch. There equal origins share one pointer, which
+// is a cheaper map key than their strings.
+type cell struct {
+	group  int32
+	hour   int64
+	origin *block.Origin
+}
+
 // compare adds the difference between the counted and the current facts to the tally.
 func (b *batch) compare() {
-	// Within a batch equal origins share one pointer, which is a cheaper map key than their strings.
-	type cell struct {
-		group  int32
-		hour   int64
-		origin *block.Origin
-	}
-	cells := map[cell]int32{}
-	apply := func(f *block.Fact, sign int32) {
-		cells[cell{f.Group, f.Time / microsecondsPerHour, f.Origin}] += sign
-		b.addFact(f, sign)
-	}
 	for before, after := range block.Pairs(b.counted, b.current) {
-		if before.Counted() && after != nil && before.Equal(after) {
+		if before != nil && after != nil && before.Equal(after) {
 			continue
 		}
-		if before.Counted() {
-			apply(before, -1)
+		if before != nil {
+			b.addFact(before, -1)
 		}
 		if after != nil {
-			apply(after, 1)
+			b.addFact(after, 1)
 			if before == nil || before.Group != after.Group {
 				b.noteGain(after)
 			}
 		}
 	}
 
-	for c, reports := range cells {
-		app, environment := b.countLabels(c.origin, int64(reports))
+	defer clear(b.cells)
+	for c, reports := range b.cells {
+		b.countLabels(c.origin, int64(reports))
+		app, environment := trackedNames(c.origin)
 		key := hourKey{c.group, c.hour, app, environment, c.origin.Version}
 		// The flood limiter bounds the versions of ordinary groups. Nothing bounds those of the
 		// overflow group, so they are counted under one name.
 		if b.isOverflow(c.group) && key.version != "" {
-			key.version = untracked
+			key.version = Untracked
 		}
 		if c.group != 0 {
 			b.hours[key] += reports
@@ -109,6 +115,7 @@ func (b *batch) compare() {
 
 // addFact counts a fact with a sign of 1, and takes it back with -1.
 func (t *transaction) addFact(f *block.Fact, sign int32) {
+	t.cells[cell{f.Group, f.Time / microsecondsPerHour, f.Origin}] += sign
 	if f.User != 0 {
 		t.userChanges = append(t.userChanges, newUserChange(f.User, f.Group, sign))
 	}

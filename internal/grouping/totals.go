@@ -115,7 +115,7 @@ func (t *transaction) findLostEnds(ctx context.Context, all []*totals, lostFirst
 	}
 	return block.Read(ctx, t, 0, func(_ *block.Block, facts []block.Fact) {
 		for i := range facts {
-			if g := byID[facts[i].Group]; g != nil && facts[i].Counted() {
+			if g := byID[facts[i].Group]; g != nil {
 				g.include(&facts[i])
 			}
 		}

@@ -1,10 +1,8 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/clienterrors/clienterrors/ingest"
@@ -72,72 +70,24 @@ func (s *Service) Reports(ctx context.Context, who auth.Identity, r ReportReques
 		}
 		r.UserID = who.UserID
 	}
-	search, found := parseSearch(r.Search, s.cleaner), union{limit: r.Limit}
-	if err := found.add(ctx, s.figures, search.byID(r.ReportQuery)); err != nil {
-		return ReportPage{}, err
+	r.ReportQuery.Search = parseSearch(r.Search, s.cleaner)
+	// One report more than the page holds shows whether there is a next page.
+	found, err := s.figures.Reports(ctx, r.ReportQuery, r.Limit+1)
+	if err != nil {
+		return ReportPage{}, fmt.Errorf("listing reports: %w", err)
 	}
-	if len(found.reports) == 0 || !search.isID() {
-		if err := found.add(ctx, s.figures, search.byContent(r.ReportQuery)); err != nil {
-			return ReportPage{}, err
-		}
+	page := ReportPage{Page: newPage(found.Reports[:min(len(found.Reports), r.Limit)], nil)}
+	if len(found.Reports) > r.Limit {
+		page.NextCursor = reportCursor(positionOf(page.Items[r.Limit-1]))
+	} else if found.StoppedAt != (figures.ReportPosition{}) {
+		page.NextCursor, page.SearchedTo = reportCursor(found.StoppedAt), new(found.StoppedAt.CreateDate.UTC())
 	}
-	page := found.page()
 	s.clean(page.Items)
 	return page, nil
 }
 
-// union gathers one page from the results of several queries.
-type union struct {
-	limit   int
-	reports []store.Report
-	// horizon is the newest of the positions at which a query ran out of time, or
-	// nil. The union is complete only down to there.
-	horizon *figures.ReportPosition
-}
-
-func (u *union) add(ctx context.Context, reader *figures.Reader, queries []figures.ReportQuery) error {
-	for _, q := range queries {
-		q.Budget /= time.Duration(len(queries))
-		// One report more than the page holds shows whether there is a next page.
-		found, err := reader.Reports(ctx, q, u.limit+1)
-		if err != nil {
-			return fmt.Errorf("listing reports: %w", err)
-		}
-		u.merge(found)
-	}
-	return nil
-}
-
-func (u *union) merge(found figures.ReportPage) {
-	u.reports = append(u.reports, found.Reports...)
-	stopped := found.StoppedAt != figures.ReportPosition{}
-	if stopped && (u.horizon == nil || newestFirst(found.StoppedAt, *u.horizon) < 0) {
-		u.horizon = &found.StoppedAt
-	}
-}
-
-func (u *union) page() ReportPage {
-	reports := slices.DeleteFunc(u.reports, func(r store.Report) bool {
-		return u.horizon != nil && newestFirst(positionOf(r), *u.horizon) > 0
-	})
-	slices.SortFunc(reports, func(a, b store.Report) int { return newestFirst(positionOf(a), positionOf(b)) })
-	reports = slices.CompactFunc(reports, func(a, b store.Report) bool { return a.ID == b.ID })
-	switch {
-	case len(reports) > u.limit:
-		return ReportPage{Page: newPage(reports[:u.limit], reportCursor(positionOf(reports[u.limit-1])))}
-	case u.horizon != nil:
-		return ReportPage{newPage(reports, reportCursor(*u.horizon)), new(u.horizon.CreateDate.UTC())}
-	default:
-		return ReportPage{Page: newPage(reports, nil)}
-	}
-}
-
 func positionOf(r store.Report) figures.ReportPosition {
 	return figures.ReportPosition{CreateDate: r.CreateDate, ID: r.ID}
-}
-
-func newestFirst(a, b figures.ReportPosition) int {
-	return cmp.Or(b.CreateDate.Compare(a.CreateDate), cmp.Compare(b.ID, a.ID))
 }
 
 func reportCursor(at figures.ReportPosition) *string {

@@ -2,7 +2,6 @@ package query
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,90 +10,79 @@ import (
 	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
-var (
-	// A word is a phrase in double quotes, or a run of anything but spaces.
-	wordPattern = regexp.MustCompile(`"[^"]+"|[^\s\p{Zs}]+`)
-	// Browsers put this before an error's title in their own consoles.
-	uncaughtPrefix = regexp.MustCompile(`^Uncaught (\(in promise\) )?`)
-	urlPattern     = regexp.MustCompile(`^https?://\S+$`)
-	// A long word with a digit or an @ is an id, rather than a word of a message.
-	idPattern = regexp.MustCompile(`^\S*[\d@]\S*$`)
+const (
+	// quotes may stand around a pasted id or value.
+	quotes = "\"'`“”‘’"
+	// userKey is the key of the term that names a user.
+	userKey = "user"
 )
 
-const minIDLength = 8
+var (
+	// A word is a phrase in double quotes, which may follow a key and its colon, or a run of anything but spaces.
+	wordPattern = regexp.MustCompile(`(?:[^\s\p{Zs}"“]+:)?(?:"[^"]+"|“[^”]+”)[,;:]?|[^\s\p{Zs}]+`)
+	// Browsers put this before an error's title in their own consoles.
+	uncaughtPrefix = regexp.MustCompile(`^Uncaught (\(in promise\) )?`)
+	urlPattern     = regexp.MustCompile(`(?i)^https?://\S+$`)
+)
 
-// search is what a person typed or pasted into the search box.
-type search struct {
-	// text is the whole of it, which may be a request id, a user id or a tag.
-	text string
-	// words must all occur, in any order and case.
-	words []string
-	// route is set instead of words when the text is a URL with no more than "/" for a path.
-	route string
-}
-
-func parseSearch(text string, cleaner *ingest.Cleaner) search {
-	s := search{text: text}
-	if urlPattern.MatchString(text) {
-		// Only the path of a page's URL is stored, so that is what to look for.
-		if route := cleaner.Text(ingest.FieldNamed("route"), text); len(route) > 1 {
-			s.words = []string{route}
-		} else {
-			s.route = "/"
-		}
-		return s
-	}
+// parseSearch reads what a person typed or pasted into the search box. Each word is a term.
+func parseSearch(text string, cleaner *ingest.Cleaner) (search figures.Search) {
 	for _, word := range wordPattern.FindAllString(uncaughtPrefix.ReplaceAllString(text, ""), -1) {
-		if word = trimWord(word); !slices.Contains(s.words, word) {
-			s.words = append(s.words, word)
+		if term := parseTerm(word, cleaner); !slices.Contains(search.Terms, term) {
+			search.Terms = append(search.Terms, term)
 		}
 	}
-	return s
+	// An id or a tag may hold spaces, or anything else that parseTerm would trim.
+	if len(search.Terms) > 1 || unquote(text) != text {
+		search.Whole = idOrTag(text)
+	}
+	return search
 }
 
-// trimWord removes what a pasted word has and the stored text may lack: the quotes of a
-// phrase, the colon after an error's name, the ellipsis of a clipped title, and a URL's query.
+// parseTerm returns all that one word may mean.
+func parseTerm(word string, cleaner *ingest.Cleaner) figures.Term {
+	bare := unquote(word)
+	term := idOrTag(bare)
+	switch {
+	case urlPattern.MatchString(bare):
+		// Only the path of a page's URL is stored, so that is what to look for.
+		term.TagKey, term.TagValue = "", ""
+		if route := cleaner.Text(ingest.FieldNamed("route"), bare); len(route) > 1 {
+			term.Text = route
+		} else {
+			term.Route = "/"
+		}
+	case !strings.EqualFold(term.TagKey, userKey):
+		term.Text = trimWord(bare)
+	}
+	return term
+}
+
+// idOrTag returns the term that takes a text for an id or, if it has a colon, also for a tag.
+func idOrTag(text string) figures.Term {
+	term := figures.Term{UserID: text, RequestID: text}
+	if key, value, isTag := parseTag(text); isTag {
+		if term.TagKey, term.TagValue = key, unquote(value); strings.EqualFold(key, userKey) {
+			term.UserID = term.TagValue
+		}
+	}
+	return term
+}
+
+// unquote removes the quotes around a text, and the punctuation that follows a pasted one.
+func unquote(text string) string {
+	bare := strings.TrimRight(text, ",;:")
+	if strings.IndexAny(bare, quotes) == 0 {
+		bare = strings.Trim(bare, quotes)
+	}
+	return cmp.Or(bare, text)
+}
+
+// trimWord removes what a pasted word has and the stored text may lack: the ellipsis of a clipped title, and a URL's query.
 func trimWord(word string) string {
-	trimmed := strings.TrimRight(strings.Trim(word, `"`), ":…")
+	trimmed := strings.TrimRight(word, "…")
 	if end := strings.IndexAny(trimmed, "?#"); end > 0 && strings.Contains(trimmed[:end], "/") {
 		trimmed = trimmed[:end]
 	}
 	return cmp.Or(trimmed, word)
-}
-
-// isID reports whether a text that turns out to be an id can be taken to mean nothing else.
-func (s search) isID() bool { return len(s.text) >= minIDLength && idPattern.MatchString(s.text) }
-
-// byID narrows q to the reports whose request id is the text, and to those whose user id
-// is. Both are found by an index. An id that q asks for already is never replaced.
-func (s search) byID(q figures.ReportQuery) (queries []figures.ReportQuery) {
-	if s.text == "" {
-		return nil
-	}
-	if byRequest := q; q.RequestID == "" || q.RequestID == s.text {
-		byRequest.RequestID = s.text
-		queries = append(queries, byRequest)
-	}
-	if byUser := q; q.UserID == "" || q.UserID == s.text {
-		byUser.UserID = s.text
-		queries = append(queries, byUser)
-	}
-	return queries
-}
-
-// byContent narrows q to the reports that hold the words, and to those that have the text as a tag.
-func (s search) byContent(q figures.ReportQuery) (queries []figures.ReportQuery) {
-	if byWords := q; s.route == "" || q.Route == "" || q.Route == s.route {
-		byWords.Words, byWords.Route = s.words, cmp.Or(q.Route, s.route)
-		queries = append(queries, byWords)
-	}
-	// A title has a space after its colon, and a URL has slashes.
-	key, value, isTag := parseTag(s.text)
-	if isTag && !strings.Contains(s.text, ": ") && !urlPattern.MatchString(s.text) && cmp.Or(q.Tags[key], value) == value {
-		tags := map[string]string{key: value}
-		maps.Copy(tags, q.Tags)
-		q.Tags = tags
-		queries = append(queries, q)
-	}
-	return queries
 }

@@ -27,7 +27,7 @@ func TestUnpackUndoesPack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, number := range []int64{0, 1, -2, 1<<55 - 1} {
 		facts := someFacts(random, number)
-		b := Pack(facts)
+		b := Pack(facts, nil)
 		if got, err := b.Unpack(nil); err != nil || !reflect.DeepEqual(got, facts) {
 			t.Errorf("block %d came back changed: %v", number, err)
 		}
@@ -39,13 +39,13 @@ func TestUnpackUndoesPack(t *testing.T) {
 }
 
 func FuzzUnpack(f *testing.F) {
-	b := Pack(someFacts(rand.New(rand.NewPCG(1, 2)), 1)[:3])
+	b := Pack(someFacts(rand.New(rand.NewPCG(1, 2)), 1)[:3], nil)
 	f.Add(b.Facts, b.Details, b.Signatures)
 	f.Add(b.Facts[:len(b.Facts)-1], b.Details, b.Signatures)
 	f.Fuzz(func(t *testing.T, facts, details, signatures []byte) {
 		b := Block{Number: 1, Format: Format, Facts: facts, Details: details, Signatures: signatures}
 		got, err := b.Unpack(nil)
-		if err == nil && slices.ContainsFunc(got, func(f Fact) bool { return Of(f.ID) != 1 || !f.Counted() }) {
+		if err == nil && slices.ContainsFunc(got, func(f Fact) bool { return Of(f.ID) != 1 || f.Origin == nil }) {
 			t.Errorf("unpacked %+v", got)
 		}
 	})
@@ -72,29 +72,6 @@ func TestUserReportsFollowAnyChanges(t *testing.T) {
 			if users[group] != int64(min(reports[group], 1)) || (packed == nil) != (len(reports) == 0) {
 				t.Fatalf("round %d: users %v for reports %v", round, users, reports)
 			}
-		}
-	}
-}
-
-func TestBloomFilterOfABlockCoversWhatIsInIt(t *testing.T) {
-	var stored BloomFilter
-	stored.AddTexts([]byte("Die Größe fehlt"))
-	stored.AddTags([]byte(`{"a": 1, "end": "x, ", "plan": "pro", "quote": "\"", "region": "eu"}`))
-	covers := func(add func(*BloomFilter)) bool {
-		both := stored
-		add(&both)
-		return both == stored
-	}
-	for tag, want := range map[[2]string]bool{
-		{"plan", "pro"}: true, {"region", "eu"}: true, {"end", "x, "}: true, {"quote", `"`}: true, {"plan", "eu"}: false,
-	} {
-		if covers(func(f *BloomFilter) { f.AddTag(tag[0], tag[1]) }) != want {
-			t.Errorf("tag %v: want %v", tag, want)
-		}
-	}
-	for word, want := range map[string]bool{"GRÖßE FEH": true, "zz": true, "Gewicht": false} {
-		if covers(func(f *BloomFilter) { f.AddTexts([]byte(word)) }) != want {
-			t.Errorf("%q: want %v", word, want)
 		}
 	}
 }

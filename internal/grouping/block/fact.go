@@ -39,19 +39,39 @@ type Fact struct {
 	Group int32
 	// User is the user's number, or 0 for an anonymous report.
 	User int32
-	// Origin is shared between facts. It is nil in a block of FormatLegacy.
+	// Origin is shared between facts.
 	Origin *Origin
 	Details
+	// Content is set only in a fact that was read from its report.
+	Content *Content
+	// Thinned is set only if the fact stands for reports that thinning has deleted.
+	Thinned *Thinned
 }
 
-// Counted reports whether f is included in the figures. A fact read from a block that
-// version 0.1.0 wrote is not.
-func (f *Fact) Counted() bool { return f != nil && f.Origin != nil }
+// Thinned sums up deleted reports of one group and origin. The Time of its Fact is that of the first.
+type Thinned struct {
+	Reports int64
+	// Users is a lower bound on their distinct users.
+	Users     int64
+	Anonymous bool
+	// Last is the time of the last.
+	Last int64
+	// Doubtful is set if it is not known whether the reports meet a filter. Reports is then 0.
+	Doubtful bool
+}
 
-// Equal reports whether two counted facts say the same.
+// Reports returns the number of reports that f stands for.
+func (f *Fact) Reports() int64 {
+	if f.Thinned != nil {
+		return f.Thinned.Reports
+	}
+	return 1
+}
+
+// Equal reports whether two facts add the same to the figures.
 func (f *Fact) Equal(other *Fact) bool {
 	a, b := *f, *other
-	a.Origin = b.Origin
+	a.Origin, a.Content = b.Origin, b.Content
 	return a == b && *f.Origin == *other.Origin
 }
 

@@ -3,22 +3,21 @@ package block
 import (
 	"encoding/binary"
 	"fmt"
+
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
-// The formats of a stored block.
-const (
-	// FormatLegacy is that of version 0.1.0. Signatures holds a signature and a
-	// time, in 16 bytes, for each report that has a group in Groups.
-	FormatLegacy = 0
-	// Format is the one that Pack writes. Numbers in it are varints, and a text is
-	// its length and its bytes.
-	//
-	//	Facts       the origins; then for each report the low byte of its id, the index of
-	//	            its origin, its group, its user, and its time less that of the one before
-	//	Details     the texts; then for each report the indexes of its browser, OS and route
-	//	Signatures  8 bytes for each report
-	Format = 1
-)
+// Format is the format that Pack writes. Numbers in it are varints, and a text is
+// its length and its bytes.
+//
+//	Facts       the origins; then for each report the low byte of its id, the index of
+//	            its origin, its group, its user, and its time less that of the one before
+//	Details     the texts; then for each report the indexes of its browser, OS and route
+//	Signatures  8 bytes for each report
+//	Texts       the folded error texts and routes; then for each report a byte for the index of each
+//	IDs         for each report the keys of its user and its request, in 8 bytes each
+//	Tags        the tags, in 16 bytes each; then for each report the number and the indexes of its own
+const Format = 1
 
 // Block is the stored form of the facts of one block.
 type Block struct {
@@ -26,15 +25,25 @@ type Block struct {
 	Format int16
 	// First and Last are the earliest and the latest time among its facts.
 	First, Last int64
-	// Groups has an element for each id, which is 0 where no report has a group. SQL reads it.
-	Groups []int32
+	// Groups has an element for each id, for SQL to read. It is 0 for a report that has
+	// no group yet. Where there is no report it is null, which takes a single bit.
+	Groups []pgtype.Int4
 	// These are apart so that a scan reads no more than it needs.
-	Facts, Details, Signatures []byte
+	Facts, Details, Signatures, Texts, IDs, Tags []byte
+	// BloomFilter is nil in a small block.
+	BloomFilter *BloomFilter
 }
 
-// Pack stores one or more facts of one block, which are in the order of their ids.
-func Pack(facts []Fact) Block {
-	b := Block{Number: Of(facts[0].ID), Format: Format, First: facts[0].Time, Groups: make([]int32, Size)}
+// Pack stores one or more facts of one block, which are in the order of their ids. If it
+// is given the Bloom filter of their reports' values, it stores their Content too.
+func Pack(facts []Fact, filter *BloomFilter) Block {
+	b := Block{Number: Of(facts[0].ID), Format: Format, First: facts[0].Time, Groups: make([]pgtype.Int4, Size)}
+	if filter != nil {
+		b.packContent(facts, filter)
+	}
+	if len(facts) >= minBloomFacts {
+		b.BloomFilter = filter
+	}
 	b.Signatures = make([]byte, 0, 8*len(facts))
 	origins, texts := newDictionary[*Origin](), newDictionary[string]()
 	rows, details := make([]byte, 0, 12*len(facts)), make([]byte, 0, 4*len(facts))
@@ -42,7 +51,7 @@ func Pack(facts []Fact) Block {
 	for i := range facts {
 		f := &facts[i]
 		b.First, b.Last = min(b.First, f.Time), max(b.Last, f.Time)
-		b.Groups[f.ID&(Size-1)] = f.Group
+		b.Groups[f.ID&(Size-1)] = pgtype.Int4{Int32: f.Group, Valid: true}
 		b.Signatures = binary.BigEndian.AppendUint64(b.Signatures, uint64(f.Signature))
 		rows = append(rows, byte(f.ID), byte(origins.index(f.Origin)))
 		rows = binary.AppendVarint(appendNumbers(rows, int(f.Group), int(f.User)), f.Time-previous)
@@ -68,10 +77,11 @@ func (b *Block) Unpack(facts []Fact) (_ []Fact, err error) {
 			err = fmt.Errorf("block %d is damaged", b.Number)
 		}
 	}()
-	if b.Format == FormatLegacy {
-		return b.unpackLegacy(facts), nil
+	// A block of an older format has nothing counted. See upgrade.go in package grouping.
+	if b.Format < Format {
+		return facts, nil
 	}
-	if b.Format != Format {
+	if b.Format > Format {
 		return nil, fmt.Errorf("block %d has format %d, which is newer than this program", b.Number, b.Format)
 	}
 
@@ -110,18 +120,6 @@ func unpackDetails(data []byte, facts []Fact) {
 	for i := range facts {
 		facts[i].Details = Details{texts[r.number()], texts[r.number()], texts[r.number()]}
 	}
-}
-
-func (b *Block) unpackLegacy(facts []Fact) []Fact {
-	data := b.Signatures
-	for i, group := range b.Groups {
-		if group != 0 {
-			signature, time := int64(binary.BigEndian.Uint64(data)), int64(binary.BigEndian.Uint64(data[8:]))
-			facts = append(facts, Fact{Position: Position{time, b.Number<<Bits + int64(i)}, Signature: signature, Group: group})
-			data = data[16:]
-		}
-	}
-	return facts
 }
 
 // A dictionary numbers values in the order in which it first meets them.

@@ -16,6 +16,9 @@ type Parts int
 const (
 	WithDetails Parts = 1 << iota
 	WithSignatures
+	WithTexts
+	WithIDs
+	WithTags
 )
 
 // Span is the range of a block's times, as it is indexed.
@@ -35,22 +38,23 @@ func Read(ctx context.Context, q store.Querier, parts Parts, visit func(*Block, 
 
 // ReadFrom is Read for a whole FROM clause.
 func ReadFrom(ctx context.Context, q store.Querier, parts Parts, visit func(*Block, []Fact), from string, args ...any) error {
-	// A block that version 0.1.0 wrote has its facts in group_ids and signatures.
-	details, signatures := `NULL::bytea`, `CASE WHEN format = 0 THEN signatures END`
-	if parts&WithDetails != 0 {
-		details = `details`
-	}
-	if parts&WithSignatures != 0 {
-		signatures = `signatures`
-	}
 	var b Block
+	selected, targets := `block, format, first_time, last_time, facts`, []any{&b.Number, &b.Format, &b.First, &b.Last, (*pgtype.DriverBytes)(&b.Facts)}
+	for _, optional := range []struct {
+		part   Parts
+		column string
+		target *[]byte
+	}{
+		{WithDetails, "details", &b.Details}, {WithSignatures, "signatures", &b.Signatures},
+		{WithTexts, "texts", &b.Texts}, {WithIDs, "ids", &b.IDs}, {WithTags, "tags", &b.Tags},
+	} {
+		if parts&optional.part != 0 {
+			selected, targets = selected+", "+optional.column, append(targets, (*pgtype.DriverBytes)(optional.target))
+		}
+	}
 	var facts []Fact
-	rows, _ := q.Query(ctx, `
-		SELECT block, format, first_time, last_time, CASE WHEN format = 0 THEN group_ids END, facts, `+details+`, `+signatures+` FROM `+from, args...)
-	_, err := pgx.ForEachRow(rows, []any{
-		&b.Number, &b.Format, &b.First, &b.Last, &b.Groups,
-		(*pgtype.DriverBytes)(&b.Facts), (*pgtype.DriverBytes)(&b.Details), (*pgtype.DriverBytes)(&b.Signatures),
-	}, func() (err error) {
+	rows, _ := q.Query(ctx, `SELECT `+selected+` FROM `+from, args...)
+	_, err := pgx.ForEachRow(rows, targets, func() (err error) {
 		if facts, err = b.Unpack(facts[:0]); err == nil {
 			visit(&b, facts)
 		}
