@@ -90,8 +90,8 @@ paths:
         - name: q
           in: query
           description: |
-            Words that must all be in the message, error name, error code or route, in any order and case. Double quotes
-            keep a phrase together. It also finds a request id, a user id, the route of a URL, and a tag as `key:value`.
+            Terms that must all match, in any order and letter case: a word or a "phrase" of the message, the error's name or code,
+            or the route; a URL; a request id; a user id; `user:ID`; or a tag, as `key:value`.
           schema: { type: string, maxLength: 1000 }
         - { name: groupId, in: query, schema: { type: integer, format: int64, minimum: 1 } }
         - { name: userId, in: query, schema: { type: string } }
@@ -168,8 +168,8 @@ paths:
         - name: q
           in: query
           description: |
-            Words in the title, culprit or caller, in any order and case, or the request id or user id of a recent report.
-            If that finds no group, the groups of the newest reports that `q` finds in the list of reports.
+            Terms as in the list of reports. A word may also be in the group's title, culprit or caller, and one of its stored
+            reports must meet all other terms. The search selects groups, and does not narrow their figures.
           schema: { type: string, maxLength: 1000 }
         - name: sort
           in: query
@@ -187,12 +187,6 @@ paths:
                   items: { type: array, items: { $ref: "#/components/schemas/Group" } }
                   nextCursor: { type: string, nullable: true }
                   total: { type: integer, description: The groups on all pages. }
-                  searchedTo:
-                    type: string
-                    format: date-time
-                    description: |
-                      Present when `q` was looked for in reports, and the search stopped at this time. Groups that only
-                      older reports would find are missing; give it as `until` to look for those.
         "400": *invalid
         "401": *unauthenticated
         "403": *forbidden
@@ -1070,7 +1064,7 @@ components:
       description: The reports of one bug. `filtered` and `trend` obey the filters, and the other figures are totals.
       required:
         [id, app, title, culprit, caller, status, regressed, overflow, noise, groupedBy, count, users, anonymous, firstSeen, lastSeen,
-         firstVersion, lastVersion, latestReportId, introducedIn, resolvedIn, regressedIn, ignoredUntil, assignee, revision, filtered, trend]
+         thinned, usersIsLowerBound, firstVersion, lastVersion, latestReportId, introducedIn, resolvedIn, regressedIn, ignoredUntil, assignee, revision, filtered, trend]
       properties:
         id: { type: integer, format: int64 }
         app: { type: string, nullable: true }
@@ -1090,6 +1084,8 @@ components:
         anonymous: { type: integer, format: int64, description: The reports that have no user. }
         firstSeen: { type: string, format: date-time }
         lastSeen: { type: string, format: date-time }
+        thinned: { type: integer, format: int64, description: How many of `count` are no longer stored. }
+        usersIsLowerBound: { type: boolean, description: "Thinned reports had users, who are no longer known." }
         firstVersion: { type: string, nullable: true }
         lastVersion: { type: string, nullable: true }
         latestReportId: { type: integer, format: int64 }
@@ -1139,7 +1135,7 @@ components:
             breakdown:
               type: object
               description: Of the reports that meet the filters.
-              required: [versions, environments, browsers, os, routes]
+              required: [versions, environments, browsers, os, routes, tags, stored, isLowerBound, standouts]
               properties:
                 versions: &shares
                   type: array
@@ -1154,17 +1150,44 @@ components:
                 browsers: *shares
                 os: *shares
                 routes: *shares
+                tags:
+                  type: array
+                  description: Up to 20 tags by their keys, each with up to 10 values.
+                  items:
+                    type: object
+                    required: [key, values]
+                    properties:
+                      key: { type: string }
+                      values: *shares
+                stored: { type: integer, format: int64, description: "The reports that `browsers`, `os`, `routes`, `tags` and `standouts` cover." }
+                isLowerBound: { type: boolean, description: "Other reports were thinned, so the counts in those lists are lower bounds." }
+                standouts:
+                  type: array
+                  description: Up to 5 values that are far more common in this group than in the app's others, the most striking first.
+                  items:
+                    type: object
+                    required: [kind, key, value, count, share, elsewhere]
+                    properties:
+                      kind: { type: string, enum: [version, environment, browser, os, route, tag] }
+                      key: { type: string, description: Empty unless it is a tag. }
+                      value: { type: string }
+                      count: { type: integer, format: int64 }
+                      share: { type: number, description: "The part of the group's stored reports that have it, from 0 to 1." }
+                      elsewhere: { type: number, description: The same among the reports of the app's other groups. }
 
     Figures:
       type: object
       description: Of the reports that meet all the given filters together.
-      required: [count, users, anonymous, firstSeen, lastSeen]
+      required: [count, users, anonymous, firstSeen, lastSeen, thinned, countIsLowerBound, usersIsLowerBound]
       properties:
         count: { type: integer, format: int64 }
         users: { type: integer, format: int64 }
         anonymous: { type: integer, format: int64, description: The reports that have no user. }
         firstSeen: { type: string, format: date-time, nullable: true, description: Null when `count` is 0. }
         lastSeen: { type: string, format: date-time, nullable: true }
+        thinned: { type: integer, format: int64, description: How many of `count` are no longer stored. }
+        countIsLowerBound: { type: boolean, description: "Some thinned reports are left out, as it is not known whether they meet the filters." }
+        usersIsLowerBound: { type: boolean, description: "Thinned reports had users, who are no longer known." }
 
     Release:
       allOf:

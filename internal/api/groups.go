@@ -33,11 +33,7 @@ type GroupDetail struct {
 }
 
 // GroupPage is the answer of GET P/groups.
-type GroupPage struct {
-	query.CountedPage[Group]
-	// SearchedTo is set when a search has not read the reports before that time.
-	SearchedTo *time.Time `json:"searchedTo,omitempty"`
-}
+type GroupPage = query.CountedPage[Group]
 
 // readWindow reads the time that trends cover. In the API, period is no filter.
 func readWindow(params *query.Params) figures.Window {
@@ -57,7 +53,7 @@ func (h *Handlers) ListGroups(c echo.Context, who auth.Identity) error {
 		return params.Err
 	}
 	found, err := h.Query.Groups(c.Request().Context(), request)
-	page := GroupPage{SearchedTo: found.SearchedTo}
+	var page GroupPage
 	page.Items, page.NextCursor, page.Total = []Group{}, found.NextCursor, found.Total
 	for _, group := range found.Groups {
 		page.Items = append(page.Items, Group{group, newTrend(request.Window, group.Trend)})

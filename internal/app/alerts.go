@@ -30,7 +30,7 @@ func (s WebhookSettings) routeSettings() webhook.RouteSettings {
 // wireAlerts starts the sender of alerts, which opens the outbox.
 func (s *service) wireAlerts(ctx context.Context) error {
 	config := webhook.Config{
-		RouteSettings: s.settings.routeSettings(), ConsoleURL: s.settings.consoleURL(), Environments: s.settings.alertEnvironments(),
+		RouteSettings: s.settings.routeSettings(), ConsoleURL: s.settings.consoleURL(),
 		Store: s.db, Figures: s.figures, Verdicts: s.verdicts.Current, Health: s.monitor.Current, Log: s.Log, Metrics: s.metrics,
 	}
 	if len(s.maps.Links) > 0 {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/app"
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/figures"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/sourcemap"
 	"github.com/clienterrors/clienterrors/internal/stack"
 	"github.com/clienterrors/clienterrors/internal/store"
@@ -191,7 +193,9 @@ func TestTwoAppsShareAVersion(t *testing.T) {
 	db, err := store.Open(t.Context(), s.DatabaseURL)
 	apptest.Must(t, err)
 	defer db.Close()
-	coverage, err := sourcemap.NewResolver(db).Coverage(t.Context(), []sourcemap.Build{{App: "shop", AppVersion: "1"}, {App: "blog", AppVersion: "1"}, {}})
+	samples, err := figures.New(db.Pool, nil).ScriptSamples(t.Context(), []grouping.ReleaseKey{{App: "shop", Version: "1"}, {App: "blog", Version: "1"}, {}})
+	apptest.Must(t, err)
+	coverage, err := sourcemap.NewResolver(db).Coverage(t.Context(), []sourcemap.Build{{App: "shop", AppVersion: "1"}, {App: "blog", AppVersion: "1"}, {}}, samples)
 	apptest.Must(t, err)
 	wantText(t, fmt.Sprint(coverage), "[{1 1 [{shop-only.js 1 shop  }] clienterrors sourcemaps upload --app shop --app-version 1 dist} "+
 		"{0 0 [{blog-only.js 1 blog  } {main.js 1 blog  }] clienterrors sourcemaps upload --app blog --app-version 1 dist} {0 0 [] }]")

@@ -4,15 +4,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/store"
-	"github.com/clienterrors/clienterrors/retention"
 )
 
 // These are the states of pages that a small, idle database does not reach.
 func TestAPageSaysWhatItCannotShowYet(t *testing.T) {
 	stopped := query.ReportPage{Page: query.Page[store.Report]{NextCursor: new("5_5")}, SearchedTo: &noon}
-	thinned := query.Gaps{Thinned: retention.Thinning{Reports: 12345, Last: noon}}
+	thinned := query.Gaps{Thinned: figures.Thinning{Reports: 12345, Last: noon}}
 	for name, c := range map[string]struct {
 		template   string
 		data       any
@@ -21,9 +21,6 @@ func TestAPageSaysWhatItCannotShowYet(t *testing.T) {
 		"regrouping": {"group", groupPage{}, "being regrouped", "First seen"},
 		"thinned":    {"group", groupPage{Gaps: thinned}, "12,345 older reports were thinned", "upgrade"},
 		"upgrading":  {"overview", overviewPage{Gaps: query.Gaps{Rebuilding: true}}, "figures may be too low", "thinned"},
-		"a search of groups that stopped": {
-			"overview", overviewPage{GroupPage: query.GroupPage{SearchedTo: &noon}}, "only gone back to 20 May 2026, 12:20:30 UTC", "thinned",
-		},
 		"a search that goes on": {
 			"reports", reportsPage{ReportPage: stopped},
 			`back to 20 May 2026, 12:20:30 UTC. <a rel="next" href="?cursor=5_5&amp;q=x" data-continue>`, "No report matches",

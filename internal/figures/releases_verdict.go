@@ -103,6 +103,7 @@ func (rd *Reader) compareReports(ctx context.Context, f releaseFilter, s *releas
 		ignored[group] = true
 	}
 	f.App, f.Since, f.Until = s.App, earlier(start, startBefore), earlier(f.Until, time.UnixMicro(max(own.end, before.end)))
+	f.byMinute = true
 	spans := map[grouping.ReleaseKey]*[]*span{s.ReleaseKey: {own}, s.before.ReleaseKey: {before, meanwhile}}
 	err = scanReleases(ctx, rd, f, spans, func(spans *[]*span, fact *block.Fact) {
 		if !ignored[fact.Group] {
@@ -133,7 +134,7 @@ func (s *span) add(fact *block.Fact) {
 	if fact.Time < s.start || fact.Time >= s.end {
 		return
 	}
-	if s.all++; fact.User != 0 {
+	if s.all += fact.Reports(); fact.User != 0 {
 		s.byUser[fact.User]++
 	}
 }

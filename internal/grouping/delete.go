@@ -21,6 +21,9 @@ func (tr *Triage) Delete(ctx context.Context, ids []int64) (groups int, err erro
 			return err
 		}
 		groups = len(found)
+		if err := t.forgetThinned(ctx, idsOf(found)); err != nil {
+			return err
+		}
 		return t.exec(ctx, `
 			UPDATE clienterrors_group SET delete_below = (SELECT coalesce(max(id), 0)::bigint + 1 FROM assistant_client_error)
 			WHERE id = ANY ((SELECT $1::int[])::int[]) OR merged_into = ANY ((SELECT $1::int[])::int[])`, idsOf(found))

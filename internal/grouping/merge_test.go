@@ -33,7 +33,7 @@ func TestMergeHoldsForLaterReportsAndCanBeUndone(t *testing.T) {
 	g := r.group(cherry.ID)
 	r.shows("at once", "true apple open 3 2 [merged]", g.ID == apple.ID, g.Title, g.Status, g.Count, g.Users, r.history(apple.ID))
 	r.equal("a later release", r.grouped(row{user: "cy", version: "2", message: "cherry"}).ID, apple.ID)
-	r.equal("found by a merged title", r.list(figures.GroupQuery{Words: []string{"cherry"}}).Total, 1)
+	r.equal("found by a merged title", r.list(figures.GroupQuery{Search: words("cherry")}).Total, 1)
 	detail, err := r.Group(t.Context(), apple.ID, figures.Filter{}, figures.Window{})
 	r.must(err)
 	r.equal("what is merged", detail.Merged, []grouping.Part{{ID: berry.ID, Title: "berry", Status: grouping.Open, Notes: []grouping.HistoryEntry{}}})

@@ -119,7 +119,7 @@ func (t *transaction) replaceSamples(ctx context.Context) error {
 		err = block.Read(ctx, t, block.WithSignatures, func(b *block.Block, facts []block.Fact) {
 			readAny, reached = true, b.Number
 			for _, f := range slices.Backward(facts) {
-				if wanted[f.Signature] && f.Counted() {
+				if wanted[f.Signature] {
 					samples = append(samples, sample{Signature: f.Signature, ReportID: f.ID})
 					delete(wanted, f.Signature)
 				}

@@ -17,7 +17,7 @@ func TestEraseTakesTheErrorCodeOutOfAMappedGroup(t *testing.T) {
 		s.Report(user, report)
 		s.Settle()
 	}
-	all := []string{"assistant_client_error", "clienterrors_group", "clienterrors_group_signature"}
+	all := []string{"assistant_client_error", "clienterrors_group", "clienterrors_group_block", "clienterrors_group_signature"}
 	s.equal("the tables before", tablesWith(t, s.DatabaseURL, "ACCT_ALICE"), all)
 	s.Stop()
 

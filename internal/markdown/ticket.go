@@ -103,7 +103,7 @@ func (t Ticket) writeSummary(d *document) {
 	d.reported("Introduced in", query.OrEmpty(g.IntroducedIn))
 	d.reported("Resolved in", query.OrEmpty(g.ResolvedIn))
 	d.reported("Came back in", query.OrEmpty(g.RegressedIn))
-	d.item("In all", figuresText(figures.Figures{Count: g.Count, Users: g.Users, Anonymous: g.Anonymous, FirstSeen: &g.FirstSeen, LastSeen: &g.LastSeen}))
+	d.item("In all", figuresText(g.Totals()))
 }
 
 // writeNotes gives the team's latest notes, without their authors.
@@ -131,20 +131,40 @@ func (t Ticket) writeFigures(d *document) {
 	b := t.Group.Breakdown
 	d.item("Releases", shares(b.Versions))
 	d.item("Environments", shares(b.Environments))
+	if b.IsLowerBound {
+		d.item("Still stored", fmt.Sprintf("%d reports, which the lists below cover", b.Stored))
+	}
 	d.item("Browsers", shares(b.Browsers))
 	d.item("Systems", shares(b.OS))
 	d.item("Routes", shares(b.Routes))
+	for _, tag := range b.Tags {
+		d.item("Tag "+code(tag.Key), shares(tag.Values))
+	}
+	for _, s := range b.Standouts {
+		name := s.Value
+		if s.Kind == figures.TagKind {
+			name = s.Key + ": " + s.Value
+		}
+		d.item("Stands out", fmt.Sprintf("%s %s, in %.0f%% of these reports and %.0f%% of the app's others", s.Kind, code(name), 100*s.Share, 100*s.Elsewhere))
+	}
 }
 
 func figuresText(f figures.Figures) string {
 	if f.Count == 0 {
 		return "no reports"
 	}
-	text := fmt.Sprintf("reports %d, users %d", f.Count, f.Users)
+	text := fmt.Sprintf("reports %s, users %s", countText(f.Count, f.CountIsLowerBound), countText(f.Users, f.UsersIsLowerBound))
 	if f.Anonymous > 0 {
 		text += fmt.Sprintf(", anonymous reports %d", f.Anonymous)
 	}
 	return fmt.Sprintf("%s, first seen %s, last seen %s", text, timestamp(*f.FirstSeen), timestamp(*f.LastSeen))
+}
+
+func countText(n int64, isLowerBound bool) string {
+	if isLowerBound {
+		return fmt.Sprint("at least ", n)
+	}
+	return fmt.Sprint(n)
 }
 
 func shares(all []figures.Share) string {

@@ -28,7 +28,10 @@ func ticketOf(text string) Ticket {
 	}
 	t.Group.StillHit = &grouping.StillHit{Explanation: text}
 	t.History = []grouping.HistoryEntry{{At: at}, {At: at, Note: &text, UserName: new("a user's id")}}
-	t.Group.Breakdown = figures.Breakdown{Versions: shares, Environments: shares, Browsers: shares, OS: shares, Routes: shares}
+	t.Group.Breakdown = figures.Breakdown{
+		Versions: shares, Environments: shares, Browsers: shares, OS: shares, Routes: shares,
+		Tags: []figures.TagBreakdown{{Key: text, Values: shares}}, Standouts: []figures.Standout{{Kind: figures.TagKind, Key: text, Value: text}},
+	}
 	for _, field := range ingest.TextFields {
 		*field.Text(&t.Report.Report) = text
 	}

@@ -28,7 +28,7 @@ type pageArgs struct {
 }
 
 type listGroupsArgs struct {
-	Search      string `json:"q,omitempty" jsonschema:"Words of the error, a file, a route, a request id or a user id."`
+	Search      string `json:"q,omitempty" jsonschema:"Terms that must all match: words of the error, a file, a URL, a request id, user:ID or tag:value."`
 	Status      string `json:"status,omitempty" jsonschema:"open (the default), resolved, ignored or all."`
 	Sort        string `json:"sort,omitempty" jsonschema:"lastSeen (the default), firstSeen, count or users. The highest comes first."`
 	Assignee    string `json:"assignee,omitempty" jsonschema:"Only the bugs that are assigned to this user id, to me, or to none."`

@@ -9,15 +9,10 @@ import (
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/store"
-	"github.com/clienterrors/clienterrors/retention"
 )
 
-const (
-	// A search by content follows this many of the newest matching reports to their groups.
-	reportsPerSearch = 200
-	// groupSearchBudget bounds the time for which a search of groups reads reports.
-	groupSearchBudget = 150 * time.Millisecond
-)
+// matchesPerSearch is how many of the reports that a search of groups has found are returned.
+const matchesPerSearch = 5
 
 // GroupRequest asks for a page of groups.
 type GroupRequest struct {
@@ -52,11 +47,8 @@ func (p *Params) GroupRequest(who auth.Identity) GroupRequest {
 type GroupPage struct {
 	figures.GroupPage
 	NextCursor *string
-	// Matches are the reports by which a search found groups, newest first.
+	// Matches are the newest of the reports by which a search found groups.
 	Matches []store.Report
-	// SearchedTo is set when a search of the reports' content stopped early, for lack of
-	// time or at reportsPerSearch. Groups that only older reports would find are missing.
-	SearchedTo *time.Time
 }
 
 // AllStatuses counts the groups that meet the request in all but their status.
@@ -67,83 +59,32 @@ func (p GroupPage) AllStatuses() (total int) {
 	return total
 }
 
-// Groups returns a page of groups. A search finds a group by its title, culprit and
-// caller, and by the request id or the user id of one of its reports. If that finds
-// no group, it looks at the content of reports, such as their routes and tags.
-func (s *Service) Groups(ctx context.Context, r GroupRequest) (GroupPage, error) {
-	search := parseSearch(r.Search, s.cleaner)
-	r.Words = search.words
-	if search.route != "" {
-		// With no words, every group would match.
-		r.Words = []string{search.text}
-	}
-	reports := figures.ReportQuery{Filter: r.Filter, Budget: groupSearchBudget}
-	byID := search.byID(reports)
-	matches, err := s.newestMatches(ctx, byID)
-	if err != nil {
-		return GroupPage{}, err
-	}
-	if matches.NextCursor != nil {
-		// A user's rarer bugs may be in none of their newest reports.
-		for _, q := range byID {
-			ids, err := s.figures.GroupsOfReports(ctx, q)
-			if err != nil {
-				return GroupPage{}, fmt.Errorf("finding the groups of an id: %w", err)
-			}
-			r.IDs = append(r.IDs, ids...)
-		}
-	}
-	page, err := s.groupsByWordsOrReports(ctx, r.GroupQuery, matches.Items)
-	if err != nil || r.Search == "" || page.AllStatuses() > 0 || len(matches.Items) > 0 {
-		return page, err
-	}
-	if matches, err = s.newestMatches(ctx, search.byContent(reports)); err != nil {
-		return page, err
-	}
-	if len(matches.Items) > 0 {
-		page, err = s.groupsByWordsOrReports(ctx, r.GroupQuery, matches.Items)
-	}
-	page.SearchedTo = searchedTo(matches)
-	return page, err
-}
-
-// searchedTo returns how far back a search has read, or nil if it has read all reports.
-func searchedTo(matches ReportPage) *time.Time {
-	if matches.NextCursor == nil || matches.SearchedTo != nil {
-		return matches.SearchedTo
-	}
-	return new(matches.Items[len(matches.Items)-1].CreateDate.UTC())
-}
-
-// newestMatches returns the newest of the reports that any of the queries finds.
-func (s *Service) newestMatches(ctx context.Context, queries []figures.ReportQuery) (ReportPage, error) {
-	found := union{limit: reportsPerSearch}
-	if err := found.add(ctx, s.figures, queries); err != nil {
-		return ReportPage{}, err
-	}
-	matches := found.page()
-	s.clean(matches.Items)
-	return matches, nil
-}
-
-// groupsByWordsOrReports lists the groups that hold q's words, and the groups of the matching reports.
-func (s *Service) groupsByWordsOrReports(ctx context.Context, q figures.GroupQuery, matches []store.Report) (page GroupPage, err error) {
-	page.Matches = matches
-	for _, report := range matches {
-		q.IDs = append(q.IDs, report.GroupID)
-	}
-	if page.GroupPage, err = s.figures.Groups(ctx, q); err != nil {
+// Groups returns a page of groups. A search finds them by their own texts and by their reports.
+func (s *Service) Groups(ctx context.Context, r GroupRequest) (page GroupPage, err error) {
+	r.GroupQuery.Search = parseSearch(r.Search, s.cleaner)
+	if page.GroupPage, err = s.figures.Groups(ctx, r.GroupQuery); err != nil {
 		return page, fmt.Errorf("listing groups: %w", err)
 	}
 	if page.Next != (figures.Position{}) {
 		page.NextCursor = cursorAt(page.Next.Key, page.Next.ID)
 	}
+	if !page.FoundByReports {
+		return page, nil
+	}
+	matches, err := s.figures.Reports(ctx, figures.ReportQuery{Filter: r.Filter, Search: r.GroupQuery.Search}, matchesPerSearch)
+	if err != nil {
+		return page, fmt.Errorf("listing reports: %w", err)
+	}
+	page.Matches = matches.Reports
+	s.clean(page.Matches)
 	return page, nil
 }
 
 // Group returns the group with that id, or the one into which it was merged.
 func (s *Service) Group(ctx context.Context, id int64, f figures.Filter, w figures.Window) (figures.GroupDetail, error) {
-	return s.figures.Group(ctx, id, f, w)
+	group, err := s.figures.Group(ctx, id, f, w)
+	s.cleanTags(&group.Breakdown)
+	return group, err
 }
 
 // Summary is Group with the totals alone, which costs one row.
@@ -196,9 +137,14 @@ func (s *Service) Neighbours(ctx context.Context, report store.Report, f figures
 	return newer, older, nil
 }
 
-// LastHour returns the largest of the groups that make up the health count, whatever their status.
+// LastHour returns the largest of the groups that make up the health count.
 func (s *Service) LastHour(ctx context.Context, limit int) ([]figures.Group, error) {
 	return s.figures.LastHour(ctx, limit)
+}
+
+// SuggestedWarnAt returns a better threshold for health than warnAt, or zero if the usual hour is below that.
+func (s *Service) SuggestedWarnAt(ctx context.Context, warnAt int) (figures.Suggestion, error) {
+	return s.figures.SuggestWarnAt(ctx, time.Now(), int64(warnAt))
 }
 
 // Choices returns the values that the filters can take. The versions are those of app, or of all apps.
@@ -211,7 +157,7 @@ type Gaps struct {
 	// Rebuilding is set while an upgrade counts the stored reports again.
 	Rebuilding bool
 	// Thinned tells of the reports that the storage cap has deleted.
-	Thinned retention.Thinning
+	Thinned figures.Thinning
 }
 
 // Gaps returns the gaps in the figures of a group or, for the id 0, of all groups.
@@ -219,6 +165,6 @@ func (s *Service) Gaps(ctx context.Context, id int64) (gaps Gaps, err error) {
 	if gaps.Rebuilding, err = s.figures.Rebuilding(ctx); err != nil {
 		return gaps, err
 	}
-	gaps.Thinned, err = retention.Thinned(ctx, s.pool, id)
+	gaps.Thinned, err = s.figures.Thinned(ctx, id)
 	return gaps, err
 }

@@ -57,10 +57,16 @@ func (s *Service) LatestReleases(ctx context.Context, app, environment string) (
 // Coverage says, for each of the releases, which of its reported scripts have a source map.
 func (s *Service) Coverage(ctx context.Context, releases []figures.Release) ([]sourcemap.Coverage, error) {
 	builds := make([]sourcemap.Build, len(releases))
+	keys := make([]grouping.ReleaseKey, len(releases))
 	for i, release := range releases {
 		builds[i] = sourcemap.Build{App: OrEmpty(release.App), AppVersion: release.AppVersion}
+		keys[i] = grouping.ReleaseKey{App: builds[i].App, Version: release.AppVersion}
 	}
-	return s.maps.Coverage(ctx, builds)
+	samples, err := s.figures.ScriptSamples(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	return s.maps.Coverage(ctx, builds, samples)
 }
 
 // OrEmpty reads a text that may be null.

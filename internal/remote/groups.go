@@ -33,7 +33,9 @@ func (c Client) ListGroups(ctx context.Context, out Output, params url.Values) e
 			status = "regressed"
 		}
 		rows = append(rows, []any{
-			g.ID, query.OrEmpty(g.App), status, query.OrEmpty(g.Assignee), g.Filtered.Count, g.Filtered.Users, localTime(g.Filtered.LastSeen), g.Title, g.Culprit,
+			g.ID, query.OrEmpty(g.App), status, query.OrEmpty(g.Assignee),
+			countCell(g.Filtered.Count, g.Filtered.CountIsLowerBound), countCell(g.Filtered.Users, g.Filtered.UsersIsLowerBound),
+			localTime(g.Filtered.LastSeen), g.Title, g.Culprit,
 		})
 	}
 	if err := out.table(rows); err != nil || page.NextCursor == nil {
@@ -101,4 +103,12 @@ func (c Client) ResolveGroup(ctx context.Context, out Output, id int64, version,
 		return out.json(answer)
 	}
 	return out.text(fmt.Sprintf("Group %d is %s: %s\n", group.ID, group.Status, cell(group.Title)))
+}
+
+// countCell marks a lower bound with a plus sign.
+func countCell(n int64, isLowerBound bool) string {
+	if isLowerBound {
+		return fmt.Sprint(n, "+")
+	}
+	return fmt.Sprint(n)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/clienterrors/clienterrors/internal/collect"
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -16,9 +17,7 @@ const (
 	maxRead = 2000
 
 	// ignoredSignatures selects the signatures s whose reports count under an ignored group.
-	ignoredSignatures = `
-		SELECT s.signature FROM clienterrors_group_signature s JOIN clienterrors_group own ON own.id = s.group_id
-		JOIN clienterrors_group g ON g.id = coalesce(own.merged_into, own.id) WHERE g.status = 'ignored'`
+	ignoredSignatures = `SELECT signature FROM ` + grouping.SignatureGroups + ` s WHERE status = 'ignored'`
 )
 
 // A batch is the counts of a few seconds. Its id is stored with them, so it can be written
@@ -154,9 +153,9 @@ func ReadBuckets(ctx context.Context, q store.Querier, f Filter, start time.Time
 func CallersByGroup(ctx context.Context, q store.Querier, f Filter, version string) (map[int32]Callers, error) {
 	where := f.conditions(version)
 	callers, err := store.Pairs[int32, Callers](ctx, q, `
-		SELECT coalesce(g.merged_into, g.id), bit_or(callers)
+		SELECT group_id, bit_or(callers)
 		FROM (SELECT signature, callers FROM clienterrors_session_hour WHERE $1 IN ('', app_version) AND `+where.SQL()+`) crashes
-		JOIN clienterrors_group_signature USING (signature) JOIN clienterrors_group g ON g.id = group_id GROUP BY 1`, where.Args...)
+		JOIN `+grouping.SignatureGroups+` s USING (signature) GROUP BY 1`, where.Args...)
 	if err != nil {
 		return nil, fmt.Errorf("reading the sessions that groups crashed: %w", err)
 	}

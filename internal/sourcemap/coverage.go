@@ -14,12 +14,7 @@ import (
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
-const (
-	// Up to signaturesPerBuild of a release are looked at, and up to samplesPerBuild of their reports are read.
-	signaturesPerBuild = 2000
-	samplesPerBuild    = 100
-	maxMissing         = 20
-)
+const maxMissing = 20
 
 // Build names a release. Either field is empty where its reports give none.
 type Build struct{ App, AppVersion string }
@@ -36,8 +31,9 @@ type Coverage struct {
 	Command string
 }
 
-// Coverage returns the coverage of each release, in the order given. It reads no map.
-func (r *Resolver) Coverage(ctx context.Context, builds []Build) ([]Coverage, error) {
+// Coverage returns the coverage of each release, in the order given. It takes their scripts
+// from the reports with the ids in samples, and reads no map.
+func (r *Resolver) Coverage(ctx context.Context, builds []Build, samples []int64) ([]Coverage, error) {
 	apps, versions := make([]string, len(builds)), make([]string, len(builds))
 	for i, b := range builds {
 		apps[i], versions[i] = b.App, b.AppVersion
@@ -53,17 +49,10 @@ func (r *Resolver) Coverage(ctx context.Context, builds []Build) ([]Coverage, er
 		return nil, fmt.Errorf("counting source maps: %w", err)
 	}
 
-	// Grouping keeps a sample report for each signature, and one sample for each set of scripts is enough.
 	// Reports that the app inserted itself have no signature, and are left out because they are not scrubbed.
 	scripts := framesByScript{}
 	err = r.store.eachTrace(ctx, func(t stack.Trace) error { scripts.add(t); return nil }, `
-		SELECT r.id FROM unnest($1::text[], $2::text[]) b (app, version), LATERAL (
-			SELECT max(sample_id) AS sample_id FROM (
-				SELECT sample_id, map_keys, reports FROM clienterrors_group_signature s
-				WHERE s.app = b.app AND s.app_version = b.version LIMIT $3
-			) s GROUP BY map_keys ORDER BY sum(reports) DESC LIMIT $4
-		) s JOIN assistant_client_error r ON r.id = s.sample_id WHERE r.signature IS NOT NULL`,
-		apps, versions, signaturesPerBuild, samplesPerBuild)
+		SELECT id FROM assistant_client_error WHERE id = ANY ($1::bigint[]) AND signature IS NOT NULL`, samples)
 	if err != nil {
 		return nil, fmt.Errorf("reading the scripts of releases: %w", err)
 	}

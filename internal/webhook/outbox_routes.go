@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/clienterrors/clienterrors/internal/grouping"
 )
 
 // KeepRoutes says that this replica has these routes. It removes those that no replica has
@@ -71,6 +73,6 @@ const copyToRoutes = `
 	WITH event AS (DELETE FROM clienterrors_outbox WHERE route IS NULL AND outcome IS NULL RETURNING *)
 	INSERT INTO clienterrors_outbox (route, id, type, group_id, data, created_at, due_at, attempts)
 	SELECT r.id, event.id, type, group_id, data, created_at, due_at, attempts
-	FROM event LEFT JOIN clienterrors_group g ON g.id = event.group_id
+	FROM event LEFT JOIN ` + grouping.GroupSummaries + ` g ON g.id = event.group_id
 	JOIN clienterrors_route r ON r.apps IS NULL OR coalesce(g.app, data->>'app') = ANY (r.apps)
 	ORDER BY seq`

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -14,7 +15,7 @@ const reach = `(g.users + g.anonymous / 25.0)`
 
 // rankedGroups selects the groups of the array ids that are worth naming, in the order in which they matter.
 const rankedGroups = `
-	SELECT id FROM clienterrors_group g WHERE id = ANY (ids) AND status <> 'ignored' AND merged_into IS NULL
+	SELECT id FROM ` + grouping.GroupSummaries + ` g WHERE id = ANY (ids) AND status <> 'ignored' AND merged_into IS NULL
 	ORDER BY regressed DESC, ` + reach + ` DESC, id DESC`
 
 func (s *Store) rankGroups(ctx context.Context, ids []int64) ([]int64, error) {
@@ -52,7 +53,7 @@ func choose(ctx context.Context, tx pgx.Tx, limit StormCap) (admitted []int64, e
 	rows, _ := tx.Query(ctx, `
 		SELECT seq, route, due_at IS NOT NULL AS placed, type IN ('group.regressed', 'group.reopened'), coalesce(`+reach+` < 2, true),
 		       coalesce((SELECT user_id::text FROM assistant_client_error WHERE id = coalesce((event.data->>'reportId')::bigint, g.last_report_id)), '')
-		FROM clienterrors_outbox event LEFT JOIN clienterrors_group g ON g.id = event.group_id
+		FROM clienterrors_outbox event LEFT JOIN `+grouping.GroupSummaries+` g ON g.id = event.group_id
 		WHERE route IS NOT NULL AND group_id IS NOT NULL AND (outcome IS NULL OR outcome = 'delivered' AND finished_at > now() - $1::interval)
 		ORDER BY placed DESC, `+reach+` DESC NULLS LAST, seq`, limit.Window)
 	var (

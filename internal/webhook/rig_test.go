@@ -84,7 +84,7 @@ func (r *rig) replicaWith(settings RouteSettings) *Sender {
 		r.groups = engine
 	}
 	s, err := New(r.t.Context(), Config{
-		RouteSettings: settings, Environments: environments, Store: db, Figures: figures.New(db.Pool, environments),
+		RouteSettings: settings, Store: db, Figures: figures.New(db.Pool, environments),
 		Verdicts: func() []figures.Release { return r.releases },
 		Health:   func() health.Result { return r.reading }, Log: slog.New(slog.NewTextHandler(&r.logged, nil)),
 	})

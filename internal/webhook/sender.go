@@ -38,10 +38,8 @@ type Config struct {
 	RouteSettings
 	// ConsoleURL is where links lead. Without it, events have none.
 	ConsoleURL string
-	// Environments are those whose reports count, besides reports with none. Nil means all.
-	Environments []string
-	Store        *store.Store
-	Figures      *figures.Reader
+	Store      *store.Store
+	Figures    *figures.Reader
 	// Frames returns the frames of a report's stack. If it is nil, events do not link to the repository.
 	Frames func(ctx context.Context, reportID int64) ([]stack.Frame, error)
 	// Verdicts returns the releases that are in use. Like Health, it must be quick.
@@ -53,16 +51,15 @@ type Config struct {
 
 // Sender is one replica's part in sending alerts.
 type Sender struct {
-	routes       routeList
-	consoleURL   string
-	environments []string
-	store        *Store
-	figures      *figures.Reader
-	frames       func(ctx context.Context, reportID int64) ([]stack.Frame, error)
-	verdicts     func() []figures.Release
-	health       func() health.Result
-	log          *slog.Logger
-	metrics      metrics
+	routes     routeList
+	consoleURL string
+	store      *Store
+	figures    *figures.Reader
+	frames     func(ctx context.Context, reportID int64) ([]stack.Frame, error)
+	verdicts   func() []figures.Release
+	health     func() health.Result
+	log        *slog.Logger
+	metrics    metrics
 	// calmSince is when the health was last other than Up.
 	calmSince time.Time
 }
@@ -74,7 +71,7 @@ func New(ctx context.Context, config Config) (*Sender, error) {
 		return nil, err
 	}
 	s := &Sender{
-		routes: routes, consoleURL: config.ConsoleURL, environments: config.Environments, store: &Store{config.Store},
+		routes: routes, consoleURL: config.ConsoleURL, store: &Store{config.Store},
 		figures: config.Figures, frames: config.Frames, verdicts: config.Verdicts, health: config.Health,
 		log: config.Log, metrics: newMetrics(config.Metrics),
 	}

@@ -49,7 +49,7 @@ func (a activity) lastHour(now time.Time) float64 {
 
 // usualPerHour is the busiest hour of the group's median day. A daily rush is
 // therefore usual, while one earlier spike does not hide the next. A rate that has
-// held for half of the last day is usual too, even if older reports have been thinned.
+// held for half of the last day is usual too.
 func (a activity) usualPerHour() int64 {
 	var peaks []int64
 	for day := range slices.Chunk(a.history, hoursInDay) {
@@ -85,20 +85,17 @@ func (s *Sender) checkSpikes(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	// While the counts are being rebuilt, a group's history may be missing.
-	if rebuilding, err := s.figures.Rebuilding(ctx); rebuilding || err != nil {
-		return err
-	}
 	outbox, err := s.store.Outbox(ctx)
 	if err != nil {
 		return err
 	}
-	busy, err := s.store.busyGroups(ctx, outbox.Now, s.environments, minSpike/2)
+	busy, err := s.figures.BusyGroups(ctx, outbox.Now, minSpike/2, 2+historyHours)
 	if err != nil {
 		return err
 	}
 	spiking, high := map[int64]Spike{}, []int64{}
-	for _, group := range busy {
+	for _, b := range busy {
+		group := activity{groupID: b.GroupID, current: b.Hours[0], previous: b.Hours[1], history: b.Hours[2:]}
 		level := group.level(outbox.Now)
 		if level >= 0.5 {
 			high = append(high, group.groupID)
