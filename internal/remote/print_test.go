@@ -6,6 +6,8 @@ import (
 	"testing"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/clienterrors/clienterrors/internal/figures"
 )
 
 func FuzzNoTextControlsTheTerminal(f *testing.F) {
@@ -38,7 +40,7 @@ func FuzzNoTextControlsTheTerminal(f *testing.F) {
 
 func TestARateIsNeverRoundedUp(t *testing.T) {
 	for rate, want := range map[float64]string{0: "0.00%", 0.57: "57.00%", 0.999999: "99.99%", 1: "100.00%"} {
-		if got := percent(&rate); got != want {
+		if got := (figures.Release{CrashFreeRate: &rate}).CrashFree(); got != want {
 			t.Errorf("%v: got %s, want %s", rate, got, want)
 		}
 	}
