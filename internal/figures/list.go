@@ -72,6 +72,8 @@ type GroupPage struct {
 	// Overall and Trend cover all reports that meet the Filter, whatever their group.
 	Overall Figures
 	Trend   []int64
+	// IgnoredTrend is the part of Trend that is in ignored groups.
+	IgnoredTrend []int64
 	// FoundByReports is set if the Search has found some group by its reports, and not by its title alone.
 	FoundByReports bool
 }
@@ -114,7 +116,7 @@ func (rd *Reader) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err
 			return page, fmt.Errorf("searching groups: %w", err)
 		}
 	}
-	if page.Overall, page.Trend, err = rd.addUp(ctx, q, listed); err != nil {
+	if err := rd.addUp(ctx, q, listed, &page); err != nil {
 		return page, err
 	}
 
@@ -180,47 +182,62 @@ func (rd *Reader) matchingGroups(ctx context.Context, q GroupQuery) (listed []*l
 }
 
 // addUp gives the groups their trends and, if the query has a Filter, their figures.
-// It returns those of all reports together.
-func (rd *Reader) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup) (overall Figures, trend []int64, err error) {
+// It gives the page those of all reports together.
+func (rd *Reader) addUp(ctx context.Context, q GroupQuery, listed []*listedGroup, page *GroupPage) error {
+	page.Trend, page.IgnoredTrend = make([]int64, q.Window.Buckets), make([]int64, q.Window.Buckets)
+	filtered, scanned := !q.isZero(), q.Filter
+	if !filtered {
+		if err := rd.readOverall(ctx, &page.Overall); err != nil || q.Window.Buckets == 0 {
+			return err
+		}
+		scanned = scanned.within(q.Window)
+	}
 	var byID numberTable[listedGroup]
 	for _, g := range listed {
 		byID.put(g.id, g)
 	}
-	filtered, scanned := !q.isZero(), q.Filter
-	if !filtered {
-		scanned = scanned.within(q.Window)
+	ignoredIDs, err := store.Column[int32](ctx, rd.pool, ignoredGroups)
+	if err != nil {
+		return fmt.Errorf("reading the ignored groups: %w", err)
 	}
+	var ignored numberTable[bool]
+	for _, id := range ignoredIDs {
+		ignored.put(id, new(true))
+	}
+
 	var all sum
-	trend = make([]int64, q.Window.Buckets)
 	bucketOf := q.Window.bucketOf()
-	if filtered || q.Window.Buckets > 0 {
-		err = rd.scan(ctx, scanned, 0, func(f *block.Fact) {
-			g, bucket := byID.get(f.Group), bucketOf(f)
-			if filtered {
-				if all.add(f); g != nil {
-					g.add(f)
-				}
+	err = rd.scan(ctx, scanned, 0, func(f *block.Fact) {
+		g, bucket := byID.get(f.Group), bucketOf(f)
+		if filtered {
+			if all.add(f); g != nil {
+				g.add(f)
 			}
-			if bucket < 0 {
-				return
-			}
-			if trend[bucket] += f.Reports(); g != nil {
-				if g.trend == nil {
-					g.trend = make([]int64, q.Window.Buckets)
-				}
-				g.trend[bucket] += f.Reports()
-			}
-		})
+		}
+		if bucket < 0 {
+			return
+		}
+		if page.Trend[bucket] += f.Reports(); ignored.get(f.Group) != nil {
+			page.IgnoredTrend[bucket] += f.Reports()
+		}
+		if g != nil {
+			g.trend = grown(g.trend, q.Window.Buckets)
+			g.trend[bucket] += f.Reports()
+		}
+	})
+	if filtered {
+		page.Overall = all.figures()
 	}
-	if filtered || err != nil {
-		return all.figures(), trend, err
-	}
-	err = rd.pool.QueryRow(ctx, `
+	return err
+}
+
+// readOverall reads the figures of all reports.
+func (rd *Reader) readOverall(ctx context.Context, f *Figures) error {
+	return rd.pool.QueryRow(ctx, `
 		SELECT coalesce(sum(reports), 0), greatest((SELECT count(*) FROM clienterrors_group_user), max(users)), coalesce(sum(anonymous), 0),
 			min(first_seen), max(last_seen), coalesce(sum(thinned), 0), coalesce(bool_or(users_thinned), false)
 		FROM (SELECT `+groupTotals+` FROM clienterrors_group `+joinThinned+` WHERE reports > 0) totals`,
-	).Scan(&overall.Count, &overall.Users, &overall.Anonymous, &overall.FirstSeen, &overall.LastSeen, &overall.Thinned, &overall.UsersIsLowerBound)
-	return overall, trend, err
+	).Scan(&f.Count, &f.Users, &f.Anonymous, &f.FirstSeen, &f.LastSeen, &f.Thinned, &f.UsersIsLowerBound)
 }
 
 // completeGroups reads the rest of the groups that were chosen.

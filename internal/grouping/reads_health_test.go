@@ -84,6 +84,8 @@ func TestThinnedReportsCountForHealthUnlessIgnored(t *testing.T) {
 			r.thinTo(10)
 			before := r.healthCount()
 			r.setStatus(ignored.ID, grouping.Ignored)
+			page := r.list(figures.GroupQuery{Window: figures.WindowUntil(time.Now(), 24, 1)})
+			r.shows("the trend, and its ignored part", "[150] [100]", page.Trend, page.IgnoredTrend)
 			causes, err := r.LastHour(t.Context(), 5)
 			r.must(err)
 			var counts []int64
