@@ -78,3 +78,18 @@ func TestTheServiceStillFindsWhatOnlyItKnows(t *testing.T) {
 		}
 	}
 }
+
+func TestIDsInTagsAreLeftForTheServiceToJudge(t *testing.T) {
+	const uuid = "54cd781b-11ba-4749-9cf9-d1727b1c39c0"
+	t.Setenv("CLIENTERRORS_KEEP_TAGS", "account_number")
+	t.Setenv("CLIENTERRORS_SCRUB_PATTERNS", `MRN-\d{7,9}-\w`)
+	report := client.Report{Scope: "s", Message: "m", Tags: map[string]string{
+		"order": "48291375", "cart": uuid, "account_number": "48291375",
+		"note": "call 4155550191", "phone": "4155550191", "pin": "48291375", "owner": "ada@example.com", "chart": "MRN-4829137-Q",
+	}}
+	tags, _ := send(t, report)["tags"].(map[string]any)
+	wantFields(t, tags, map[string]any{
+		"order": "48291375", "cart": uuid, "account_number": "48291375",
+		"note": "call [number]", "phone": "[personal]", "pin": "[secret]", "owner": "[email]", "chart": "[secret]",
+	})
+}

@@ -2,45 +2,52 @@ package scrub
 
 import (
 	_ "embed"
-	"sort"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// givenNames has one name to a line, sorted, in lower case and without accents. It is
-// searched where it lies in the binary, so it takes no heap. names/README.md credits it.
+// nameList has one given or family name to a line, in lower case and without accents. names/README.md credits it.
 //
-//go:embed names/given.txt
-var givenNames string
+//go:embed names/names.txt
+var nameList string
 
-// maxNameWords bounds the words of one name.
-const maxNameWords = 5
+// nameHashes are the sorted hashes of the names, which take a tenth of the memory of a map.
+var nameHashes = sync.OnceValue(func() []uint32 {
+	hashes := make([]uint32, 0, strings.Count(nameList, "\n"))
+	for name := range strings.FieldsSeq(nameList) {
+		hashes = append(hashes, hashName(name))
+	}
+	slices.Sort(hashes)
+	return hashes
+})
 
-func isGivenName(word string) bool {
-	var buffer [40]byte
-	name := buffer[:0]
+// hashName is FNV-1a over the letters of a word, without their case and accents.
+func hashName(word string) uint32 {
+	hash := uint32(2166136261)
 	for _, r := range word {
-		if name = utf8.AppendRune(name, baseLetter(r)); len(name) > len(buffer)-utf8.UTFMax {
-			return false
-		}
+		hash = (hash ^ uint32(baseLetter(r))) * 16777619
 	}
-	lineAt := func(i int) string {
-		start := strings.LastIndexByte(givenNames[:i], '\n') + 1
-		return givenNames[start : i+strings.IndexByte(givenNames[i:], '\n')]
-	}
-	i := sort.Search(len(givenNames), func(i int) bool { return lineAt(i) >= string(name) })
-	return i < len(givenNames) && lineAt(i) == string(name)
+	return hash
 }
 
+func isListedName(word string) bool {
+	_, found := slices.BinarySearch(nameHashes(), hashName(word))
+	return found
+}
+
+// maxNameWords bounds the words of one name.
+const maxNameWords = 6
+
 // fullName removes the person's name that starts at start: capitalised words that are no
-// words of the trade, of which one is a given name. "Internal Server Error" and "Google Maps" are none.
+// words of the trade, of which one is listed. "Internal Server Error" and "Google Maps" are none.
 func (s *scanner) fullName(start int) {
 	if s.is(start-1, tokenChar|foreign) || oneOf(s.at(start-1), `.$/\<`) {
 		return
 	}
-	firstEnd := s.nameWordEnd(start)
-	if firstEnd == start || !s.isCapital(s.afterParticles(s.nextNameWord(firstEnd))) {
+	if firstEnd := s.nameWordEnd(start); !s.isCapital(s.afterParticles(s.nextNameWord(firstEnd))) {
 		return
 	}
 	var parts [maxNameWords]span
@@ -59,30 +66,30 @@ func (s *scanner) fullName(start int) {
 	for n > 0 && parts[n-1].end-parts[n-1].start == 1 && s.at(parts[n-1].end) != '.' {
 		n-- // A lone capital is an initial only before a dot or more of the name.
 	}
-	if first := s.firstOfName(parts[:n]); first >= 0 && !s.inScriptFrame(start) {
-		s.remove(parts[first].start, parts[n-1].end, fullNameRule)
+	if s.isFullName(parts[:n]) && !s.inScriptFrame(start) {
+		s.remove(start, parts[n-1].end, fullNameRule)
 	}
 }
 
-// firstOfName is the index of the word at which a name starts, or -1 if the words are no name.
-func (s *scanner) firstOfName(parts []span) int {
+// isFullName reports whether some words that may all be in a name are one.
+func (s *scanner) isFullName(parts []span) bool {
 	if len(parts) < 2 {
-		return -1
+		return false
 	}
 	for _, part := range parts {
 		word := s.wordAt(part.start)
-		if !everydayWords.has(word) && len(word) > 2 && isGivenName(word) && (part == parts[0] || s.isFamilyName(parts[0])) {
-			return 0
+		if len(word) > 2 && isListedName(word) && !everydayWords.has(word) && (part == parts[0] || s.isUncommon(parts[0])) {
+			return true
 		}
 	}
 	// A name that is short or an everyday word counts only before a word that is neither, as in "Mark Okafor" but not "Mark Sale".
-	if isGivenName(s.wordAt(parts[0].start)) && s.isFamilyName(parts[1]) && s.is(parts[0].start+1, lower|foreign) {
-		return 0
-	}
-	return -1
+	first := s.wordAt(parts[0].start)
+	isFirstName := s.is(parts[0].start+1, lower|foreign) && isListedName(first)
+	return isFirstName && s.isUncommon(parts[len(parts)-1])
 }
 
-func (s *scanner) isFamilyName(part span) bool {
+// isUncommon reports a word that is neither an everyday one nor inflected as one.
+func (s *scanner) isUncommon(part span) bool {
 	word := s.text[part.start:part.end]
 	return !everydayWords.has(word) && !isInflected(word)
 }
@@ -92,7 +99,7 @@ func mayBeInName(word string, n int) bool {
 	if len(word) == 1 {
 		return n > 0
 	}
-	isProse := proseWords.has(word) && !everydayWords.has(word) && !isGivenName(word)
+	isProse := proseWords.has(word) && !everydayWords.has(word) && !isListedName(word)
 	return !isTechnical(word) && !isProse && !isComponentName(word)
 }
 
@@ -119,11 +126,9 @@ func (v *view) nextNameWord(i int) int {
 // afterParticles skips the likes of "de la" and "al-" at i, if a capital follows them.
 func (s *scanner) afterParticles(i int) int {
 	for next, n := i, 0; n < 2 && s.is(next, lower); n++ {
-		end := s.span(next, lower, "")
-		if end-next > len("della") || !oneOf(s.at(end), " -'") || !s.is(end+1, letter|foreign) {
-			break
-		}
-		if !s.is(end+1, upper|foreign) && s.span(end+1, lower, "")-end > len(" der") || !nameParticles.has(s.text[next:end]) {
+		end := s.skip(next, lower)
+		isShortWord := end-next <= len("della") && oneOf(s.at(end), " -'")
+		if !isShortWord || !s.is(end+1, upper|foreign) && s.skip(end+1, lower)-end > len(" der") || !nameParticles.has(s.text[next:end]) {
 			break
 		}
 		if next = end + 1; s.isCapital(next) {
@@ -149,8 +154,7 @@ func (s *scanner) isCapital(i int) bool {
 
 // slugNameEnd is the end of the name that starts a segment such as ana-ruiz or ana.ruiz-17, or start if it is none.
 func (s *scanner) slugNameEnd(start, limit int) int {
-	// Without capitals there is less to go by, so the given name has to come first.
-	if !isGivenName(s.wordAt(start)) {
+	if !isListedName(s.wordAt(start)) { // Without capitals there is less to go by, so the listed name has to come first.
 		return start
 	}
 	var parts [maxNameWords]span
@@ -166,7 +170,7 @@ func (s *scanner) slugNameEnd(start, limit int) int {
 		}
 		parts[n], i = span{start: i, end: end}, end+1
 	}
-	if s.firstOfName(parts[:n]) < 0 || s.at(parts[n-1].start-1) == '.' && isExtension(s.wordAt(parts[n-1].start)) {
+	if !s.isFullName(parts[:n]) || s.at(parts[n-1].start-1) == '.' && isExtension(s.wordAt(parts[n-1].start)) {
 		return start
 	}
 	return parts[n-1].end

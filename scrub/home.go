@@ -4,7 +4,7 @@ import "strings"
 
 var (
 	// homeRoots hold the home directories. Only Windows has had "profiles".
-	homeRoots = []string{"home", "users", "profiles", "documents and settings"}
+	homeRoots = [...]string{"home", "users", "profiles", "documents and settings"}
 	// homeParents are the directories in which a file system may keep /home or /Users.
 	homeParents = words(`@fs var usr export mnt data volumes private host host_mnt cygdrive nfs net srv ubuntu debian`)
 	homeFolders = words("desktop documents downloads library appdata projects developer onedrive dropbox sites workspace")
@@ -19,11 +19,8 @@ var (
 
 // homeDirectory removes the user's name from the home directory that starts with the slash at i.
 func (s *scanner) homeDirectory(slash int) {
-	name := slash + 1
-	if oneOf(s.at(name)|0x20, "hupd") {
-		name = s.anyLiteralEnd(name, homeRoots)
-	}
-	if name <= slash+1 || s.follows(slash+1, "profiles") && s.text[slash] != '\\' {
+	name := s.homeRootEnd(slash + 1)
+	if name == 0 || s.follows(slash+1, "profiles") && s.text[slash] != '\\' {
 		return
 	}
 	if !oneOf(s.at(name), `/\`) || !s.isFileSystem(slash, name+1) {
@@ -34,6 +31,17 @@ func (s *scanner) homeDirectory(slash int) {
 	if user := s.text[name:end]; !sharedHomes.has(user) && !scriptExtensions.has(extension(user)) {
 		s.remove(name, end, homeRule)
 	}
+}
+
+// homeRootEnd is the end of the one of homeRoots that stands at i, or 0.
+func (v *view) homeRootEnd(i int) int {
+	first := toLower(v.at(i))
+	for _, root := range homeRoots {
+		if root[0] == first && v.follows(i, root) {
+			return i + len(root)
+		}
+	}
+	return 0
 }
 
 // userNameEnd reads a name, with spaces if a path goes on after it.

@@ -9,7 +9,7 @@ const (
 
 // iban removes the account number at start if it passes the checksum of ISO 13616, with its letters.
 func (s *scanner) iban(start int) {
-	if !s.is(start, letter) || !s.is(start+1, letter) || !s.is(start+2, digit) || !s.is(start+3, digit) {
+	if !s.is(start+1, letter) || !s.is(start+2, digit) || !s.is(start+3, digit) {
 		return
 	}
 	end, length, digits, remainder := 0, 4, 2, 0

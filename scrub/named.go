@@ -11,8 +11,10 @@ func (s *scanner) namedValue(start, end int) int {
 	if s.ownKeys != nil && s.ownKeys.mayEnd(word) {
 		next = s.afterKey(s.keyIn(s.ownKeys, end))
 	}
-	if next == 0 && (secretKeys.mayEnd(word) || s.mayHoldInnerKey(word, end)) {
+	if next == 0 && secretKeys.mayEnd(word) {
 		next = s.afterKey(s.secretKey(end))
+	} else if next == 0 && s.isAssigned(end) && classesOf(word)&(joiner|upper) != 0 {
+		next = s.afterKey(s.keyWithin(end))
 	}
 	// Of the personal keys that a plain word may follow, only "user name" is told from prose.
 	isProse := s.at(end) == ' ' && s.is(end+1, lower) && !s.precedes(end, "name") && !s.follows(end, " like ")
@@ -22,14 +24,19 @@ func (s *scanner) namedValue(start, end int) int {
 	return max(next, end)
 }
 
-func (s *scanner) mayHoldInnerKey(word string, end int) bool {
-	return s.at(end) != ' ' && oneOf(s.at(s.span(end, quote, "")), "=:") && classesOf(word)&(joiner|upper) != 0
+// isAssigned reports whether = or : follows the name that ends at end, perhaps after a quote.
+func (v *view) isAssigned(end int) bool {
+	b := v.at(end)
+	if classes[b]&quote != 0 {
+		b = v.at(end + 1)
+	}
+	return b == '=' || b == ':'
 }
 
 // secretKey finds the built-in secret key that ends at end.
 func (s *scanner) secretKey(end int) key {
 	k := s.keyIn(secretKeys, end)
-	if k.keyKind == nil && s.at(end) != ' ' && (end == len(s.text) || oneOf(s.at(s.span(end, quote, "")), "=:")) {
+	if k.keyKind == nil && (end == len(s.text) || s.isAssigned(end)) {
 		k = s.keyWithin(end)
 	}
 	if k.keyKind == nil || s.isOtherToken(k) {
@@ -40,12 +47,12 @@ func (s *scanner) secretKey(end int) key {
 
 // personalKey finds the personal key that ends at end.
 func (s *scanner) personalKey(end int) key {
-	k := s.keyIn(personalKeys, end)
-	if k.keyKind == nil || k.notAfter.has(s.partBefore(k.start)) || k.onlyNear != nil && (k.plural || !s.hasKeyNear(k, k.onlyNear)) {
-		return key{}
+	if s.at(end) == '=' && s.precedes(end, "[name") && s.is(end-len("[name")-1, tokenChar) {
+		return key{} // A selector names a field: input[name=city].
 	}
-	if isSelector := s.precedes(end, "[name") && s.is(k.start-2, tokenChar) && s.at(end) == '='; isSelector {
-		return key{} // input[name=city]
+	k := s.keyIn(personalKeys, end)
+	if k.keyKind == nil || k.notAfter != nil && k.notAfter.has(s.partBefore(k.start)) || k.onlyNear != nil && (k.plural || !s.hasKeyNear(k, k.onlyNear)) {
+		return key{}
 	}
 	return k
 }

@@ -111,7 +111,7 @@ func (s *scanner) prefixedKey(start, i int, p prefix) bool {
 func (s *scanner) isKeyBody(p prefix, body string) bool {
 	present := classesOf(body)
 	switch {
-	case len(body) < 6 || present&letter == 0 || uuidIndex(body) >= 0:
+	case len(body) < 6 || present&letter == 0 || uuidIndex(body) >= 0 || len(p.text)+len(body) == uuidLen && isUUID(p.text+body):
 		return false
 	case p.confidence == possible && (s.field.keepsLongTokens() || len(body) < 14 || present&digit == 0):
 		return false

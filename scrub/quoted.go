@@ -9,6 +9,9 @@ import "strings"
 func (s *scanner) quotedData(start int, candidates []wording) int {
 	for n := range candidates {
 		w := &candidates[n]
+		if w.followsQuote && !s.is(start-2, quote) && !oneOf(s.at(start-2), ".)") {
+			continue
+		}
 		end := s.literalEnd(start, w.steps[0].spellings[0])
 		switch {
 		case end == 0:

@@ -29,7 +29,7 @@ var (
 	wordingRule     = &Rule{"quoted-data", Personal, "Data that a library or database quotes in a fixed wording."}
 	columnRule      = &Rule{"column-value", Personal, "The value in a database's (column)=(value)."}
 	pathTextRule    = &Rule{"path-text", Personal, "A path segment with spaces or punctuation."}
-	fullNameRule    = &Rule{"full-name", Personal, "A listed given name with the rest of the name."}
+	fullNameRule    = &Rule{"full-name", Personal, "A full name, of which one word is in the list of names."}
 	reporterRule    = &Rule{"reporter", Personal, "The reporter's own name, user name or phone."}
 )
 

@@ -182,7 +182,9 @@ func (s *scanner) scanWord(start, end int, present class) int {
 			s.ipv6(max(s.skipBack(end, alnum), start))
 		}
 		if present&digit != 0 {
-			s.iban(start)
+			if s.is(start, letter) {
+				s.iban(start)
+			}
 			s.numbers(start, end)
 		} else if classes[s.text[start]]&upper != 0 && (after == ' ' || after == '\'' || classes[after]&foreign != 0) {
 			s.fullName(start)
@@ -227,7 +229,9 @@ func (s *scanner) scanPunctuation(i int) int {
 	case '#':
 		return s.fragment(i)
 	case '=':
-		return s.columnValue(i)
+		if s.at(i+1) == '(' || s.at(i+2) == '(' {
+			return s.columnValue(i)
+		}
 	case '~':
 		s.tildeHome(i)
 	case ':':

@@ -39,9 +39,9 @@ const (
 	idTag Field = -1
 )
 
-func (f Field) isMultiline() bool     { return f == Message || f == Stack || f == idTag }
-func (f Field) isText() bool          { return f.isMultiline() || f == Route }
-func (f Field) keepsLongTokens() bool { return f == RequestID || f == AppVersion }
+func (f Field) isMultiline() bool     { return f <= Stack }
+func (f Field) isText() bool          { return f <= Route }
+func (f Field) keepsLongTokens() bool { return f > Label }
 
 // Options configure a Scrubber. The zero value applies every built-in rule.
 type Options struct {

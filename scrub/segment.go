@@ -8,26 +8,27 @@ const textMarks = ` ,;'"+&!`
 // pathSegment removes the segment after the slash at i if it is a text or a person's name.
 func (s *scanner) pathSegment(slash int) {
 	start, level := slash+1, s.percentDepth(slash)
-	end, present, isText := start, class(0), false
-	for limit := min(start+lookAround, len(s.text)); end < limit; end++ {
-		b := s.text[end]
-		if classes[b]&(tokenChar|foreign) != 0 {
-			present |= classes[b]
-			continue
-		}
-		if !s.isInSegment(end, level) {
-			break
-		}
-		isText = isText || oneOf(b, textMarks) && end > start
+	firstEnd := s.skip(start, letter|foreign)
+	if s.at(firstEnd) == '/' && len(s.depths) == 0 { // Most segments are one word.
+		return
 	}
-	end = max(s.spanBack(end, 0, "."), start)
-	mayBeName := s.is(start, letter|foreign) && (present&joiner != 0 || strings.Contains(s.text[start:end], "."))
+	end, isText := s.skip(firstEnd, tokenChar|foreign), false
+	for end-start < lookAround && end < len(s.text) && s.isInSegment(end, level) {
+		isText = isText || end > start && oneOf(s.text[end], textMarks)
+		end = s.skip(end+1, tokenChar|foreign)
+	}
+	if s.at(end-1) == '.' {
+		end = max(s.spanBack(end, 0, "."), start)
+	}
 	switch {
-	case present&wordChar == 0 || !isText && !mayBeName || !s.isDataPath(slash):
 	case isText:
-		s.removeValue(start, end, pathTextRule)
-	default:
-		s.remove(start, s.slugNameEnd(start, end), fullNameRule)
+		if classesOf(s.text[start:end])&wordChar != 0 && s.isDataPath(slash) {
+			s.removeValue(start, end, pathTextRule)
+		}
+	case firstEnd > start && firstEnd < end:
+		if nameEnd := s.slugNameEnd(start, end); nameEnd > start && s.isDataPath(slash) {
+			s.remove(start, nameEnd, fullNameRule)
+		}
 	}
 }
 
@@ -37,12 +38,17 @@ func (s *scanner) isInSegment(i int, level depth) bool {
 	switch {
 	case s.percentDepth(i) > level:
 		return true
+	case b == '/':
+		return false
 	case s.field == Route:
-		return b != '/' && b != '#'
+		return b != '#'
 	case b == '[' || b == ']':
 		return PlaceholderLen(s.text[i:]) > 0 || s.placeholderAround(i).end > i
 	}
-	return oneOf(b, ".@") || oneOf(b, ",'+") && (s.is(i+1, tokenChar|foreign) || s.at(i+1) == '+' || s.percentDepth(i+1) > level)
+	if s.percentDepth(i+1) > level {
+		return oneOf(b, ".@,'+&!;")
+	}
+	return oneOf(b, ".@") || oneOf(b, ",'+") && (s.is(i+1, tokenChar|foreign) || s.at(i+1) == '+')
 }
 
 // isDataPath reports whether the slash at i is in the path of a page or a request, and not in a host or the path of a script.

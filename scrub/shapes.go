@@ -55,7 +55,7 @@ func isCodeName(value string) bool {
 		return isAccountID(value) || value == "Error"
 	}
 	// McDonald and DeShawn have a capital inside too, but sooner than an identifier does.
-	isCompound := countDigits(value) == 0 && len(parts[0]) > len("Fitz") && !isGivenName(parts[0]) && !isGivenName(parts[1])
+	isCompound := countDigits(value) == 0 && len(parts[0]) > len("Fitz") && !isListedName(parts[0]) && !isListedName(parts[1])
 	return isCompound || isAccountID(value) || isErrorCode(value) || hasTechnicalPart(parts)
 }
 
@@ -83,7 +83,7 @@ func identifierParts(text string, parts []string) []string {
 func hasTechnicalPart(parts []string) bool {
 	for _, part := range parts {
 		if len(part) > 1 && isTechnical(part) {
-			return technicalWords.has(parts[0]) || everydayWords.has(parts[0]) || !isGivenName(parts[0])
+			return technicalWords.has(parts[0]) || everydayWords.has(parts[0]) || !isListedName(parts[0])
 		}
 	}
 	return false
@@ -91,7 +91,8 @@ func hasTechnicalPart(parts []string) bool {
 
 // isTechnical reports a word of the trade, or its plural.
 func isTechnical(word string) bool {
-	return technicalWords.has(word) || len(word) > 4 && technicalWords.has(strings.TrimSuffix(word, "s"))
+	singular, isPlural := strings.CutSuffix(word, "s")
+	return technicalWords.has(word) || isPlural && len(word) > 4 && technicalWords.has(singular)
 }
 
 func isEmailAddress(value string) bool {
@@ -148,7 +149,7 @@ func isProperNoun(text string) bool {
 // isWrittenAsName reports words without digits that have a capital, a space or an accent, or a given name.
 func isWrittenAsName(value string) bool {
 	present := classesOf(value)
-	return present&digit == 0 && (present&(foreign|blank) != 0 || isProperNoun(value) || isGivenName(value))
+	return present&digit == 0 && (present&(foreign|blank) != 0 || isProperNoun(value) || isListedName(value))
 }
 
 // isStatusCode reports an HTTP status of failure.
@@ -158,7 +159,7 @@ func isStatusCode(value string) bool {
 
 // isErrorCode reports the likes of ERR_NETWORK, ECONNRESET and 0x80004005.
 func isErrorCode(text string) bool {
-	isErrno := only(text, upper) && len(text) > 5 && text[0] == 'E' && !isGivenName(text)
+	isErrno := only(text, upper) && len(text) > 5 && text[0] == 'E' && !isListedName(text)
 	return isErrno || only(text, upper|digit|joiner) && strings.Contains(text, "_") || strings.HasPrefix(text, "0x")
 }
 

@@ -72,8 +72,18 @@ func (s *scanner) skipFrame(start int) int {
 // plainFunctionEnd is the end of the name at start, as far as it is too short to be or to hold a token or a number.
 func (s *scanner) plainFunctionEnd(start int) int {
 	end := s.plainRunEnd(start, minToken)
-	for oneOf(s.at(end), ".$") && end-start < minToken/2 {
-		end = s.plainRunEnd(end+1, minToken/2)
+	for end-start < minToken/2 {
+		switch b := s.at(end); {
+		case b == '.' || b == '$':
+			end = s.plainRunEnd(end+1, minToken/2)
+		case (b == '/' || b == '<') && s.at(end+1) != '/' || s.follows(end, "</"): // Firefox names a closure e/onClick/<.
+			if s.homeRootEnd(end+1) > 0 {
+				return end
+			}
+			end = s.plainRunEnd(end+1, minLinkToken)
+		default:
+			return end
+		}
 	}
 	return end
 }

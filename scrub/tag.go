@@ -64,7 +64,7 @@ func (s *scanner) tagRule(name, value string, keepsIDs bool) *Rule {
 	if k.keyKind == nil {
 		k = s.secretKey(len(s.text))
 	}
-	if k.keyKind == nil {
+	if k.keyKind == nil && s.text != "" && personalKeys.mayEnd(s.text) {
 		k = s.personalKey(len(s.text))
 	}
 	if k.keyKind == nil || value == "" || PlaceholderLen(value) == len(value) {

@@ -43,7 +43,7 @@ func (s *scanner) isCodeValue(k key, start, end int) bool {
 		return false
 	}
 	value := s.text[start:end]
-	return k.isCode(value) || s.isFieldName(start, end) || s.isNameAttribute(k) && only(value, lower|digit|joiner) && !isGivenName(s.wordAt(start))
+	return k.isCode(value) || s.isFieldName(start, end) || s.isNameAttribute(k) && only(value, lower|digit|joiner) && !isListedName(s.wordAt(start))
 }
 
 // isFieldName reports whether a text is itself a key, as in name="city" and {"name":"Authorization"}.

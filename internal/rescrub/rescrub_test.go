@@ -85,3 +85,12 @@ func TestAnInterruptedRunKeepsItsProgress(t *testing.T) {
 		t.Errorf("the second run: %+v, %v", rest, err)
 	}
 }
+
+func TestAKeptTagKeepsItsID(t *testing.T) {
+	s, job := start(t)
+	job.Cleaner = ingest.NewCleaner(scrub.New(scrub.Options{KeepTags: []string{"order"}}))
+	s.Exec(`INSERT INTO assistant_client_error (scope, message, tags) VALUES ('s', 'm', '{"order":"48291375","cart":"48291376"}')`)
+	if _, err := job.Run(t.Context()); err != nil || s.Count(`tags = '{"order":"48291375","cart":"[number]"}'`) != 1 {
+		t.Errorf("stored: %s, %v", table(t, s, "tags"), err)
+	}
+}
