@@ -129,6 +129,7 @@ var worstCases = map[string]string{
 	"prefixes": "sk-", "base64": "aB3dE6gH/", "pem": "-----BEGIN ", "foreign": "密码", "frames": "at a (b.js:1:2)\n",
 	"names": "name:", "cities": "city: A ", "addresses": "address:{", "users": `user:"`, "inputs": `"value":"Ab",`, "blocks": "city:\n ",
 	"wordings": "key (", "slots": "cannot convert ", "rests": "duplicate entry null for key ", "excerpts": `" is not valid JSON `,
+	"columns": "(a)=(b)(", "full names": "Ana Ruiz ", "segments": "/a%2F,", "slugs": "/ana-", "ibans": "DE89 ",
 	"diffs": "hydration failed\n+ a=", "distant": "password is ", "links": "/s/abcdefgh", "error links": "://react.dev/errors/1?args=",
 }
 

@@ -8,8 +8,6 @@ const maxDistance = 10
 var (
 	// valueIntroducers announce a value, whatever stands between them and the key.
 	valueIntroducers = words("value got received equal equals provided given entered typed supplied submitted")
-	// copulas announce a value when the key is still their subject.
-	copulas = words("is was to as be")
 	// settingVerbs make "to" and "as" announce a value: "was set to".
 	settingVerbs = words("set changed updated reset equal equals defaults defaulted evaluated resolved resolves configured read saved stored")
 )
@@ -31,10 +29,9 @@ func (s *scanner) distantValue(k key) int {
 		if n == 0 && factNames.has(word) && !strings.EqualFold(word, "field") {
 			return 0
 		}
-		isCopula := copulas.has(word) && (isSubject || settingVerbs.has(previous))
-		if len(word) == 2 && !strings.EqualFold(word, "is") {
-			isCopula = isCopula && (n == 0 || settingVerbs.has(previous) || previous == "to")
-		}
+		isSet := settingVerbs.has(previous)
+		isVerb := strings.EqualFold(word, "is") || strings.EqualFold(word, "was")
+		isCopula := isVerb && (isSubject || isSet) || (word == "to" || word == "as") && (n == 0 || isSet) || word == "be" && previous == "to" && isSubject
 		if valueIntroducers.has(word) || isCopula {
 			if end := s.announcedValue(k, s.span(i, blank, ":=,")); end > 0 {
 				return end

@@ -10,8 +10,6 @@ var (
 	assetExtensions = words(`png jpg jpeg gif svg webp avif ico bmp heic woff woff2 mp3 mp4 ttf otf json pdf txt csv xml
 		tgz webm vcf eml ics xlsx docx`)
 	commonDomains = words("com org net edu gov info biz example test invalid io co uk de fr es it nl ru br jp cn in ca au ch")
-	addressKeys   = words(`user customer account contact owner author sender recipient form data params query props state
-		mail smtp to from cc bcc id name address login username value`)
 	// releaseTags follow the @ of a package or a frame.
 	releaseTags = words(`latest next beta alpha canary nightly stable dev main master head rc lts experimental workspace
 		npm file link patch local preview staging production prod develop legacy native unknown anonymous undefined null`)
@@ -138,9 +136,8 @@ func (s *scanner) localStart(at int) int {
 
 // isPersonBefore tells the = inside an address, as in ana.ruiz=work@…, from the one after a key, as in user.email=ana@….
 func (s *scanner) isPersonBefore(equals int) bool {
-	name := s.text[s.spanBack(equals, lower|digit, ".+"):equals]
-	first, _, _ := strings.Cut(name, ".")
-	return strings.ContainsAny(name, ".+") && !addressKeys.has(first) && !addressKeys.has(extension(name)) && !strings.HasSuffix(name, "mail")
+	first, last, isJoined := strings.Cut(s.text[s.spanBack(equals, lower|digit, "."):equals], ".")
+	return isJoined && !isOrdinaryWord(first) && !isOrdinaryWord(last) && !strings.HasSuffix(last, "mail")
 }
 
 // isOtherText reports whether r, which ends at i, belongs to text in another script

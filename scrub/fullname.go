@@ -47,7 +47,11 @@ func (s *scanner) fullName(start int) {
 	if s.is(start-1, tokenChar|foreign) || oneOf(s.at(start-1), `.$/\<`) {
 		return
 	}
-	if firstEnd := s.nameWordEnd(start); !s.isCapital(s.afterParticles(s.nextNameWord(firstEnd))) {
+	firstEnd := s.nameWordEnd(start)
+	if !s.isCapital(s.afterParticles(s.nextNameWord(firstEnd))) {
+		return
+	}
+	if isRole := !isListedName(s.wordAt(start)) && s.isKey(firstEnd); isRole { // Patient Ana Ruiz
 		return
 	}
 	var parts [maxNameWords]span
@@ -96,11 +100,13 @@ func (s *scanner) isUncommon(part span) bool {
 
 // mayBeInName reports whether a word may be a name's nth, counted from 0.
 func mayBeInName(word string, n int) bool {
-	if len(word) == 1 {
+	if len(word) <= 1 {
 		return n > 0
 	}
-	isProse := proseWords.has(word) && !everydayWords.has(word) && !isListedName(word)
-	return !isTechnical(word) && !isProse && !isComponentName(word)
+	if isTechnical(word) || proseWords.has(word) && !everydayWords.has(word) && !isListedName(word) {
+		return false
+	}
+	return classesOf(word[1:])&upper == 0 || !isComponentName(word)
 }
 
 // nameWordEnd is the end of a word such as Ana, Anne-Marie or O'Neill.
@@ -169,6 +175,9 @@ func (s *scanner) slugNameEnd(start, limit int) int {
 			return start
 		}
 		parts[n], i = span{start: i, end: end}, end+1
+	}
+	if n < 2 || everydayWords.has(s.wordAt(start)) && !isListedName(s.wordAt(parts[n-1].start)) { // max-width
+		return start
 	}
 	if !s.isFullName(parts[:n]) || s.at(parts[n-1].start-1) == '.' && isExtension(s.wordAt(parts[n-1].start)) {
 		return start

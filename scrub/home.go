@@ -8,13 +8,8 @@ var (
 	// homeParents are the directories in which a file system may keep /home or /Users.
 	homeParents = words(`@fs var usr export mnt data volumes private host host_mnt cygdrive nfs net srv ubuntu debian`)
 	homeFolders = words("desktop documents downloads library appdata projects developer onedrive dropbox sites workspace")
-	// routeWords lead up to a path of the app, which may start with /home or /Users too.
-	routeWords = words(`route routes router navigation navigate navigating navigated redirect redirected redirecting
-		location url href page get post put patch delete head options`)
-	fileWords = words("enoent eacces eperm open read write file directory dir folder cwd mkdir scandir stat")
-	// sharedHomes are folders and pages, not users.
-	sharedHomes = words(`shared public default index feed dashboard settings overview profile search inbox notifications
-		welcome details list create edit login account orders products`)
+	// sharedHomes are folders that belong to no user.
+	sharedHomes = words("shared public default")
 )
 
 // homeDirectory removes the user's name from the home directory that starts with the slash at i.
@@ -28,7 +23,7 @@ func (s *scanner) homeDirectory(slash int) {
 	}
 	name = s.span(name, 0, `/\`)
 	end := s.userNameEnd(name)
-	if user := s.text[name:end]; !sharedHomes.has(user) && !scriptExtensions.has(extension(user)) {
+	if user := s.text[name:end]; !sharedHomes.has(user) && (!isTechnical(user) || s.text[slash] == '\\') && !scriptExtensions.has(extension(user)) {
 		s.remove(name, end, homeRule)
 	}
 }
@@ -66,7 +61,6 @@ func (s *scanner) isFileSystem(slash, name int) bool {
 	if strings.HasSuffix(path, "@") || strings.HasSuffix(path, "[") { // A frame or a list starts the path.
 		return s.at(slash+1) != 'u' || s.at(slash-1) == '@'
 	}
-	start := slash - len(path)
 	parent := path[strings.LastIndexAny(path, `/\`)+1:]
 	switch {
 	case s.isDrive(slash) || parent == "@fs" || s.follows(slash+1, "documents"):
@@ -83,10 +77,10 @@ func (s *scanner) isFileSystem(slash, name int) bool {
 	case s.at(slash+1) == 'u' || s.at(slash+1) == 'H':
 		return strings.Contains(path, "file:") && parent == ""
 	case path == "" || only(path, foreign):
-		return !s.isRouteMention(start)
+		return !isRequestMethod(s.wordBefore(slash - len(path) - 1))
 	}
 	return parent == "" || parent == ".." || strings.HasSuffix(parent, ":") || homeParents.has(parent) ||
-		len(parent) == 1 && parent != "." || strings.HasPrefix(path, "/Volumes/")
+		len(parent) == 1 && parent != "."
 }
 
 // holdsHomeFolder reports whether the folder at i has in it what a home has: Desktop, or .config.
@@ -96,21 +90,8 @@ func (s *scanner) holdsHomeFolder(i int) bool {
 		s.is(end+1, upper) && homeFolders.has(s.wordAt(end+1)) && oneOf(s.at(s.skip(end+1, letter)), `/\`))
 }
 
-// isRouteMention reports whether the words before a path call it a route, and nothing in it says file.
-func (s *scanner) isRouteMention(start int) bool {
-	if path := s.text[start:s.span(start, tokenChar|foreign, "/.")]; strings.Contains(strings.TrimRight(path, "."), ".") {
-		return false
-	}
-	for i, n := start, 0; n < 8 && i > 0; n++ {
-		i = s.spanBack(i, blank|quote|digit|joiner, ":/=")
-		word := s.wordBefore(i)
-		if routeWords.has(word) || fileWords.has(word) {
-			return routeWords.has(word)
-		}
-		i -= len(word)
-	}
-	return false
-}
+// isRequestMethod reports the likes of GET, after which a path is the app's.
+func isRequestMethod(word string) bool { return only(word, upper) && isOrdinaryWord(word) }
 
 // tildeHome removes the name from ~name/.
 func (s *scanner) tildeHome(tilde int) {

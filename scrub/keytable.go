@@ -76,11 +76,16 @@ func (t *keyTable) add(name keyName) {
 		}
 	}
 	if letters != "" && classesOf(letters[max(len(letters)-3, 0):])&foreign == 0 {
-		t.addEnding(letters)
-		if last := name.text[strings.LastIndexByte(name.text, ' ')+1:]; len(last) == 2 {
+		last := name.text[strings.LastIndexByte(name.text, ' ')+1:]
+		if len(last) == 2 {
 			t.lastPairs[pairIndex(last[0], last[1])] = true
 		}
-		t.addEnding(letters + "s")
+		if len(letters) != 2 {
+			t.addEnding(letters)
+		}
+		if len(letters) != 2 || name.kind != nil {
+			t.addEnding(letters + "s")
+		}
 	}
 }
 
@@ -104,6 +109,8 @@ func (t *keyTable) mayEnd(word string) bool {
 		return t.lastPairs[pairIndex(word[0], word[1])] || classes[word[0]]&letter == 0 || classes[word[1]]&letter == 0
 	case (classes[word[n-1]]|classes[word[n-2]]|classes[word[n-3]])&(digit|joiner|foreign) != 0:
 		return true
+	case classes[word[n-2]]&upper != 0 && t.lastPairs[pairIndex(word[n-2], word[n-1])]:
+		return true // A name of two letters counts only as a word of its own, as in phoneNo.
 	}
 	return t.endings.has(pairIndex(word[n-2], word[n-1]), word[n-3])
 }

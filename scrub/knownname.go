@@ -149,7 +149,7 @@ func (s *scanner) isWrittenAsName(start, end int) bool {
 		return true
 	}
 	before := s.spanBack(start, blank, "")
-	if oneOf(s.at(before-1), "=") || s.is(start-1, quote) && s.at(end) == s.at(start-1) || userWords.has(s.wordBefore(before)) && !s.is(start, lower) {
+	if oneOf(s.at(before-1), "=") || s.is(start-1, quote) && s.at(end) == s.at(start-1) || s.is(start, upper) && s.at(before-1) != ':' && s.is(before-1, letter) {
 		return true
 	}
 	startsSentence := before == 0 || oneOf(s.at(before-1), ":.!?\n") || s.is(before-1, quote)

@@ -58,7 +58,7 @@ var (
 		users using valid value values var variable vendor version view visit vue warning web webpack which window worker wrapper write www you your
 		alert analytics avatar badge banner basic billing chart contact details dialog drawer enterprise feed footer gallery icon inbox invoice label
 		landing layout logout modal nav overview panel payment picker premium product register report screen select shipping sidebar signin signup
-		standard starter summary table toast tooltip upload welcome widget wizard opera android windows linux mac ios electron
+		standard starter summary table toast tooltip upload welcome hello dear retry retries widget wizard opera android windows linux mac ios electron
 		alpha backend beta canary desktop frontend nightly portal preprod preview prod qa release sandbox stable staging stg storefront testing uat website`)
 	// everydayWords are names that are also ordinary words, and the particles and titles in names.
 	everydayWords = words(`
@@ -77,8 +77,6 @@ var (
 		up us van von wait wall ward watch water way we week well west white who why wild will win winter wise wolf wood word work worth yet young zero zone`)
 	// codeIntroducers come before an identifier in an engine's message.
 	codeIntroducers = words("reading setting evaluating property variable access identifier declaration method function execute component module named")
-	// userWords come before a person's name.
-	userWords = words("user hello hi dear welcome by for")
 	// personVerbs follow a person's name at the start of a sentence.
 	personVerbs = words("is was has had does did cannot can could already and")
 )

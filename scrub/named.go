@@ -51,10 +51,14 @@ func (s *scanner) personalKey(end int) key {
 		return key{} // A selector names a field: input[name=city].
 	}
 	k := s.keyIn(personalKeys, end)
-	if k.keyKind == nil || k.notAfter != nil && k.notAfter.has(s.partBefore(k.start)) || k.onlyNear != nil && (k.plural || !s.hasKeyNear(k, k.onlyNear)) {
-		return key{}
+	switch {
+	case k.keyKind == nil:
+	case k.notAfter != nil && k.notAfter.has(s.partBefore(k.start)):
+	case k.onlyNear != nil && (k.plural || !s.isAssigned(end) || !s.hasKeyNear(k, k.onlyNear)):
+	default:
+		return k
 	}
-	return k
+	return key{}
 }
 
 // isKey reports whether a built-in key ends at end.

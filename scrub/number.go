@@ -30,6 +30,9 @@ func (v *view) digitSoon(i int) bool { return v.is(i+1, digit) || v.is(i+2, digi
 
 // number decides what starts with the digits from start to groupEnd, and returns how far it read.
 func (s *scanner) number(start, groupEnd int) int {
+	if groupEnd-start < minNumber && s.at(start-1) == '/' && s.isStatusAfterPath(groupEnd) {
+		return groupEnd
+	}
 	international := s.at(start-1) == '+' && !s.is(start-2, alnum)
 	if !international {
 		if !s.precedes(start, "://") {
@@ -110,8 +113,7 @@ func (s *scanner) isDebugNumber(start, end, digits int) bool {
 	if unbroken && s.isPosition(start, end) || s.inHost(start, end) {
 		return true
 	}
-	if name := s.spanBack(start, tokenChar, "."); s.precedes(name, "wasm://wasm/") && digits <= frame.MaxDigits ||
-		s.precedes(name, "build/") && s.at(start-1) == '.' && s.is(name, upper) && end-start <= len("231005.007.01") { // Android's UP1A.231005.007
+	if s.precedes(s.spanBack(start, tokenChar, "."), "wasm://wasm/") && digits <= frame.MaxDigits {
 		return true
 	}
 	if s.inFileName(start, end) {
@@ -123,7 +125,7 @@ func (s *scanner) isDebugNumber(start, end, digits int) bool {
 }
 
 // codeNames come before a long number that is an error's code or a column.
-var codeNames = words("aadsts errno errcode errorcode hresult ntstatus col colno column columnnumber")
+var codeNames = words("errno errcode errorcode hresult ntstatus col colno column columnnumber")
 
 // errorCodeEnd is the end of the code at start, as in 0x80004005, -2147024891 or AADSTS7000215, or 0.
 func (s *scanner) errorCodeEnd(start int) int {
@@ -134,8 +136,9 @@ func (s *scanner) errorCodeEnd(start int) int {
 	}
 	if end := s.skip(start, digit); end-start >= minNumber && end-start <= frame.MaxDigits && !s.continues(end) && !s.is(end+1, digit) {
 		nameEnd := s.spanBack(start, blank|quote, ":=#-")
-		isPadded := s.is(start-1, upper) && s.follows(start, "000") && end-start == minNumber // E0000011
-		if isPadded || codeNames.has(s.wordBefore(nameEnd)) || s.precedes(nameEnd, "error code") || s.precedes(nameEnd, "error_code") {
+		// A code is capitals and seven digits, as AADSTS7000215 is. A document's number has fewer capitals, and no zeros to pad it.
+		isPrefixed := end-start == minNumber && (start-s.spanBack(start, upper, "") > 3 || s.is(start-1, upper) && s.follows(start, "000"))
+		if isPrefixed || codeNames.has(s.wordBefore(nameEnd)) || s.precedes(nameEnd, "error code") || s.precedes(nameEnd, "error_code") {
 			return end
 		}
 	}

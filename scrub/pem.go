@@ -1,7 +1,5 @@
 package scrub
 
-import "strings"
-
 // pem removes the body of the private key or other PEM block whose BEGIN or END is
 // the end of a run, and returns where the scan goes on.
 func (s *scanner) pem(start, end int) int {
@@ -27,15 +25,13 @@ func (s *scanner) pem(start, end int) int {
 			next++
 		}
 		rest, piece := s.skip(next, space), s.text[i:next]
-		if header := s.span(i, tokenChar, ""); s.at(header) == ':' && pemHeaders.has(s.text[i:header]) {
+		if header := s.span(i, tokenChar, ""); s.follows(header, ": ") && s.is(i-1, newline) && !isErrorName(s.text[i:header]) {
 			next = s.lineEnd(i)
 		} else if piece == "" || isWordy(piece) && len(piece) < minToken && classesOf(piece[1:])&^(lower|hexDigit) == 0 &&
-			(i == body || !s.follows(rest, "---")) || s.is(i-1, blank) && s.at(next) == ':' || strings.HasSuffix(piece, "Error") {
+			(i == body || !s.follows(rest, "---")) || s.is(i-1, blank) && s.at(next) == ':' || isErrorName(piece) {
 			break
 		}
 		bodyEnd = next
 	}
 	return s.remove(body, bodyEnd, pemRule)
 }
-
-var pemHeaders = words("proc-type dek-info version comment")

@@ -229,6 +229,7 @@ func TestSplicedCasesHoldTheInvariants(t *testing.T) {
 
 // atoms are what the rules look for, so that short texts of them reach every rule's edges.
 var atoms = append(strings.Fields(`password token tokens pin cookie Authorization Bearer session passphrase api_key_eu 密码 is for
+	(a)=( Ana Ruiz /ana-ruiz DE89
 	firstName city address user phone Marta [personal] got received key entry duplicate /invite/ .pnpm/ digest hydrated but
 	name value data: base64 text/plain, https:// a.js ://  /home/ /Users/ C:\ ~ -----BEGIN -----END ----- KEY -u -- eyJ sk- at in eval
 	version v 1 12 555 2025 1234567 :1:2 1.2.3.4 09:26 :: ::1 a B aB3dE6gH9jK2mN5p 54cd781b-11ba-4749 example.com [secret] [query] expires=

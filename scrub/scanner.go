@@ -182,7 +182,7 @@ func (s *scanner) scanWord(start, end int, present class) int {
 			s.ipv6(max(s.skipBack(end, alnum), start))
 		}
 		if present&digit != 0 {
-			if s.is(start, letter) {
+			if end-start >= len("DE89") && s.is(start, letter) {
 				s.iban(start)
 			}
 			s.numbers(start, end)

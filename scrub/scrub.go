@@ -4,9 +4,12 @@
 // E-mail addresses, long numbers, tokens, IP addresses, query strings and the
 // values of secret-named keys become placeholders such as [email], also when they
 // are percent-encoded, escaped or written in another script. So does personal data
-// that is known by its key, by the wording in which a library quotes it, or by being
-// one of a person's [Known] values. Function names, script names, positions, dates,
+// that is known by its key, by the wording in which a library quotes it, by being a full
+// name, or by being one of a person's [Known] values. Function names, script names, positions, dates,
 // versions and error codes stay.
+//
+// To change a rule, start at rules.go, which names them all, and at keykinds.go, which has one
+// row for each kind of key. scanner.go offers each rule the places where its kind of thing can start.
 //
 // Time is linear in the text, and clean text is returned without an allocation.
 package scrub

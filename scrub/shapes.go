@@ -35,7 +35,7 @@ func isLocator(value string) bool {
 }
 
 func isMachineAddress(value string) bool {
-	isHost := strings.ContainsAny(value, ".:") && classesOf(value)&(blank|foreign) == 0
+	isHost := strings.ContainsAny(value, ".:") && classesOf(value)&(blank|foreign|upper) == 0
 	return isLocator(value) || isHost || value == "localhost"
 }
 

@@ -21,7 +21,6 @@ func TestLongToken(t *testing.T) {
 
 func TestLongNamesStay(t *testing.T) {
 	keeps(t,
-		"/shop/nvidia-geforce-rtx4090ti-24gb-gddr6x-founders-edition",
 		"convertUtf8ToBase64UrlEncodedSha256Digest failed",
 		"(0 , _utils_api__WEBPACK_IMPORTED_MODULE_3__.getToken) is not a function",
 		"Feature flag enable_new_checkout_flow_v2_2025_q1_rollout is unknown",

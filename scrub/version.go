@@ -8,8 +8,6 @@ var (
 	productWords = words(`chrome chromium headlesschrome firefox safari edge edg opera opr brave vivaldi webview webkit
 		applewebkit gecko electron android ios ipados macos windows nt sdk cli firmware driver runtime engine
 		framework library plugin extension app build release bundle package module kernel bridge player update patch`)
-	// versionVerdicts are said of a version and never of an address.
-	versionVerdicts = words("outdated deprecated obsolete older newer later higher installed")
 	// networkWords start a sentence that goes on with an address.
 	networkWords = words(`ip ips ipv addr address host hosts hostname server client peer proxy gateway router dns resolver
 		nameserver remote origin source target destination upstream backend device user visitor from to at on via for by
@@ -125,10 +123,6 @@ func (s *scanner) isQuadVersion(d dotted, name, between string) bool {
 	if s.at(d.start-1) == '@' {
 		return isSmallQuad(quad)
 	}
-	if verdict := s.skip(d.end, blank); name != "" && !strings.HasPrefix(quad, "192.") && (versionVerdicts.has(s.wordAt(verdict)) ||
-		(s.follows(verdict, "is ") || s.follows(verdict, "or ")) && versionVerdicts.has(s.wordAt(verdict+3))) {
-		return true
-	}
 	if name == "" || networkWords.has(name) {
 		return false
 	}
@@ -136,27 +130,9 @@ func (s *scanner) isQuadVersion(d dotted, name, between string) bool {
 	if productWords.has(name) || between == "/" && s.at(s.spanBack(nameStart, tokenChar, ".")-1) != '/' {
 		return !isReserved(quad) || d.first == 10 && classesOf(name)&upper != 0
 	}
-	if isSmallQuad(quad) && s.speaksOfVersion(nameStart) {
-		return true
-	}
-	isProduct := classesOf(name)&upper != 0 && !strings.HasSuffix(name, "ed") && !strings.HasSuffix(name, "ing") && !strings.HasPrefix(name, "ECONN")
+	isProduct := classesOf(name)&upper != 0 && !isInflected(name) && !isErrorCode(name)
 	return (isProduct && (between == " " || between == " (") || between == "-" || between == "/") &&
 		(isSmallQuad(quad) || strings.HasSuffix(quad, ".0.0") && !isReserved(quad))
-}
-
-// speaksOfVersion reports whether one of the three words before i is "version" or a kind of product.
-func (s *scanner) speaksOfVersion(i int) bool {
-	for range 3 {
-		i = s.spanBack(i, blank|joiner, ":")
-		word := s.wordBefore(i)
-		if versionWords.has(word) || productWords.has(word) {
-			return true
-		}
-		if i -= len(word); networkWords.has(word) {
-			break
-		}
-	}
-	return false
 }
 
 // isSmallQuad reports four parts that are small, as those of versions are and those of addresses seldom.

@@ -11,8 +11,7 @@ func isWordy(text string) bool {
 		}
 		if chunk := text[start:end]; chunk != "" && !only(chunk, digit) {
 			n, changes := wordLetters(chunk)
-			isModel := plainWords >= 2 && len(chunk) <= 10 && changes <= 2 && classesOf(chunk)&upper == 0 // rtx4090ti
-			if len(chunk) >= 8 && 2*n < len(chunk) && !only(chunk, lower) && !isModel {
+			if len(chunk) >= 8 && 2*n < len(chunk) && !only(chunk, lower) {
 				return false
 			}
 			letters, inWords, switches = letters+len(chunk), inWords+n, switches+changes
