@@ -2,7 +2,6 @@ package grouping_test
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -93,10 +92,12 @@ func TestEraseWaitsForAPassThatHasReadTheReports(t *testing.T) {
 	defer func() { _ = hold.Rollback(t.Context()) }()
 	_, err = hold.Exec(t.Context(), `LOCK clienterrors_group_user`)
 	apptest.Must(t, err)
+	// Other work may wait for the table too, but only these two hold or want the lock of grouping.
 	waitingFor := func(kind string) func() bool {
 		return func() bool {
-			return slices.ContainsFunc(testkit.SQL(t, s.DatabaseURL, `SELECT wait_event FROM pg_stat_activity WHERE datname = current_database()`),
-				func(row []string) bool { return row[0] == kind })
+			return len(testkit.SQL(t, s.DatabaseURL, `
+				SELECT 1 FROM pg_stat_activity JOIN pg_locks USING (pid) WHERE datname = current_database() AND wait_event = '`+kind+`'
+				AND locktype = 'advisory' AND objid = hashtext('groups')::oid`)) > 0
 		}
 	}
 	s.Report("zelda", crash("own", "1", "cart.js", "Zelda has no cart"))
