@@ -24,9 +24,13 @@ func (tr *Triage) Delete(ctx context.Context, ids []int64) (groups int, err erro
 		if err := t.forgetThinned(ctx, idsOf(found)); err != nil {
 			return err
 		}
+		// The counts of thinned reports go now, as a later report may keep the group's row alive.
 		return t.exec(ctx, `
-			UPDATE clienterrors_group SET delete_below = (SELECT coalesce(max(id), 0)::bigint + 1 FROM assistant_client_error)
-			WHERE id = ANY ((SELECT $1::int[])::int[]) OR merged_into = ANY ((SELECT $1::int[])::int[])`, idsOf(found))
+			WITH marked AS (
+				UPDATE clienterrors_group SET delete_below = (SELECT coalesce(max(id), 0)::bigint + 1 FROM assistant_client_error)
+				WHERE id = ANY ((SELECT $1::int[])::int[]) OR merged_into = ANY ((SELECT $1::int[])::int[]) RETURNING id
+			), hours AS (DELETE FROM clienterrors_thinned_hour WHERE group_id IN (SELECT id FROM marked))
+			DELETE FROM clienterrors_thinned_total WHERE group_id IN (SELECT id FROM marked)`, idsOf(found))
 	})
 	if err != nil {
 		return 0, err
