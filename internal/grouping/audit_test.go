@@ -135,6 +135,9 @@ func (r *rig) auditGroup(listed figures.Group, f figures.Filter, window figures.
 	detail, err := r.Group(r.Context(), listed.ID, f, window)
 	r.must(err)
 	detail.GroupedBy = listed.GroupedBy // Its own page also tells of merges.
+	if f.Environment != "" {
+		detail.IntroducedIn = listed.IntroducedIn // Its own page gives the first release in that environment.
+	}
 	r.equal("the group on its own", detail.Group, listed)
 
 	var got [][]string

@@ -64,7 +64,7 @@ func TestARuleOfTheAppsLeavesNoRowInPostgreSQLsLog(t *testing.T) {
 	}
 }
 
-func TestAQuietInsertStoresWhatACopyDoes(t *testing.T) {
+func TestAnUnloggedInsertStoresWhatACopyDoes(t *testing.T) {
 	t.Parallel()
 	report := object{
 		"scope": "s", "message": "né \"😀\" \\ \u2028 $$", "stack": "  at f (a.js:1:2)", "errorCode": 7, "app": "shop", "reportId": reportID(2),
