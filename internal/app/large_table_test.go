@@ -16,6 +16,7 @@ import (
 
 	"github.com/clienterrors/clienterrors/internal/api"
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
@@ -48,6 +49,7 @@ func BenchmarkLargeTable(b *testing.B) {
 			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/op")
 		})
 	}
+	allTime := func(search string) string { return "/console?period=all&q=" + url.QueryEscape(search) }
 	for _, c := range [][2]string{
 		{"overview", "/console"},
 		{"overview, 30 days, by count", "/console?period=30d&sort=count"},
@@ -58,6 +60,17 @@ func BenchmarkLargeTable(b *testing.B) {
 		{"overview, new in a release", "/console?period=all&appVersion=1.1&newIn=1.1&status=all"},
 		{"overview, a user's id", "/console?period=all&q=user-1234"},
 		{"overview, absent text", "/console?q=absent"},
+		{"search of all time, the largest group's word", allTime(largest.Title)},
+		{"search of all time, a rare word", allTime(small.Title)},
+		{"search of all time, absent text", allTime("absent")},
+		{"search of all time, two letters", allTime("zq")},
+		{"search of all time, a common tag", allTime("plan:pro")},
+		{"search of all time, a rare tag", allTime("tenant:t7")},
+		{"search of all time, words and a tag", allTime("load wh plan:pro")},
+		{"search of all time, a URL", allTime("https://app.test/products/1999")},
+		{"search of all time, a user", allTime("user:USER-1234")},
+		{"search of all time, a request id", allTime(`"req-7"`)},
+		{"search of one day, words and a tag", "/console?q=load+wh+plan:pro"},
 		{"overview, an app in staging", "/console?period=30d&app=shop&environment=staging"},
 		{"releases", "/console/releases"},
 		{"releases in production", "/console/releases?environment=production&period=all"},
@@ -117,6 +130,7 @@ func BenchmarkLargeTable(b *testing.B) {
 		}
 	}
 	run("POST a report", http.MethodPost, "", token, minimal)
+	benchmarkHealth(b, s, reports)
 
 	s.Stop()
 	binary := filepath.Join(b.TempDir(), "clienterrors")
@@ -133,4 +147,27 @@ func BenchmarkLargeTable(b *testing.B) {
 		apptest.Must(b, err)
 		fmt.Printf("%s: %.2f s. %s", command, time.Since(start).Seconds(), output)
 	}
+}
+
+// benchmarkHealth times the count behind /health, which the route itself answers from memory. It does so
+// with the 100 largest groups ignored, and then with an ignored storm of a twentieth of the reports in the last hour.
+func benchmarkHealth(b *testing.B, s *apptest.Service, reports int) {
+	run := func(name string) {
+		s.Exec(`UPDATE clienterrors_group SET status = 'ignored' WHERE id IN (SELECT id FROM clienterrors_group ORDER BY reports DESC LIMIT 100)`)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, err := figures.New(s.DB, nil).CountLastHour(b.Context(), 100_001)
+				apptest.Must(b, err)
+			}
+			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/op")
+		})
+	}
+	run("health count, ignored groups")
+	var before int64
+	apptest.Must(b, s.DB.QueryRow(b.Context(), `SELECT max(id) FROM assistant_client_error`).Scan(&before))
+	s.Fill(apptest.Traffic{Reports: reports / 20, Bugs: 5, Users: 50_000, Over: 30 * time.Minute})
+	run("health count, an ignored storm")
+	s.Exec(`DELETE FROM assistant_client_error WHERE id > $1`, before)
+	s.Exec(`UPDATE clienterrors_group SET status = 'open'`)
+	s.Settle()
 }

@@ -26,13 +26,15 @@ type Traffic struct {
 	// If there are Apps, each bug is in one of them. If there are Environments, the
 	// first has nine reports in ten, and the others share the rest.
 	Apps, Environments []string
+	// Tagged gives each report the tags plan, region and tenant, and a request id from "Req-0" on.
+	Tagged bool
 }
 
 // Month is 29 days of traffic in 5,000 groups, of two apps in two environments.
 func Month(reports int) Traffic {
 	return Traffic{
 		Reports: reports, Bugs: 5000, Users: 50_000, Over: 29 * 24 * time.Hour, Versions: 3,
-		Apps: []string{"shop", "desk"}, Environments: []string{"production", "staging"},
+		Apps: []string{"shop", "desk"}, Environments: []string{"production", "staging"}, Tagged: true,
 	}
 }
 
@@ -58,7 +60,7 @@ func (c Traffic) Store(t testing.TB, databaseURL string) {
 	random, start := rand.New(rand.NewPCG(1, seeds.Add(1))), time.Now().Add(-c.Over)
 	vendor := strings.Repeat("\n    at render (https://app.test/assets/vendor-uuMDpqb3.js:8:48166)", 12)
 	_, err = conn.CopyFrom(t.Context(), pgx.Identifier{"assistant_client_error"},
-		strings.Fields("create_date user_id scope error_name message stack app_version signature browser os route app environment"),
+		strings.Fields("create_date user_id scope error_name message stack app_version signature browser os route app environment request_id tags"),
 		pgx.CopyFromSlice(c.Reports, func(n int) ([]any, error) {
 			bug := (c.Reports - 1 - n) / 2
 			if c.Bugs == 0 {
@@ -82,11 +84,17 @@ func (c Traffic) Store(t testing.TB, databaseURL string) {
 			} else if len(c.Environments) > 0 {
 				environment = c.Environments[0]
 			}
+			var requestID, tags any
+			if c.Tagged {
+				requestID = fmt.Sprint("Req-", n)
+				tags = fmt.Sprintf(`{"plan": %q, "region": %q, "tenant": "t%d"}`,
+					[...]string{"free", "free", "pro"}[random.IntN(3)], [...]string{"eu", "us"}[random.IntN(2)], random.IntN(1000))
+			}
 			return []any{
 				start.Add(c.Over / time.Duration(c.Reports) * time.Duration(n)), fmt.Sprint("user-", random.IntN(c.Users)),
 				r.Scope, r.ErrorName, r.Message, r.Stack, r.AppVersion, stack.Signature(r),
 				fmt.Sprint("Chrome ", 150+n%7), [...]string{"Windows 10", "macOS 15", "Android 16"}[n%3],
-				r.Route, app, environment,
+				r.Route, app, environment, requestID, tags,
 			}, nil
 		}))
 	Must(t, err)

@@ -17,7 +17,7 @@ import (
 const (
 	// batchBlocks bounds the blocks that are in memory at once.
 	batchBlocks = 64
-	// A transaction starts no further batch once it reaches one of these limits.
+	// TransactionBlocks is the first of the limits at which a transaction starts no further batch.
 	// transactionWaiting limits the reports that have no group yet: each is counted a
 	// second time when it gets one, so grouping them comes first.
 	TransactionBlocks  = 1024
