@@ -223,7 +223,7 @@ func TestAGroupThatIsNoLongerIgnoredIsAnnouncedWithItsNextReport(t *testing.T) {
 	}
 	r.expect("group.new group.new")
 	r.change("no %", grouping.Change{Status: grouping.Ignored, Until: new(time.Now().Add(time.Hour))})
-	r.burst("no price", "production", 10)
+	r.burst("no price", "production", 100)
 	r.expect("")
 
 	r.sql(`UPDATE clienterrors_group SET ignored_until = now()`)

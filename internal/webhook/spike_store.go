@@ -20,7 +20,7 @@ func (s *Store) recordSpikes(ctx context.Context, spiking map[int64]Spike, high 
 		SELECT 'group.spiking', group_id, jsonb_build_object('spike', $1::jsonb -> group_id::text) FROM started
 		WHERE NOT EXISTS (
 			SELECT FROM clienterrors_outbox
-			WHERE type = 'group.regressed' AND group_id = started.group_id AND created_at > now() - $2::interval)`,
+			WHERE type IN ('group.regressed', 'group.reopened') AND group_id = started.group_id AND created_at > now() - $2::interval)`,
 		spiking, regressionNews)
 	// Replicas take turns, so that their updates cannot deadlock.
 	_, err := s.db.Exclusively(ctx, "spikes", func() error { return s.db.Pool.SendBatch(ctx, &batch).Close() })

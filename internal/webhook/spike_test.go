@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/clienterrors/clienterrors/retention"
 )
 
 // week returns a history in which the hour that many hours back has reports(back).
@@ -131,4 +133,24 @@ func TestOnlyKnownOpenGroupsSpikeAndOnlyWhereAlertsCount(t *testing.T) {
 	r.expect("")
 	r.burst("unlabelled", "", 100)
 	r.expect("group.spiking")
+}
+
+func TestThinningMakesNoSpikeAndHidesNone(t *testing.T) {
+	r := newRig(t)
+	// The bug has had 30 reports an hour for four days.
+	r.sql(`INSERT INTO assistant_client_error (user_id, scope, message, environment, create_date)
+		SELECT 'user' || i %% 7, 'cart', 'no price', 'production', now() - i * interval '2 minutes' FROM generate_series(96 * 30, 1, -1) i`)
+	r.group()
+	r.expect("group.new")
+	thinned, err := retention.Cap{Store: r.store.db, Groups: r.groups, Limit: 150}.Enforce(t.Context())
+	if r.must(err); thinned < 2000 {
+		t.Fatalf("only %d reports were thinned", thinned)
+	}
+	r.group()
+	r.expect("")
+
+	r.burst("no price", "production", 400)
+	if got := r.expect("group.spiking")[0].Text; !strings.HasSuffix(got, "usually up to 30 an hour · 3280 reports from at least 7 users in all") {
+		t.Errorf("got %s", got)
+	}
 }

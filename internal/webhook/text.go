@@ -44,6 +44,12 @@ func groupText(event EventType, group groupData) (headline string, details []str
 // reachText says how many people a group has hit. Signed-out visitors cannot be told apart.
 func reachText(reach figures.Figures) string {
 	reports, users := counted(reach.Count, "report"), counted(reach.Users, "user")
+	if reach.CountIsLowerBound {
+		reports = "at least " + reports
+	}
+	if reach.UsersIsLowerBound {
+		users = "at least " + users
+	}
 	switch {
 	case reach.Anonymous == 0:
 		return reports + " from " + users
