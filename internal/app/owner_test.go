@@ -52,7 +52,7 @@ func TestAReportIsStoredOnceAndOnlyUnderItsOwner(t *testing.T) {
 		for delivery := range 3 {
 			caller, sent := []string{"a", "b", ""}[random.IntN(3)], mark
 			if doubted := random.IntN(4) == 0; doubted {
-				sent = mark[strings.Index(mark, "."):]
+				sent = "." + strings.Split(mark, ".")[1]
 			} else if delivery == 0 && caller == user {
 				want = user
 			}
