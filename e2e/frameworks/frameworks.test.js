@@ -1,8 +1,8 @@
-// Production builds of four frameworks, with the README's snippet and nothing else.
+// Production builds of four frameworks, with the README's snippet alone, and then with the manual's recipes.
 // Each app in testdata crashes as it starts, and has a button for a crash in a handler, in the router and in a render.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { build, copyApp, frameworkSuite, messagesOf, serveFiles } from './rig.js'
+import { build, copyApp, frameworkSuite, installPackage, messagesOf, serveFiles } from './rig.js'
 
 const suite = frameworkSuite()
 
@@ -12,9 +12,35 @@ async function crash(t, url, button) {
   return stored(2)
 }
 
+const recipes = {
+  Vue: {
+    async 'the recipe adds the component trace'(t, url) {
+      const rows = await crash(t, url, 'render')
+      assert.deepEqual(rows.map(({ scope }) => scope), ['vue', 'vue'])
+      for (const { componentStack } of rows) assert.match(componentStack, /at HomePage\n.*at RouterView/)
+    },
+  },
+  Angular: {
+    async 'the recipe sends a bearer token'(t, url) {
+      const user = await suite.service.user()
+      const page = await suite.chromium.page(t)
+      await page.goto(`${url}#${user.token}`)
+      assert.deepEqual(messagesOf(await user.reports(1)), ['start crash'])
+    },
+  },
+  Svelte: {
+    async "the recipe adds the route's pattern"(t, url) {
+      const rows = await crash(t, url, 'router')
+      const { scope, route } = rows.find(({ message }) => message === 'router crash')
+      assert.deepEqual([rows.length, scope, route], [2, 'sveltekit', '/broken/[id]'])
+    },
+  },
+}
+
 for (const [name, builder] of Object.entries({ Vue: 'vite', Angular: 'ng', Svelte: 'vite', React: 'vite' })) {
   test(name, async (t) => {
     const dir = await copyApp(name.toLowerCase())
+    await installPackage(dir)
     await build(dir, builder)
     const origin = await suite.proxy(t, await serveFiles(t, dir))
 
@@ -26,11 +52,6 @@ for (const [name, builder] of Object.entries({ Vue: 'vite', Angular: 'ng', Svelt
       })
     }
 
-    if (name !== 'Vue') return
-    await t.test("the manual's recipe adds the component trace", async (t) => {
-      const rows = await crash(t, `${origin}/?recipe`, 'render')
-      assert.deepEqual(rows.map(({ scope }) => scope), ['vue', 'vue'])
-      for (const { componentStack } of rows) assert.match(componentStack, /at HomePage\n.*at RouterView/)
-    })
+    for (const [title, check] of Object.entries(recipes[name] ?? {})) await t.test(title, (t) => check(t, `${origin}/?recipe`))
   })
 }

@@ -20,7 +20,7 @@ export const section = (heading) => manual.split(/^## /m).find((text) => text.st
 /** A code block under a heading of the manual, counted from 1. */
 export const recipe = (heading, number = 1) => [...section(heading).matchAll(/^```\w+\n([^]*?)^```/gm)][number - 1][1]
 
-export async function filesIn(dir) {
+async function filesIn(dir) {
   const entries = await readdir(dir, { recursive: true, withFileTypes: true })
   return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name))
 }
@@ -68,9 +68,9 @@ export async function serveFiles(t, dir, routes = ['/']) {
 }
 
 /** Runs a framework's own server until the test ends. `args` gets the host and the port, and gives the command's arguments. */
-export async function serveWith(t, dir, name, args) {
+export async function serveWith(t, dir, name, args, variables) {
   const { origin, hostname, port } = new URL(`http://${await freeAddress()}`)
-  const child = spawn(program(name), args(hostname, port), { cwd: dir, env, stdio: 'ignore' })
+  const child = spawn(program(name), args(hostname, port), { cwd: dir, env: { ...env, ...variables }, stdio: 'ignore' })
   t.after(() => child.kill() && once(child, 'exit'))
   await until(() => fetch(origin).then(({ ok }) => ok, () => false), `${name} to start`)
   return origin

@@ -1,4 +1,5 @@
-import { Component, inject, provideBrowserGlobalErrorListeners } from '@angular/core'
+import type {} from '@clienterrors/browser'
+import { Component, inject, Injectable, provideAppInitializer, provideBrowserGlobalErrorListeners } from '@angular/core'
 import { bootstrapApplication } from '@angular/platform-browser'
 import { provideRouter, Router, RouterOutlet } from '@angular/router'
 
@@ -31,4 +32,15 @@ const routes = [
   { path: '', component: HomePage },
   { path: 'broken', component: HomePage, canActivate: [() => crash('router crash')] },
 ]
-bootstrapApplication(App, { providers: [provideBrowserGlobalErrorListeners(), provideRouter(routes)] }).catch(console.error)
+
+@Injectable({ providedIn: 'root' })
+class AuthService {
+  token = location.hash.slice(1)
+  getToken = () => this.token
+}
+
+const recipe = [
+  // recipe: Angular
+]
+const providers = [provideBrowserGlobalErrorListeners(), provideRouter(routes), location.search === '?recipe' ? recipe : []]
+bootstrapApplication(App, { providers }).catch(console.error)

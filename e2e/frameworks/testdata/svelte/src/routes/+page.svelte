@@ -10,6 +10,6 @@
 </script>
 
 <button onclick={() => crash('handler crash')}>handler</button>
-<button onclick={() => goto('/broken')}>router</button>
+<button onclick={() => goto('/broken/7')}>router</button>
 <button onclick={() => (isBroken = true)}>render</button>
 {#if isBroken}{crash('render crash')}{/if}
