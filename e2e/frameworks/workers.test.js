@@ -1,6 +1,7 @@
 // A production build of an app with workers, with and without the manual's recipe.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { engines } from '../harness/engines.js'
 import { build, copyApp, frameworkSuite, messagesOf, serveFiles } from './rig.js'
 
 const suite = frameworkSuite()
@@ -39,4 +40,14 @@ test('workers', async (t) => {
   await t.test('the recipe reports a missing script', async (t) => {
     assert.deepEqual(messagesOf((await run(t, 'missing')).rows), ['A worker failed to load'])
   })
+
+  for (const engine of ['Firefox', 'WebKit']) {
+    await t.test(`the recipe reports each crash once in ${engine}`, async (t) => {
+      const user = await suite.service.user()
+      t.after(await engines[engine](`${origin}/unattended.html#${user.token}`))
+      const rows = await user.reports(3)
+      assert.deepEqual(messagesOf(rows), ['A worker failed to load', 'Cannot index [personal]', 'Cannot index [personal]'])
+      for (const row of rows.filter(({ errorName }) => errorName === 'RangeError')) assert.deepEqual([row.scope, framesOf(row).length], ['worker', 2])
+    })
+  }
 })
