@@ -1,8 +1,9 @@
-import { randomUUID } from 'node:crypto'
 import { after, before, describe } from 'node:test'
 import { engines } from './engines.js'
 import { snippet, startService, startSite, until } from './index.js'
 import { startTab } from './remote.js'
+
+let visits = 0
 
 /**
  * Runs the tests that `define` declares in Chromium, Firefox and WebKit, against one real service.
@@ -34,7 +35,7 @@ export function inEachEngine(settings, define) {
  */
 async function startVisit(t, { service, admin, tokens }, tab, { body = '', attributes = '', open = true } = {}) {
   const site = await startSite(service)
-  const app = randomUUID().slice(0, 8).replace(/\d/g, 'x')
+  const app = `app-${++visits}`
   t.after(async () => {
     await tab.clear()
     site.stop()
@@ -59,13 +60,16 @@ async function startVisit(t, { service, admin, tokens }, tab, { body = '', attri
     snippet: ownSnippet,
     run: tab.run,
 
-    /** Waits until the SDK has loaded, and has nothing in flight. */
+    hasLoaded: () => tab.run(() => !clientErrors.early),
+
+    /** Waits until the SDK has nothing in flight, and has loaded unless an outage prevents it. WebKit's reload does not use the cached one. */
     async idle() {
-      await until(() => tab.run(() => !clientErrors.early))
+      const hasFailed = () => site.outage && tab.run(() => clientErrors.early?.some(([name]) => name === 'outage'))
+      await until(async () => (await visit.hasLoaded()) || hasFailed(), 'the SDK to load')
       await tab.run(async () => {
         await new Promise((resolve) => setTimeout(resolve, 10))
         await clientErrors.flush()
-        for (const page = window[Symbol.for('clienterrors.1')]; page.line; ) await page.line
+        for (const page = window[Symbol.for('clienterrors.1')]; page?.line; ) await page.line
       })
     },
 

@@ -44,6 +44,8 @@ export function ownerRules(startVisit, engine) {
         async crash() {
           // The service refuses a signed-out page's crash, as it is set up here.
           if (user === 'nobody') return
+          // What the snippet keeps is lost with the page.
+          if (!(await visit.hasLoaded())) return
           const message = `crash ${log.length}`
           crashes.set(message, { user, mustKeepUser: !visit.site.outage })
           await crash(visit, message)
@@ -96,6 +98,24 @@ export function ownerRules(startVisit, engine) {
     await signInUnseen(visit, 'ada')
     await crash(visit, 'unseen')
     assert.deepEqual(summary(await visit.settled(2)), [['seen', 'bob', 'by bob'], ['unseen', 'ada']])
+  })
+
+  test("a page from the back/forward cache gives the next user neither the last one's report nor their breadcrumbs", async (t) => {
+    const visit = await startVisit(t, { attributes })
+    await step(visit, 'by ada')
+    visit.site.outage = down
+    await crash(visit, 'of ada')
+    await visit.idle()
+    await visit.run(() => (window.isCached = true))
+    await visit.tab.goto(`${visit.site.origin}/as/bob`)
+    visit.site.outage = undefined
+    await visit.tab.leave(() => void setTimeout(() => history.back()))
+    assert.ok(await visit.run(() => window.isCached))
+    await step(visit, 'by bob')
+    await crash(visit, 'of bob')
+    const [[, ownerOfFirst], second] = summary(await visit.settled(2))
+    assert.notEqual(ownerOfFirst, 'bob')
+    assert.deepEqual(second, ['of bob', 'bob', 'by bob'])
   })
 
   test("a report that waits keeps its user through an outage and a reload, and is nobody's after an unseen change", async (t) => {

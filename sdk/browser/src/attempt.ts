@@ -56,7 +56,7 @@ export const isOutage = (error: ClientErrorsError): boolean =>
 export const noAnswer = (settings: Settings, cause: unknown = 'timeout'): ConnectionError => new ConnectionError(`No answer from ${settings.endpoint}`, { cause })
 
 /** Posts once. `makeBody` runs as the request leaves. Never rejects: a failure is returned. */
-export const attempt = (settings: Settings, path: '' | '/session', makeBody: () => SentReport | SessionRequest, keepalive = false): Promise<Answer | ClientErrorsError> =>
+export const attempt = (settings: Settings, path: '' | '/session', makeBody: () => SentReport | SessionRequest, keepalive?: boolean): Promise<Answer | ClientErrorsError> =>
   new Promise((resolve) => {
     const abort = new AbortController()
     let response: Response | undefined

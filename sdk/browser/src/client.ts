@@ -57,6 +57,8 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
         breadcrumbs: settings.breadcrumbs ? trail.map(({ period, ...step }) => step) : undefined,
         ...given,
         ...releaseOf(given),
+        // An app's own detail of this name must not pass for the mark.
+        owner: undefined,
         scope: given.scope || 'manual',
         route: given.route ?? safely(() => routeOf(replayed?.[3] ?? location.href)),
         occurredAt: now(),

@@ -58,7 +58,7 @@ export const routeOf = (href: string): string => {
 }
 
 /** Whether a URL is on the page's own domain, or on one below it. */
-export const isOwnSite = (url: URL): boolean => `.${url.host}`.endsWith(`.${location.host.replace(/^www\./, '')}`)
+export const isOwnSite = (url: URL): boolean => url.host.endsWith(location.host.replace('www.', ''))
 
 // sessionStorage belongs to one tab, and outlasts its navigations and reloads. Where it is forbidden or full, notes last as long as the page.
 const notes = new Map<string, string>()

@@ -9,6 +9,9 @@ import { read, readText } from './util.js'
 /** Bounds what a loop that throws without end can pile up in one task. */
 const maxPending = 100
 
+/** React renders in slices, so the log with an error's component stack may come some tasks after the first. */
+const logDelayMs = 250
+
 /** A render that is tried again throws a new error, which differs from the first in its outer frames alone. */
 const keyOf = (thrown: unknown): string => [messageOf(thrown), codeOf(thrown), readText(thrown, 'stack').split('\n', 4)].join()
 
@@ -18,9 +21,9 @@ export const reportPending = (): void => {
   pending.clear()
 }
 
-const set = (key: string, waiting: Pending | null) => {
+const set = (key: string, waiting: Pending | null, delayMs?: number) => {
   const { pending } = shared()
-  if (!pending.size) outsideZone(() => setTimeout(reportPending))
+  if (!pending.size) outsideZone(() => setTimeout(reportPending, delayMs))
   pending.set(key, waiting)
 }
 
@@ -35,7 +38,7 @@ export const reportLater = (crash: Crash, prepareReport: () => () => void): void
   const earlier = pending.get(key)
   // React logs the bare error first, and a router then logs it with its component stack.
   if (earlier) earlier[0].componentStack ??= crash.componentStack
-  if (earlier === undefined) set(key, [crash, prepareReport()])
+  if (earlier === undefined) set(key, [crash, prepareReport()], crash.scope === 'console.error' ? logDelayMs : undefined)
 }
 
 /** Notes that the app has reported a crash itself, perhaps through a stand-in that withholds its message. */

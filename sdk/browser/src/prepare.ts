@@ -4,8 +4,9 @@ import type { FloodLimiter } from './flood.js'
 import { isNoise } from './noise.js'
 import type { Entry } from './queue.js'
 import type { Stamp } from './timeline.js'
-import type { Report, Settings } from './types.js'
+import type { Settings } from './types.js'
 import { cut, isText, warn } from './util.js'
+import type { SentReport } from './wire.js'
 
 const queueForMs = 3_600_000
 
@@ -16,7 +17,7 @@ const outerFrames = /((\n.*\d\)?$){5})(\n.*\d\)?$)+/gm
 export interface Draft {
   thrown: unknown
   /** All of the report that does not come from the thrown value. */
-  context: Omit<Report, 'message'>
+  context: Omit<SentReport, 'message'>
   stamp: Stamp
   /** The app has called `report` on the client, or on the snippet before the SDK had loaded. Other reports are automatic. */
   askedOf?: 'client' | 'snippet'

@@ -24,8 +24,8 @@ export const followRequests = (settings: Settings, observer: Observer): RequestH
     if (!request) return
     open.delete(key)
     const { method, url } = request
-    observer.onStep('request', `${method} ${url.origin === origin ? '' : url.origin}${url.pathname} ${status}`)
     if (method !== 'GET' && status > 0 && status < 400 && isOwnSite(url)) observer.onWrite()
+    observer.onStep('request', `${method} ${url.origin === origin ? '' : url.origin}${url.pathname} ${status}`)
   }
 
   return {

@@ -1,6 +1,6 @@
 // Names an element by what the app's code calls it, and never by text that may be a user's.
 
-const testId = /^data-(test|cy$|qa$)/
+const testId = /^data-(test|cy$)/
 
 /** An element with more classes than this is styled by utility classes, which name nothing. */
 const maxNamingClasses = 3

@@ -126,6 +126,15 @@ test("a hook's additions are redacted; context gives way to details", async (t) 
   assert.deepEqual([message, scope, conversationId, turnId, messageId, user], ['by q@qqqqqqq.qqq', 'manual', 1, 9, undefined, undefined])
 })
 
+test('a detail named owner is not sent as the mark', async (t) => {
+  const { client, sent } = recording(t, { retries: 0 }, refused)
+  await client.report('x', { owner: 'team-cart' })
+  client.configure({ token: 'first' })
+  client.configure({ token: 'second' })
+  await client.flush()
+  assert.equal(sent.at(-1).owner, '')
+})
+
 test('a huge error makes a small body', async (t) => {
   const { client, sent } = recording(t)
   await client.report(new Error('a'.repeat(5e6)), { componentStack: '    at A\n'.repeat(1e5) })
