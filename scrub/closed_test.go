@@ -102,7 +102,7 @@ func TestASegmentThatIsATextGoes(t *testing.T) {
 		path = fmt.Sprintf(request, path)
 		cleansTo(t, scrub.Message, fmt.Sprintf(path, segment), fmt.Sprintf(path, "[personal]"))
 	}
-	for _, route := range []string{"/users/:id", "/shop/[slug]", "/(shop)/%5Bid%5D", "/wiki/%E6%9D%B1%E4%BA%AC", "/app#!/cart"} {
+	for _, route := range []string{"/users/:id", "/shop/[slug]", "/(shop)/%5Bid%5D", "/wiki/%E6%9D%B1%E4%BA%AC", "/app#!/cart", "/trpc/cart.get,user.me"} {
 		cleansTo(t, scrub.Route, route, route)
 	}
 	keeps(t, "Accept: text/html,application/xml", "    at f (file:///C:/Program%20Files/My%20App/main.js:1:2)")

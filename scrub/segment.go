@@ -22,7 +22,7 @@ func (s *scanner) pathSegment(slash int) {
 	}
 	switch {
 	case isText:
-		if classesOf(s.text[start:end])&wordChar != 0 && s.isDataPath(slash) {
+		if classesOf(s.text[start:end])&wordChar != 0 && !isProcedureList(s.text[start:end]) && s.isDataPath(slash) {
 			s.removeValue(start, end, pathTextRule)
 		}
 	case firstEnd > start && firstEnd < end:
@@ -30,6 +30,14 @@ func (s *scanner) pathSegment(slash int) {
 			s.remove(start, nameEnd, fullNameRule)
 		}
 	}
+}
+
+// isProcedureList reports a batch of calls as tRPC writes one: cart.get,user.me.
+func isProcedureList(segment string) bool {
+	v := view{text: segment}
+	first, _, _ := strings.Cut(segment, ",")
+	isCode := v.span(0, tokenChar, ".,") >= min(len(segment), lookAround)
+	return isCode && v.is(0, lower) && strings.Contains(first, ".")
 }
 
 // isInSegment reports whether the mark at i is part of a segment. A sentence may go on after a path, but not after a route.
