@@ -17,11 +17,12 @@ func (s *scanner) columnValue(i int) int {
 		if end > 0 && (b == '\n' || s.follows(i, ")=(") && nesting > 0) || b == '\n' && s.follows(s.skip(i+1, blank), "at ") {
 			break
 		}
-		if b == '(' {
+		switch {
+		case b == '(':
 			nesting++
-		} else if b == ')' && nesting > 0 {
+		case b == ')' && nesting > 0:
 			nesting--
-		} else if b == ')' {
+		case b == ')':
 			end = i
 		}
 	}

@@ -169,7 +169,8 @@ func (s *scanner) isNoData(k key, start, end int) bool {
 		return k.isAmbiguous() && PlaceholderLen(value) == len(value)
 	case classesOf(value)&wordChar == 0:
 		isMask := strings.Trim(value, "*.\x02\x03") == ""
-		return isMask || k.isPersonal() || len(value) <= 3 && !(k.isChosen && strings.ContainsAny(value, "!#$%@^"))
+		mayBeChosen := k.isChosen && strings.ContainsAny(value, "!#$%@^")
+		return isMask || k.isPersonal() || len(value) <= 3 && !mayBeChosen
 	case k.plural && only(value, digit) && s.follows(k.start, "token"):
 		return true // It is a count.
 	}
