@@ -245,3 +245,16 @@ func TestAFrameLinksToTheRepository(t *testing.T) {
 		wantPage(t, visit(t, s, page).page, 200, `href="https://git.example/shop/blob/1/src/cart.js#L1"`, `<i class="keyword">return</i>`)
 	}
 }
+
+func TestAGroupIsBrokenDownByTagsAndNamesOneThatStandsOut(t *testing.T) {
+	s := apptest.Start(t)
+	for i := range 20 {
+		s.Report(fmt.Sprint("user-", i), object{"scope": "test", "message": "till is shut", "tags": object{"plan": "free"}})
+		s.Report(fmt.Sprint("user-", i), object{"scope": "test", "message": "cart is lost", "tags": object{"plan": "pro", "half": fmt.Sprint(i%2 == 0)}})
+	}
+	_, page := pagesOf(s, "")
+	group := visit(t, s, page).sees("plan pro 100% here, 0% in other groups", "true 50%")
+	if rows := strings.Count(group.click("true").page.Body, `class="title`); rows != 10 {
+		t.Errorf("half of 20 reports are listed as %d", rows)
+	}
+}

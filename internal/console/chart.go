@@ -63,6 +63,8 @@ type chart struct {
 	Levels, Times []tick
 	// Threshold is the DEGRADED line, if the chart has one.
 	Threshold *tick
+	// HasIgnored is set if any bar has a part for ignored groups.
+	HasIgnored bool
 }
 
 type bar struct {
@@ -70,7 +72,9 @@ type bar struct {
 	// Since and Until are the part of the bar's time that the filter selects.
 	Since, Until string
 	Label        string
-	// Over is set at or above the threshold.
+	// IgnoredHeight is the top part of Height that stands for ignored groups.
+	IgnoredHeight float32
+	// Over is set if the rest is at or above the threshold.
 	Over bool
 	// Partial marks a bar of whose time only a part is counted, or has passed.
 	Partial bool
@@ -81,9 +85,9 @@ type tick struct {
 	Label string
 }
 
-// newChart charts the counts of w under the filter f. An hourly threshold other
-// than 0 is drawn as a line, if a bar is an hour.
-func newChart(w figures.Window, counts []int64, f figures.Filter, threshold int64) chart {
+// newChart charts the counts of w under the filter f. The part of each that is in ignored
+// groups may be given. An hourly threshold other than 0 is drawn as a line, if a bar is an hour.
+func newChart(w figures.Window, counts, ignored []int64, f figures.Filter, threshold int64) chart {
 	if w.Step != time.Hour {
 		threshold = 0
 	}
@@ -108,10 +112,19 @@ func newChart(w figures.Window, counts []int64, f figures.Filter, threshold int6
 		}
 		// The lowest bar is still tall enough to see.
 		y := min(level(count).At, 98)
+		var silent int64
+		if i < len(ignored) {
+			silent = ignored[i]
+		}
+		reports := plural(count, "report")
+		if silent > 0 {
+			reports, c.HasIgnored = reports+" ("+number(silent)+" ignored)", true
+		}
 		c.Bars = append(c.Bars, bar{
-			X: width * (float32(i) + 0.1), Width: width * 0.8, Y: y, Height: 100 - y, Since: iso(since), Until: iso(until),
-			Over: threshold > 0 && count >= threshold, Partial: until.Sub(since) < w.Step || until.After(time.Now()),
-			Label: fmt.Sprintf("%s, %s to %s UTC", plural(count, "report"), since.UTC().Format("2 Jan 15:04"), until.UTC().Format("2 Jan 15:04")),
+			IgnoredHeight: (100 - y) * float32(silent) / float32(count),
+			X:             width * (float32(i) + 0.1), Width: width * 0.8, Y: y, Height: 100 - y, Since: iso(since), Until: iso(until),
+			Over: threshold > 0 && count-silent >= threshold, Partial: until.Sub(since) < w.Step || until.After(time.Now()),
+			Label: fmt.Sprintf("%s, %s to %s UTC", reports, since.UTC().Format("2 Jan 15:04"), until.UTC().Format("2 Jan 15:04")),
 		})
 	}
 	return c

@@ -42,7 +42,7 @@ func TestABarLeadsToTheReportsThatItCounts(t *testing.T) {
 	w := chartWindow(filter, noon, noon)
 	counts := make([]int64, w.Buckets)
 	counts[0], counts[5] = 15, 20
-	c := newChart(w, counts, filter, 20)
+	c := newChart(w, counts, nil, filter, 20)
 	if len(c.Bars) != 2 || c.Step != "hour" {
 		t.Fatalf("got %+v", c)
 	}
@@ -52,7 +52,14 @@ func TestABarLeadsToTheReportsThatItCounts(t *testing.T) {
 	if whole := c.Bars[1]; !whole.Over || whole.Partial || whole.Y != c.Threshold.At || whole.Since != "2026-05-19T17:00:00Z" {
 		t.Errorf("the bar at the threshold is %+v", whole)
 	}
-	if w.Step = day; newChart(w, counts, filter, 20).Threshold != nil {
+	if w.Step = day; newChart(w, counts, nil, filter, 20).Threshold != nil {
 		t.Error("an hourly threshold is drawn over bars of a day")
+	}
+}
+
+func TestIgnoredReportsNeverPutABarOverTheThreshold(t *testing.T) {
+	bars := newChart(figures.Window{Start: noon, Step: time.Hour, Buckets: 2}, []int64{40, 40}, []int64{30, 0}, figures.Filter{}, 20).Bars
+	if bars[0].Over || !bars[1].Over || bars[0].IgnoredHeight != bars[0].Height*3/4 || bars[1].IgnoredHeight != 0 {
+		t.Errorf("got %+v", bars)
 	}
 }

@@ -20,6 +20,7 @@ var formats = template.FuncMap{
 	"number":        number,
 	"int64":         func(n int) int64 { return int64(n) },
 	"plural":        plural,
+	"fraction":      fraction,
 	"percent":       percent,
 	"ago":           func(t time.Time) string { return ago(time.Since(t)) },
 	"iso":           iso,
@@ -76,6 +77,15 @@ func ago(d time.Duration) string {
 		return fmt.Sprintf("%d h ago", d/time.Hour)
 	}
 	return fmt.Sprintf("%d days ago", d/day)
+}
+
+// fraction is percent for a share from 0 to 1.
+func fraction(share float64) string {
+	const whole = 1e6
+	if share == 0 {
+		return "0%"
+	}
+	return percent(int64(share*whole), whole)
 }
 
 // percent rounds a share, but never to all or nothing.

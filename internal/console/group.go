@@ -18,17 +18,14 @@ import (
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-const (
-	recentReports = 8
-	sharesShown   = 5
-)
+const recentReports = 8
 
 type groupPage struct {
 	figures.GroupDetail
 	Scope   scope
 	Gaps    query.Gaps
 	Chart   chart
-	Facets  []facet
+	Shares  breakdown
 	History []grouping.HistoryEntry
 	Reports []reportView
 	// ReportsLink leads to the group's reports within the scope.
@@ -48,14 +45,6 @@ type shownReport struct {
 	Newer, Older int64
 }
 
-// facet is one breakdown. Param is the filter of the reports page that selects a value.
-type facet struct {
-	Name, Param string
-	Shares      []figures.Share
-	// Rest counts the reports with other values.
-	Rest int64
-}
-
 // Group shows one group, with the stacks and the trail of one of its reports.
 func (con *Console) Group(c echo.Context, who auth.Identity) error {
 	return con.showGroup(c, who, http.StatusOK, nil)
@@ -72,8 +61,8 @@ func (con *Console) showGroup(c echo.Context, who auth.Identity, status int, ref
 	if view.GroupDetail, err = q.Group(ctx, summary.ID, s.Filter, window); err != nil {
 		return err
 	}
-	view.Chart, view.Facets = newChart(window, view.Trend, s.Filter, 0), facetsOf(view.GroupDetail)
 	view.ReportsLink = s.Link.With("groupId", strconv.FormatInt(view.ID, 10))
+	view.Chart, view.Shares = newChart(window, view.Trend, nil, s.Filter, 0), breakdownOf(view.GroupDetail, view.ReportsLink)
 
 	history, err := q.History(ctx, view.ID)
 	if err != nil {
@@ -142,26 +131,6 @@ func (con *Console) reportToShow(ctx context.Context, who auth.Identity, named s
 	shown := &shownReport{crash: con.crashOf(ctx, who, report)}
 	shown.Newer, shown.Older, err = con.config.Query.Neighbours(ctx, report, f)
 	return shown, err
-}
-
-// facetsOf returns the breakdowns, less those for which no report gave a value.
-func facetsOf(group figures.GroupDetail) (facets []facet) {
-	b := group.Breakdown
-	for _, f := range []facet{
-		{Name: "Version", Param: "appVersion", Shares: b.Versions}, {Name: "Environment", Param: "environment", Shares: b.Environments},
-		{Name: "Browser", Param: "browser", Shares: b.Browsers}, {Name: "System", Param: "os", Shares: b.OS},
-		{Name: "Route", Param: "route", Shares: b.Routes},
-	} {
-		if len(f.Shares) == 0 || len(f.Shares) == 1 && f.Shares[0].Value == "" {
-			continue
-		}
-		f.Shares, f.Rest = f.Shares[:min(len(f.Shares), sharesShown)], group.Filtered.Count
-		for _, share := range f.Shares {
-			f.Rest -= share.Count
-		}
-		facets = append(facets, f)
-	}
-	return facets
 }
 
 // Users lists the users whom a group has hit.

@@ -50,6 +50,8 @@ type healthCard struct {
 	// Others counts the last hour's reports that are not in Causes, and All lists all its groups.
 	Others int64
 	All    string
+	// Suggestion is a better threshold, if the usual hour is above the present one.
+	Suggestion figures.Suggestion
 }
 
 type statusTab struct {
@@ -98,7 +100,7 @@ func (con *Console) Overview(c echo.Context, who auth.Identity) (err error) {
 	if view.Gaps, err = con.config.Query.Gaps(ctx, 0); err != nil {
 		return err
 	}
-	view.Chart = newChart(request.Window, view.Trend, request.Filter, con.threshold(view.Scope))
+	view.Chart = newChart(request.Window, view.Trend, view.IgnoredTrend, request.Filter, con.threshold(view.Scope))
 	view.Tabs, view.Reports = statusTabs(view.GroupPage), reportViews(view.Matches[:min(len(view.Matches), matchesShown)])
 	return con.render(c, http.StatusOK, "overview", "Groups", view)
 }
@@ -133,8 +135,8 @@ func statusTabs(page query.GroupPage) (tabs []statusTab) {
 
 func (con *Console) healthCard(ctx context.Context) (card healthCard, err error) {
 	card = healthCard{Result: con.config.Health(), Environments: con.config.AlertEnvironments}
-	if card.Status != health.Degraded {
-		return card, nil
+	if card.Suggestion, err = con.config.Query.SuggestedWarnAt(ctx, card.WarnAt); err != nil || card.Status != health.Degraded {
+		return card, err
 	}
 	card.Causes, err = con.config.Query.LastHour(ctx, causesShown)
 	card.Others = int64(card.LastHour)

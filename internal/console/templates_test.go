@@ -20,7 +20,14 @@ func TestAPageSaysWhatItCannotShowYet(t *testing.T) {
 	}{
 		"regrouping": {"group", groupPage{}, "being regrouped", "First seen"},
 		"thinned":    {"group", groupPage{Gaps: thinned}, "12,345 older reports were thinned", "upgrade"},
-		"upgrading":  {"overview", overviewPage{Gaps: query.Gaps{Rebuilding: true}}, "figures may be too low", "thinned"},
+		"a lower bound": {
+			"overview", overviewPage{GroupPage: query.GroupPage{GroupPage: figures.GroupPage{Overall: figures.Figures{Users: 7, UsersIsLowerBound: true}}}},
+			"at least </span></span>7", "at least </span></span>0",
+		},
+		"a threshold that is too low": {
+			"overview", overviewPage{Health: healthCard{Suggestion: figures.Suggestion{UsualPerHour: 340, WarnAt: 1000}}}, "WARN_PER_HOUR=1000<", "thinned",
+		},
+		"upgrading": {"overview", overviewPage{Gaps: query.Gaps{Rebuilding: true}}, "figures may be too low", "thinned"},
 		"a search that goes on": {
 			"reports", reportsPage{ReportPage: stopped},
 			`back to 20 May 2026, 12:20:30 UTC. <a rel="next" href="?cursor=5_5&amp;q=x" data-continue>`, "No report matches",
