@@ -156,15 +156,15 @@ func TestAStalePageErasesNoRegression(t *testing.T) {
 	refused.submit("/groups/", "status=ignored").sees("ignored just now").misses("Nothing was changed")
 }
 
-func TestDegradedNamesItsGroupsWhateverTheirStatus(t *testing.T) {
+func TestDegradedNamesAResolvedGroupThatIsStillHit(t *testing.T) {
 	s := apptest.Start(t, "--warn-per-hour=3")
 	for range 3 {
-		s.Report("ada", object{"scope": "test", "message": "ignored noise"})
+		s.Report("ada", object{"scope": "test", "message": "cart is lost"})
 	}
 	_, group := pagesOf(s, "")
-	visit(t, s, group).submit("/groups/", "status=ignored")
+	visit(t, s, group).submit("/groups/", "status=resolved")
 	apptest.Eventually(t, "DEGRADED", func() bool { return s.Get(s.Ops+"/health", "").JSON["status"] == "DEGRADED" })
-	visit(t, s, "/console").sees("3 ignored noise ignored", "No open groups", "1 group under ignored")
+	visit(t, s, "/console").sees("3 cart is lost resolved", "No open groups", "1 group under resolved")
 }
 
 func TestTheSearchBoxTakesWhatPeoplePaste(t *testing.T) {
