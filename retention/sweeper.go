@@ -1,6 +1,6 @@
 // Package retention keeps the stored reports within bounds. A Sweeper deletes
-// those that are old, a Cap deletes those that are too many, and a DiskGuard
-// refuses new ones before the built-in database's disk is full.
+// those that are old, a Cap deletes those that are too many, a Repacker shrinks
+// the indexes after that, and a DiskGuard refuses new ones before the built-in database's disk is full.
 package retention
 
 import (

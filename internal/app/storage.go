@@ -59,6 +59,8 @@ func (s *service) wireStorage(ctx context.Context) error {
 	// s.groups is set later, but before any worker starts.
 	capMetrics := retention.NewCapMetrics(s.metrics)
 	s.addWorkers(func(ctx context.Context) { s.settings.reportCap(s.db, s.groups).Run(ctx, s.Log, capMetrics) })
+	repacker := &retention.Repacker{Store: s.db, MinBytes: retention.MinRepackBytes}
+	s.addWorkers(func(ctx context.Context) { repacker.Run(ctx, s.Log) })
 	if every := s.settings.SweepEvery; every > 0 {
 		s.addWorkers(func(ctx context.Context) { s.settings.sweeper(s.db, s.groups).Run(ctx, every, s.Log) })
 	}

@@ -162,14 +162,6 @@ func (t *transaction) saveThinned(ctx context.Context) error {
 	return t.SendBatch(ctx, &statements).Close()
 }
 
-// forgetThinned deletes the counts of what was thinned from some groups, and from those merged into them.
-func (t *transaction) forgetThinned(ctx context.Context, groups []int32) error {
-	return t.exec(ctx, `
-		WITH parts AS (SELECT id FROM clienterrors_group WHERE id = ANY ((SELECT $1::int[])::int[]) OR merged_into = ANY ((SELECT $1::int[])::int[])),
-		hourly AS (DELETE FROM clienterrors_thinned_hour WHERE group_id IN (SELECT id FROM parts))
-		DELETE FROM clienterrors_thinned_total WHERE group_id IN (SELECT id FROM parts)`, groups)
-}
-
 // ExpireThinned forgets the counts of the hours whose thinned reports were all created before cutoff.
 func (e *Engine) ExpireThinned(ctx context.Context, cutoff time.Time) error {
 	err := e.write(ctx, func(t *transaction) error {
