@@ -21,9 +21,6 @@ func (tr *Triage) Delete(ctx context.Context, ids []int64) (groups int, err erro
 			return err
 		}
 		groups = len(found)
-		if err := t.forgetThinned(ctx, idsOf(found)); err != nil {
-			return err
-		}
 		// The counts of thinned reports go now, as a later report may keep the group's row alive.
 		return t.exec(ctx, `
 			WITH marked AS (
