@@ -39,7 +39,7 @@ for target; do
 	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} \
 		go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/clienterrors" ./cmd/clienterrors
 	# Tracked files alone, so that a local deploy/.env and its secrets stay here.
-	git ls-files -z '*.md' 'LICENSE*' openapi.yaml docs sql deploy \
+	git ls-files -z '*.md' '*LICENSE*' openapi.yaml docs sql deploy \
 		':!sdk' ':!examples' ':!*testdata*' ':!*.go' >"$stage/files"
 	tar -cf - --null -T "$stage/files" | tar -xf - -C "$stage/$name"
 	cp "$stage"/npm/*.tgz "$stage/$name"
