@@ -33,7 +33,8 @@ func BenchmarkLargeTable(b *testing.B) {
 	token := s.AdminToken()
 	bySize := decoded[api.GroupPage](b, s.Get("/groups?sort=count&limit=1000", token))
 	fmt.Printf("%d reports in %d groups\n", reports, bySize.Total)
-	largest, middling, small := bySize.Items[0], bySize.Items[30], bySize.Items[999]
+	bySize.Items = slices.DeleteFunc(bySize.Items, func(g api.Group) bool { return g.Overflow })
+	largest, middling, small := bySize.Items[0], bySize.Items[30], bySize.Items[len(bySize.Items)-1]
 	day := time.Now().AddDate(0, 0, -10)
 	oneDay := "since=" + day.Format(time.DateOnly) + "&until=" + day.AddDate(0, 0, 1).Format(time.DateOnly)
 
@@ -128,6 +129,27 @@ func BenchmarkLargeTable(b *testing.B) {
 			fmt.Printf("%s merge, %s of %d reports: %d after %.2f s, counted after %.2f s\n",
 				method, name, group.Count, answer.Status, answered.Seconds(), time.Since(start).Seconds())
 		}
+	}
+	for name, selection := range map[string]string{"all groups": "", "a search's groups": "?q=plan:pro"} {
+		statuses := []string{"ignored", "open"}
+		b.Run("PATCH "+name+" and back", func(b *testing.B) {
+			for b.Loop() {
+				for _, status := range statuses {
+					if answer := s.Do(http.MethodPatch, "/groups"+selection, token, object{"all": true, "status": status}); answer.Status != http.StatusOK {
+						b.Fatal(answer)
+					}
+				}
+			}
+			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N*len(statuses)), "ms/request")
+		})
+	}
+	for tool, arguments := range map[string]string{"list_groups": `{}`, "get_group": fmt.Sprintf(`{"id":%d}`, largest.ID), "list_releases": `{}`} {
+		call := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, arguments)
+		headers := []string{"Content-Type", "application/json", "Accept", "application/json, text/event-stream"}
+		if answer := s.Do(http.MethodPost, "/mcp", token, call, headers...); !strings.Contains(answer.Body, `"content"`) || strings.Contains(answer.Body, `"isError":true`) {
+			b.Fatal(answer)
+		}
+		run("MCP "+tool, http.MethodPost, "/mcp", token, call, headers...)
 	}
 	run("POST a report", http.MethodPost, "", token, minimal)
 	benchmarkHealth(b, s, reports)

@@ -74,8 +74,8 @@ type GroupPage struct {
 	Trend   []int64
 	// IgnoredTrend is the part of Trend that is in ignored groups.
 	IgnoredTrend []int64
-	// FoundByReports is set if the Search has found some group by its reports, and not by its title alone.
-	FoundByReports bool
+	// MatchIDs are the newest few of the reports by which the Search found groups.
+	MatchIDs []int64
 }
 
 // A listedGroup is what is needed of every group in order to choose a page.
@@ -88,6 +88,8 @@ type listedGroup struct {
 	callers                  sessions.Callers
 	trend                    []int64
 	position                 Position
+	// isFound is set once a search has found one of its reports.
+	isFound bool
 }
 
 func (g *listedGroup) key(s Sort) int64 {
@@ -112,9 +114,11 @@ func (rd *Reader) Groups(ctx context.Context, q GroupQuery) (page GroupPage, err
 		return page, fmt.Errorf("finding groups: %w", err)
 	}
 	if !q.Search.isZero() {
-		if listed, page.FoundByReports, err = rd.searchGroups(ctx, q, listed); err != nil {
+		var matches []block.Position
+		if listed, matches, err = rd.searchGroups(ctx, q, listed); err != nil {
 			return page, fmt.Errorf("searching groups: %w", err)
 		}
+		page.MatchIDs = collect.Pluck(matches, func(p block.Position) int64 { return p.ID })
 	}
 	if err := rd.addUp(ctx, q, listed, &page); err != nil {
 		return page, err

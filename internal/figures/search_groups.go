@@ -13,9 +13,13 @@ import (
 	"github.com/clienterrors/clienterrors/internal/grouping/block"
 )
 
+// matchesPerSearch is how many of the reports that a search of groups has found are named.
+const matchesPerSearch = 5
+
 // searchGroups returns those of the groups that the query's search finds. A term's text may be in a
 // group's title, culprit or caller. One of the group's stored reports must meet all other terms, and the filter.
-func (rd *Reader) searchGroups(ctx context.Context, q GroupQuery, groups []*listedGroup) (found []*listedGroup, byReports bool, err error) {
+// It also returns the newest few of the reports by which it found groups.
+func (rd *Reader) searchGroups(ctx context.Context, q GroupQuery, groups []*listedGroup) (found []*listedGroup, newest []block.Position, err error) {
 	m := newMatcher(q.Search, nil)
 	err = rd.inScan(ctx, func(tx pgx.Tx) error {
 		if err := m.readTitles(ctx, tx); err != nil {
@@ -47,15 +51,20 @@ func (rd *Reader) searchGroups(ctx context.Context, q GroupQuery, groups []*list
 					places = append(places, i)
 				}
 			}
-			for _, i := range m.match(b, facts, places) {
-				if g := sought.get(facts[i].Group); g != nil {
-					found, byReports = append(found, g), true
-					sought.put(g.id, nil)
+			places = m.match(b, facts, places)
+			for _, i := range places {
+				if g := sought.get(facts[i].Group); !g.isFound {
+					found, g.isFound = append(found, g), true
 				}
 			}
+			for _, i := range places[max(0, len(places)-matchesPerSearch):] {
+				newest = append(newest, facts[i].Position)
+			}
+			slices.SortFunc(newest, func(a, b block.Position) int { return b.Compare(a) })
+			newest = newest[:min(len(newest), matchesPerSearch)]
 		}, "WHERE "+where.SQL(), where.Args...)
 	})
-	return found, byReports, err
+	return found, newest, err
 }
 
 // readTitles finds the groups that have each term's text in the texts of one of their signatures.

@@ -87,6 +87,11 @@ func TestSearchFindsEveryMatchAndItsTermsCombine(t *testing.T) {
 		}
 	}
 
+	groups, err := s.Groups(t.Context(), GroupRequest{Search: "plan:pro", GroupQuery: figures.GroupQuery{Limit: 10}})
+	if err != nil || len(groups.Matches) != 5 || groups.Matches[0].ID != 1004 {
+		t.Errorf("the newest matches are %v, %v", groups.MatchIDs, err)
+	}
+
 	page, err := s.Reports(t.Context(), auth.Identity{UserID: "ann"}, ReportRequest{Search: "user:bob", Limit: 10})
 	if err != nil || len(page.Items) > 0 {
 		t.Errorf("a user finds %d reports of another, %v", len(page.Items), err)
