@@ -11,9 +11,6 @@ import (
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// matchesPerSearch is how many of the reports that a search of groups has found are returned.
-const matchesPerSearch = 5
-
 // GroupRequest asks for a page of groups.
 type GroupRequest struct {
 	figures.GroupQuery
@@ -68,14 +65,13 @@ func (s *Service) Groups(ctx context.Context, r GroupRequest) (page GroupPage, e
 	if page.Next != (figures.Position{}) {
 		page.NextCursor = cursorAt(page.Next.Key, page.Next.ID)
 	}
-	if !page.FoundByReports {
-		return page, nil
+	for _, id := range page.MatchIDs {
+		match, err := s.figures.Reports(ctx, figures.ReportQuery{ID: id}, 1)
+		if err != nil {
+			return page, fmt.Errorf("reading a report that matches: %w", err)
+		}
+		page.Matches = append(page.Matches, match.Reports...)
 	}
-	matches, err := s.figures.Reports(ctx, figures.ReportQuery{Filter: r.Filter, Search: r.GroupQuery.Search}, matchesPerSearch)
-	if err != nil {
-		return page, fmt.Errorf("listing reports: %w", err)
-	}
-	page.Matches = matches.Reports
 	s.clean(page.Matches)
 	return page, nil
 }
