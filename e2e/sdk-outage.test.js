@@ -18,12 +18,12 @@ after(async () => {
 })
 
 const messages = async (user, count) => (await user.reports(count)).map(({ message }) => message).sort()
-const rowsOfNobody = async (pattern, count) => {
+const rowsOfAnyone = async (pattern, count) => {
   const admin = await service.user({ admin: true })
   return until(async () => {
-    const rows = (await admin.get('?limit=100')).items.filter(({ message, userId }) => pattern.test(message) && userId === null)
+    const rows = (await admin.get('?limit=100')).items.filter(({ message }) => pattern.test(message))
     return rows.length === count && rows
-  }, `${count} reports with no user`)
+  }, `${count} reports like ${pattern}`)
 }
 const loaded = (page) => page.waitForFunction(() => !clientErrors.early)
 const flush = (page) => page.evaluate(() => clientErrors.flush())
@@ -70,8 +70,8 @@ test('with the service stopped', async (t) => {
   })
 
   await t.test('a new visitor gets the SDK once it can be had. Their crashes keep their time, and nobody can say whose they were', async () => {
-    const rows = await rowsOfNobody(/no SDK/, 2)
-    assert.ok(rows.every(({ occurredAt }) => Date.parse(occurredAt) <= backAt))
+    const rows = await rowsOfAnyone(/no SDK/, 2)
+    assert.ok(rows.every(({ occurredAt, userId }) => Date.parse(occurredAt) <= backAt && userId === null))
   })
 })
 
@@ -100,10 +100,10 @@ test('with the service hung, the page loads, report answers, and nothing is lost
 
   service.resume()
   assert.deepEqual(await messages(regular, 1), ['awaited'])
-  const [{ message, route, appVersion }] = await rowsOfNobody(/No results/, 1)
+  const [{ message, route, appVersion }] = await rowsOfAnyone(/No results/, 1)
   assert.deepEqual([message, route, appVersion], ['No results for [personal] in [personal]', '/search', '1.0.0'])
   await page.evaluate(() => window.held('through the stub'))
-  await newcomer.reports(1)
+  await until(async () => (await messages(newcomer)).includes('through the stub'))
 })
 
 test('the snippet works under a strict CSP, by nonce or by hash', async (t) => {

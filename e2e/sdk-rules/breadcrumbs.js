@@ -44,7 +44,7 @@ export function breadcrumbRules(startVisit) {
 
   test("a control has its name from the app's code, and never from a user's text", async (t) => {
     const utilities = 'class="inline-flex items-center gap-2 rounded px-4"'
-    const body = `<nav id="tools"><button ${utilities}>Cut</button><button ${utilities}>Paste</button></nav>
+    const body = `<nav id="tools"><button ${utilities}>Cut</button><button id=":r5:" class="px-4 hover:underline">Paste</button></nav>
       <button data-testid="save" ${utilities} aria-label="Marta"></button><user-card name="Marta" class="card"></user-card>`
     const visit = await startVisit(t, { body })
     await visit.run(() => document.querySelectorAll('button,user-card').forEach((element) => element.click()))

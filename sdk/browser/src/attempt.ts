@@ -53,15 +53,22 @@ const interpret = ({ ok, status, headers }: Response, text: string): Answer | Cl
 export const isOutage = (error: ClientErrorsError): boolean =>
   error instanceof ConnectionError || (!error.code && error.status >= 502 && error.status <= 504)
 
-export const noAnswer = (settings: Settings, cause: unknown = 'timeout'): ConnectionError => new ConnectionError(`No answer from ${settings.endpoint}`, { cause })
+export const noAnswer = (settings: Settings, cause?: unknown): ConnectionError =>
+  new ConnectionError(`No answer from ${settings.endpoint}`, { cause })
 
 /** Posts once. `makeBody` runs as the request leaves. Never rejects: a failure is returned. */
-export const attempt = (settings: Settings, path: '' | '/session', makeBody: () => SentReport | SessionRequest, keepalive?: boolean): Promise<Answer | ClientErrorsError> =>
+export const attempt = (
+  settings: Settings,
+  path: '' | '/session',
+  makeBody: () => SentReport | SessionRequest,
+  keepalive?: boolean,
+): Promise<Answer | ClientErrorsError> =>
   new Promise((resolve) => {
     const abort = new AbortController()
     let response: Response | undefined
     // A refusal stands even if its body breaks off or never ends; an acceptance must be read.
-    const fail = (cause?: unknown) => resolve(response && !response.ok ? interpret(response, '') : noAnswer(settings, cause))
+    const fail = (cause?: unknown) =>
+      resolve(response && !response.ok ? interpret(response, '') : noAnswer(settings, cause))
     // Not left to the signal alone: the token function does not heed it.
     const timer = setTimeout(() => {
       fail()

@@ -6,8 +6,13 @@ import type { Timeline } from './timeline.js'
 import type { Options } from './types.js'
 import { isText } from './util.js'
 
-export const watchForNewUser = (timeline: Timeline, ask: () => unknown, now: () => number, closed: AbortSignal) => {
-  let user = ''
+export const watchForNewUser = (
+  timeline: Timeline,
+  ask: () => unknown,
+  now: () => number,
+  closed: AbortSignal,
+) => {
+  let user: Options['user'] = ''
   let token: Options['token']
   let hasActed = false
   let hasWritten = false
@@ -20,7 +25,10 @@ export const watchForNewUser = (timeline: Timeline, ask: () => unknown, now: () 
     ask()
   }
 
-  /** A sign-in within the page takes an action of the user's, and a request that is no GET. An app that sets `user` says when. */
+  /**
+   * A sign-in within the page takes an action of the user's, and a request that is no GET. An app that sets
+   * `user` says when.
+   */
   const checkSignIn = () => {
     const mayBeSignIn = hasActed && hasWritten && !user
     if (!mayBeSignIn || !allowance.hasToken()) return
@@ -30,14 +38,22 @@ export const watchForNewUser = (timeline: Timeline, ask: () => unknown, now: () 
   }
 
   // While the user is away, they may sign in in another tab. A field's blur passes here too.
-  listen('blur', ({ target }) => {
-    isAway = target === window
-    if (isAway) timeline.divide(now())
-  }, closed)
-  listen('focus', () => {
-    if (isAway) mayHaveChanged()
-    isAway = false
-  }, closed)
+  listen(
+    'blur',
+    ({ target }) => {
+      isAway = target === window
+      if (isAway) timeline.divide(now())
+    },
+    closed,
+  )
+  listen(
+    'focus',
+    () => {
+      if (isAway) mayHaveChanged()
+      isAway = false
+    },
+    closed,
+  )
   // A page that is back from the browser's cache runs with whatever cookie is set by now.
   listen('pageshow', () => timeline.current().isOver && mayHaveChanged(), closed)
 
@@ -54,12 +70,12 @@ export const watchForNewUser = (timeline: Timeline, ask: () => unknown, now: () 
       checkSignIn()
     },
 
-    onSettings: ({ user: nextUser = user, token: nextToken = token }: Options) => {
+    configure: ({ user: nextUser = user, token: nextToken = token }: Options) => {
       // An app may pass a new token function each time that it renders.
       const isSameToken = nextToken === token || (!!token && !isText(nextToken))
       const isFirstSignIn = !user && !token && !timeline.current().stay?.mark
-      const isSame = user === String(nextUser ?? '') && isSameToken
-      user = String(nextUser ?? '')
+      const isSame = nextUser === user && isSameToken
+      user = nextUser
       token = nextToken
       if (isSame) return
       // Apps name their user a moment after they load, which is no change.

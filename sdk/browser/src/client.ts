@@ -7,7 +7,7 @@ import { markReported, reportLater, reportPending } from './pending.js'
 import { prepare, type Draft } from './prepare.js'
 import { merge } from './settings.js'
 import type { Crash } from './shared.js'
-import type { EarlyCall, Stub } from './stub.js'
+import type { Stub } from './stub.js'
 import { withStep, type Step } from './trail.js'
 import { rememberInput } from './typed.js'
 import type { Breadcrumb, Client, Details, Options, Result, Settings } from './types.js'
@@ -17,11 +17,16 @@ import { targetOf, watchPage } from './watch.js'
 /** The longest that `report` keeps its caller waiting. Sending goes on after that. */
 const maxWaitMs = 5000
 
-const withDetails = (base: Details, details?: Details): Details => ({ ...base, ...details, tags: details?.tags ? { ...base.tags, ...details.tags } : base.tags })
+const withDetails = (base: Details, details?: Details): Details => ({
+  ...base,
+  ...details,
+  tags: details?.tags ? { ...base.tags, ...details.tags } : base.tags,
+})
 
 /**
- * Makes a client. The page's client also watches for crashes and counts a session, and begins with what the snippet has kept.
- * `options` are the settings that were in force from the start, before any call of `configure`.
+ * Makes a client. The page's client also watches for crashes and counts a session, and begins with what the
+ * snippet has kept. `options` are the settings that were in force from the start, before any call of
+ * `configure`.
  */
 export const start = (settings: Settings, options: Options, watchesPage: boolean, stub?: Stub): Client => {
   const closing = new AbortController()
@@ -30,19 +35,25 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
   let context: Details = {}
   let trail: readonly Step[] = []
   /** The early call that is being replayed, whose time and URL stand in for the present ones. */
-  let replayed: EarlyCall | undefined = stub?.early?.[0]
+  let replayed = stub?.early?.[0]
 
   const now = () => replayed?.[2] ?? Date.now()
 
-  const releaseOf = ({ app = settings.app, environment = settings.environment, appVersion = settings.appVersion }: Details) => ({ app, environment, appVersion })
+  const releaseOf = ({
+    app = settings.app,
+    environment = settings.environment,
+    appVersion = settings.appVersion,
+  }: Details) => ({ app, environment, appVersion })
 
-  const delivery = createDelivery(settings, closed, now, () => (watchesPage && settings.sessions ? releaseOf(context) : undefined))
+  const delivery = createDelivery(settings, closed, now, () =>
+    watchesPage && settings.sessions ? releaseOf(context) : undefined,
+  )
   const { timeline, outbox, changes } = delivery
 
   const addStep = (type: Breadcrumb['type'], text: string) => {
-    // While a page loads, only a click or an input shows that somebody is there.
-    const isAction = type === 'click' || type === 'input' || (type !== 'request' && trail.length && !replayed)
-    if (isAction) changes.onAction()
+    // While a page loads, only a click shows that somebody is there.
+    const isLoading = replayed ?? !trail.length
+    if (isLoading ? type === 'click' : type !== 'request') changes.onAction()
     trail = withStep(trail, { at: now(), type, text, period: timeline.current() })
   }
 
@@ -78,7 +89,7 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
   const onCrash = (crash: Crash) => {
     if (crash.scope === 'console.error' && !settings.captureConsole) return
     reportLater(crash, () => {
-      const noted = { ...draft(crash.thrown, { scope: crash.scope }), fallbackFrame: crash.fallbackFrame }
+      const noted = { ...draft(crash.thrown, { scope: crash.scope }), frame: crash.frame }
       return () => {
         noted.context.componentStack ??= crash.componentStack
         sendInBackground(noted)
@@ -91,17 +102,18 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
   const client: Client = {
     async report(thrown, details) {
       markReported(thrown)
-      const entry = !closed.aborted && prepare(settings, floodLimiter, { ...draft(thrown, details), askedOf: 'client' })
+      const entry =
+        !closed.aborted && prepare(settings, floodLimiter, { ...draft(thrown, details), askedOf: 'client' })
       if (!entry) return { accepted: false }
       const outcome = await new Promise<Result | ClientErrorsError>((resolve) => {
         const cancel = after(maxWaitMs, () => resolve(entry.outcome ?? noAnswer(settings)))
         void delivery.send(entry).then(resolve).then(cancel)
       })
-      if (!(outcome instanceof ClientErrorsError)) return outbox.queued.has(entry) ? {} : outcome
+      if (!(outcome instanceof ClientErrorsError)) return outbox.queue.entries.has(entry) ? {} : outcome
       if (!settings.failOpen || !isOutage(outcome)) throw outcome
       warn(outcome)
       // Once the app is told that it is queued, the user's limit may no longer drop it.
-      entry.isBacklog = outbox.queued.has(entry)
+      entry.isBacklog = outbox.queue.entries.has(entry)
       return entry.isBacklog ? {} : { accepted: false }
     },
     capture(thrown, details) {
@@ -116,7 +128,7 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
     configure(changed) {
       Object.assign(settings, merge(settings, changed))
       watcher?.refresh()
-      changes.onSettings(changed)
+      changes.configure(changed)
       delivery.refresh()
     },
     flush() {
@@ -129,9 +141,11 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
     },
   }
 
-  changes.onSettings(options)
+  changes.configure(options)
   listen('input', (event) => rememberInput(targetOf(event)), closed)
-  const watcher = watchesPage ? watchPage(settings, { onCrash, onStep: addStep, onWrite: changes.onWrite }, closed, !!stub?.src) : undefined
+  const watcher = watchesPage
+    ? watchPage(settings, { onCrash, onStep: addStep, onWrite: changes.onWrite }, closed, !!stub?.src)
+    : undefined
 
   const earlyHandlers: Record<string, unknown> = {
     ...client,
@@ -143,7 +157,7 @@ export const start = (settings: Settings, options: Options, watchesPage: boolean
       sendInBackground({ ...draft(thrown, details), askedOf: 'snippet' })
     },
     // The settings are in force already, but a change of user counts from its own time.
-    configure: changes.onSettings,
+    configure: changes.configure,
     outage: timeline.fail,
   }
   for (replayed of stub?.early ?? []) {

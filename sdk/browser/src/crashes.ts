@@ -4,22 +4,35 @@ import { isOwnSite } from './page.js'
 import type { Crash } from './shared.js'
 import { isA, read, readText } from './util.js'
 
-/** Whether a script is the app's. Ad blockers stop third parties' scripts all day, and webpack throws an error of its own. */
-const isOwnScript = (script: HTMLScriptElement): boolean => (script.type === 'module' || isOwnSite(new URL(script.src))) && !script.dataset.webpack
+/**
+ * Whether a script is the app's. Ad blockers stop third parties' scripts all day, and webpack throws an error
+ * of its own.
+ */
+const isOwnScript = (script: HTMLScriptElement): boolean =>
+  (script.type === 'module' || isOwnSite(new URL(script.src))) && !script.dataset.webpack
 
-/** An uncaught error, or a script that failed to load. Other events named `error`, such as an image's, are no crash. */
+/**
+ * An uncaught error, or a script that failed to load. Other events named `error`, such as an image's, are no
+ * crash.
+ */
 const fromErrorEvent = (event: Event): Crash | undefined => {
   const scope = 'window.error'
   if (event instanceof ErrorEvent) {
-    return { scope, thrown: (event.error as unknown) ?? event.message, fallbackFrame: event.filename && `\n    at ${event.filename}:${event.lineno}:${event.colno}` }
+    return {
+      scope,
+      thrown: (event.error as unknown) ?? event.message,
+      frame: event.filename && `\n    at ${event.filename}:${event.lineno}:${event.colno}`,
+    }
   }
   const script = event.target
-  if (script instanceof HTMLScriptElement && isOwnScript(script)) return { scope, thrown: { name: 'ScriptLoadError', message: `Failed to load ${script.src}` } }
+  if (script instanceof HTMLScriptElement && isOwnScript(script))
+    return { scope, thrown: { name: 'ScriptLoadError', message: `Failed to load ${script.src}` } }
   return undefined
 }
 
 /** Promise libraries announce a rejection with a custom event, and some code rejects with such an event. */
-const detailReason = (event: unknown): unknown => (isA(event, CustomEvent) ? read(read(event, 'detail'), 'reason') : undefined)
+const detailReason = (event: unknown): unknown =>
+  isA(event, CustomEvent) ? read(read(event, 'detail'), 'reason') : undefined
 
 const fromRejection = (event: Event): Crash => {
   const reason = read(event, 'reason')

@@ -13,9 +13,16 @@ import type { Release } from './wire.js'
 /** The longest that the first session request waits for the page's scripts, which may still give settings. */
 const maxStartDelayMs = 1000
 
-export const createDelivery = (settings: Settings, closed: AbortSignal, now: () => number, release: () => Release | undefined) => {
+export const createDelivery = (
+  settings: Settings,
+  closed: AbortSignal,
+  now: () => number,
+  release: () => Release | undefined,
+) => {
   const timeline = createTimeline(settings, now())
-  const session = createSession(settings, timeline, closed, release, (isSignedIn) => outbox.resume(isSignedIn))
+  const session = createSession(settings, timeline, closed, release, (isSignedIn) =>
+    outbox.resume(isSignedIn),
+  )
   const outbox = createOutbox(settings, timeline, session, closed)
   let hasStarted = false
 
@@ -30,10 +37,14 @@ export const createDelivery = (settings: Settings, closed: AbortSignal, now: () 
   listen('DOMContentLoaded', start, closed)
   safely(() => after(document.readyState === 'loading' ? maxStartDelayMs : 0, start))
   listen('online', session.ask, closed)
-  listen('pagehide', () => {
-    outbox.leave()
-    reportPending()
-  }, closed)
+  listen(
+    'pagehide',
+    () => {
+      outbox.leave()
+      reportPending()
+    },
+    closed,
+  )
 
   return {
     timeline,
@@ -42,7 +53,7 @@ export const createDelivery = (settings: Settings, closed: AbortSignal, now: () 
 
     /** Takes in a change of the settings or of the context. */
     refresh() {
-      outbox.restore()
+      outbox.queue.restore()
       if (hasStarted) session.refresh()
     },
 

@@ -13,7 +13,10 @@ const codeFields = /^(scope|type|app|environment|componentStack)$|[a-z](Name|Cod
 /** The keys of the report itself, of its fields that hold more values, and of their elements. */
 const containers = /^(tags|fingerprint|breadcrumbs|\d*)$/
 
-/** A value that the app has moved from its query into a route or a fingerprint, as with `?tab=orders`, names a part of the app. */
+/**
+ * A value that the app has moved from its query into a route or a fingerprint, as with `?tab=orders`, names a
+ * part of the app.
+ */
 const nameFields = /^(route|fingerprint|\d+)$/
 
 /** A UUID of version 7, which starts with the time, so that the service's index of them grows at its end. */
@@ -24,7 +27,10 @@ export const uuid = (): string =>
     .replace(/(.{8})(.*)/, '$1-$2-7xxx-8xxx-xxxxxxxxxxxx')
     .replace(/x/g, () => ((crypto.getRandomValues(new Uint8Array(1))[0] as number) % 16).toString(16))
 
-/** Gives the copy of a report that may leave the page. Objects that are no part of a report, such as a hook may add, are left out. */
+/**
+ * Gives the copy of a report that may leave the page. Objects that are no part of a report, such as a hook
+ * may add, are left out.
+ */
 export const encode = (report: Report, redactKeys: readonly string[]): Report => {
   rememberPage()
   function clean(this: unknown, key: string, value: unknown) {

@@ -37,7 +37,9 @@ export interface Reporting extends Details {
 }
 
 export const capture = (error: unknown, scope: string, { client, ...details }: Reporting): void => {
-  safely(() => (client ?? globalThis.clientErrors)?.capture(error, { ...details, scope: details.scope ?? scope }))
+  safely(() =>
+    (client ?? globalThis.clientErrors)?.capture(error, { ...details, scope: details.scope ?? scope }),
+  )
 }
 
 /** Shows developers an error that the user is spared. */

@@ -27,5 +27,8 @@ export const init = (options: Options = {}): Client => {
       warn(error)
     }
   }
-  return (globalThis.clientErrors = Object.assign(start(settings, initial, inBrowser(), earlier?.early && earlier), { dataset }))
+  return (globalThis.clientErrors = Object.assign(
+    start(settings, initial, inBrowser(), earlier?.early && earlier),
+    { dataset },
+  ))
 }

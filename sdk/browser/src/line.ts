@@ -3,7 +3,9 @@
 import { inBrowser, outsideZone } from './page.js'
 import { shared } from './shared.js'
 
-/** Runs a request, which must not reject, once all earlier ones have ended. It is told whether it had to wait. */
+/**
+ * Runs a request, which must not reject, once all earlier ones have ended. It is told whether it had to wait.
+ */
 export const inTurn = <T>(request: (hasWaited: boolean) => Promise<T>): Promise<T> => {
   const page = shared()
   // On a server, connections are not scarce.

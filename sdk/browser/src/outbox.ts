@@ -12,7 +12,10 @@ import type { SentReport } from './wire.js'
 const maxRetryAfterMs = 60_000
 const probeEveryMs = 10_000
 
-/** A report that leaves within this time of its crash travels with the credential that the crash happened under. */
+/**
+ * A report that leaves within this time of its crash travels with the credential that the crash happened
+ * under.
+ */
 const liveMs = 1000
 
 /** Of the 64 KiB that a page's keepalive requests share, the rest is left to the app. */
@@ -23,16 +26,21 @@ type Outcome = Result | ClientErrorsError
 const isLimited = (outcome: Outcome) => (outcome as Result).accepted === false
 
 /** How long to wait before the queue is tried again, or 0 if this outcome is the report's last. */
-const delayAfter = (outcome: Outcome, { isBacklog, isPromised }: Entry): number => {
+const delayAfter = (outcome: Outcome, { isBacklog }: Entry): number => {
   const retryAfterMs = Math.min(outcome.retryAfterMs ?? 0, maxRetryAfterMs)
   if (outcome instanceof RetryableError) return probeEveryMs + retryAfterMs
-  if (!isBacklog && !isPromised) return 0
+  if (!isBacklog) return 0
   if (isLimited(outcome)) return retryAfterMs || probeEveryMs
   return outcome instanceof AuthenticationError ? maxRetryAfterMs : 0
 }
 
-export const createOutbox = (settings: Settings, timeline: Timeline, session: Session, closed: AbortSignal) => {
-  const { entries: queued, enqueue, dequeue, restore } = createQueue(settings, timeline, closed)
+export const createOutbox = (
+  settings: Settings,
+  timeline: Timeline,
+  session: Session,
+  closed: AbortSignal,
+) => {
+  const queue = createQueue(settings, timeline, closed)
   const sending = new Map<Entry, Promise<unknown>>()
   let cancelProbe: (() => void) | undefined
   let quietUntil = 0
@@ -41,8 +49,8 @@ export const createOutbox = (settings: Settings, timeline: Timeline, session: Se
   /** `isPrompt` says that nothing has held the report up so far. */
   const bodyOf = (entry: Entry, isPrompt?: boolean): SentReport => {
     const { report, stamp } = entry
-    report.firstCrash ||= session.claimCrash(report)
-    enqueue(entry)
+    report.firstCrash ||= session.claim('crashed', report)
+    queue.add(entry)
     const body = timeline.sign(report, stamp)
     if (stamp.period.isOver) return body
     // On a server the user changes only with the settings.
@@ -60,14 +68,15 @@ export const createOutbox = (settings: Settings, timeline: Timeline, session: Se
       })
       if (answer instanceof RetryableError) {
         timeline.fail()
-        for (const waiting of queued) waiting.isBacklog = true
+        for (const waiting of queue.entries) waiting.isBacklog = true
       }
       if (answer instanceof ClientErrorsError) return (entry.outcome = answer)
 
       const { body, headers, retryAfterMs } = answer
       const mark = headers.get('clienterrors-owner')
       if (mark !== null) learn?.(mark)
-      if (entry.report.firstCrash && headers.has('clienterrors-ignored')) session.takeBackCrash(entry.report)
+      if (entry.report.firstCrash && headers.has('clienterrors-ignored'))
+        session.takeBack('crashed', entry.report)
       return (entry.outcome = body.accepted ? { accepted: true } : { accepted: false, retryAfterMs })
     })
 
@@ -81,13 +90,16 @@ export const createOutbox = (settings: Settings, timeline: Timeline, session: Se
   }
 
   const finish = (entry: Entry, isStored?: boolean) => {
-    dequeue(entry)
+    queue.remove(entry)
     if (isStored) return
     entry.onLost?.()
-    if (entry.report.firstCrash) session.takeBackCrash(entry.report)
+    if (entry.report.firstCrash) session.takeBack('crashed', entry.report)
   }
 
-  /** No event tells of a service that is back, so one report tries it, and each that gets through sends the next. */
+  /**
+   * No event tells of a service that is back, so one report tries it, and each that gets through sends the
+   * next.
+   */
   const probeAfter = (ms: number) => {
     cancelProbe?.()
     cancelProbe = after(ms, () => resend(1))
@@ -97,7 +109,7 @@ export const createOutbox = (settings: Settings, timeline: Timeline, session: Se
     const delivered = postWithRetries(entry, retries).then((outcome) => {
       sending.delete(entry)
       const delayMs = delayAfter(outcome, entry)
-      if (!delayMs || !enqueue(entry)) finish(entry, (outcome as Result).accepted)
+      if (!delayMs || !queue.add(entry)) finish(entry, (outcome as Result).accepted)
       if (!delayMs && isLimited(outcome)) quietUntil = performance.now() + (outcome.retryAfterMs ?? 0)
       if (delayMs) probeAfter(delayMs)
       else resend(1)
@@ -108,14 +120,17 @@ export const createOutbox = (settings: Settings, timeline: Timeline, session: Se
   }
 
   const resend = (count: number) => {
-    for (const entry of [...queued]) {
+    for (const entry of [...queue.entries]) {
       if (sending.has(entry)) continue
       if (entry.until <= Date.now()) finish(entry)
       else if (count-- > 0) void deliver(entry, 0)
     }
   }
 
-  /** Hands a report to the browser, which finishes the request after the page has gone. A second copy is stored once. */
+  /**
+   * Hands a report to the browser, which finishes the request after the page has gone. A second copy is
+   * stored once.
+   */
   const tryLast = (entry: Entry) => {
     const body = bodyOf(entry)
     lastTryBytes += new Blob([JSON.stringify(body)]).size
@@ -123,10 +138,12 @@ export const createOutbox = (settings: Settings, timeline: Timeline, session: Se
   }
 
   return {
-    queued,
-    restore,
+    queue,
 
-    /** Tries the queue: at once for a signed-in user, and otherwise a little later, since an app may need a moment to find its token. */
+    /**
+     * Tries the queue: at once for a signed-in user, and otherwise a little later, since an app may need a
+     * moment to find its token.
+     */
     resume(isSignedIn: boolean) {
       if (isSignedIn) resend(1)
       else probeAfter(probeEveryMs)
@@ -138,9 +155,9 @@ export const createOutbox = (settings: Settings, timeline: Timeline, session: Se
     /** Sends a report, and resolves with its last outcome. Never rejects. */
     send(entry: Entry): Promise<Outcome> {
       // A backlog may have used up the user's limit, so a report that comes behind one is paced with it.
-      entry.isBacklog = [...queued].some(({ isBacklog }) => isBacklog)
+      entry.isBacklog = entry.isPromised || [...queue.entries].some(({ isBacklog }) => isBacklog)
       // It is queued from the start, as the page may go while an attempt hangs.
-      enqueue(entry)
+      queue.add(entry)
       if (timeline.current().isOver) tryLast(entry)
       return deliver(entry, settings.retries)
     },
@@ -156,7 +173,7 @@ export const createOutbox = (settings: Settings, timeline: Timeline, session: Se
       // The next page's answer may have set another user's cookie already.
       timeline.current().isOver = true
       lastTryBytes = 0
-      new Set([...queued, ...sending.keys()]).forEach(tryLast)
+      new Set([...queue.entries, ...sending.keys()]).forEach(tryLast)
     },
   }
 }

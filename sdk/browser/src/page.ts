@@ -1,7 +1,10 @@
 // How the SDK attaches itself to a page without changing what the page does.
 import { safely } from './util.js'
 
-/** The name that a hook's frame has in a stack, so that the frame can be left out of reports. The snippet's hooks have it too. */
+/**
+ * The name that a hook's frame has in a stack, so that the frame can be left out of reports. The snippet's
+ * hooks have it too.
+ */
 export const hookName = 'clientErrorsHook'
 
 /** Whether this is a page or a worker, and not a server. */
@@ -16,24 +19,41 @@ export const outsideZone = <T>(work: () => T): T => {
   return zone ? zone.run(work) : work()
 }
 
-/** Listens on the window until the signal aborts. The capture phase sees events that do not bubble or are stopped. */
+/**
+ * Listens on the window until the signal aborts. The capture phase sees events that do not bubble or are
+ * stopped.
+ */
 export const listen = (type: string, listener: (event: Event) => unknown, signal: AbortSignal): void => {
   // A server has no window to listen to.
-  safely(() => outsideZone(() => addEventListener(type, (event) => safely(() => listener(event)), { capture: true, signal })))
+  safely(() =>
+    outsideZone(() =>
+      addEventListener(type, (event) => safely(() => listener(event)), { capture: true, signal }),
+    ),
+  )
 }
 
 /**
- * Tells `onCall` of each call of a method. What `onCall` returns, if anything, replaces the result. A proxy keeps the
- * method's name, length and properties. It stays for good, since another library may have wrapped it in turn.
+ * Tells `onCall` of each call of a method. What `onCall` returns, if anything, replaces the result. A proxy
+ * keeps the method's name, length and properties. It stays for good, since another library may have wrapped
+ * it in turn.
  */
-export const hook = (owner: object, name: string, onCall: (args: unknown[], self: unknown, result: unknown) => unknown): void => {
+export const hook = (
+  owner: object,
+  name: string,
+  onCall: (args: unknown[], self: unknown, result: unknown) => unknown,
+): void => {
   type Method = (...args: unknown[]) => unknown
   const methods = owner as Record<string, Method>
   const apply = (method: Method, self: unknown, args: unknown[]) => {
     const result = method.apply(self, args)
     return safely(() => onCall(args, self, result)) ?? result
   }
-  safely(() => (methods[name] = new Proxy(methods[name] as Method, { apply: Object.defineProperty(apply, 'name', { value: hookName }) })))
+  safely(
+    () =>
+      (methods[name] = new Proxy(methods[name] as Method, {
+        apply: Object.defineProperty(apply, 'name', { value: hookName }),
+      })),
+  )
 }
 
 /**
@@ -60,10 +80,12 @@ export const routeOf = (href: string): string => {
 /** Whether a URL is on the page's own domain, or on one below it. */
 export const isOwnSite = (url: URL): boolean => url.host.endsWith(location.host.replace('www.', ''))
 
-// sessionStorage belongs to one tab, and outlasts its navigations and reloads. Where it is forbidden or full, notes last as long as the page.
+// sessionStorage belongs to one tab, and outlasts its navigations and reloads. Where it is forbidden or full,
+// notes last as long as the page.
 const notes = new Map<string, string>()
 
-export const readNote = (key: string): string | undefined => safely(() => sessionStorage.getItem(key)) ?? notes.get(key)
+export const readNote = (key: string): string | undefined =>
+  safely(() => sessionStorage.getItem(key)) ?? notes.get(key)
 
 export const writeNote = (key: string, value: string): void => {
   notes.set(key, value)

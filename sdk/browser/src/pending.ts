@@ -9,11 +9,16 @@ import { read, readText } from './util.js'
 /** Bounds what a loop that throws without end can pile up in one task. */
 const maxPending = 100
 
-/** React renders in slices, so the log with an error's component stack may come some tasks after the first. */
+/**
+ * React renders in slices, so the log with an error's component stack may come some tasks after the first.
+ */
 const logDelayMs = 250
 
-/** A render that is tried again throws a new error, which differs from the first in its outer frames alone. */
-const keyOf = (thrown: unknown): string => [messageOf(thrown), codeOf(thrown), readText(thrown, 'stack').split('\n', 4)].join()
+/**
+ * A render that is tried again throws a new error, which differs from the first in its outer frames alone.
+ */
+const keyOf = (thrown: unknown): string =>
+  [messageOf(thrown), codeOf(thrown), readText(thrown, 'stack').split('\n', 4)].join()
 
 export const reportPending = (): void => {
   const { pending } = shared()
@@ -28,8 +33,8 @@ const set = (key: string, waiting: Pending | null, delayMs?: number) => {
 }
 
 /**
- * Reports a crash in the next task, unless it is already pending or the app reports it first.
- * `prepareReport` runs now, to capture the route and the breadcrumbs, and returns the function that sends them.
+ * Reports a crash in the next task, unless it is already pending or the app reports it first. `prepareReport`
+ * runs now, to capture the route and the breadcrumbs, and returns the function that sends them.
  */
 export const reportLater = (crash: Crash, prepareReport: () => () => void): void => {
   const { pending } = shared()
@@ -38,7 +43,8 @@ export const reportLater = (crash: Crash, prepareReport: () => () => void): void
   const earlier = pending.get(key)
   // React logs the bare error first, and a router then logs it with its component stack.
   if (earlier) earlier[0].componentStack ??= crash.componentStack
-  if (earlier === undefined) set(key, [crash, prepareReport()], crash.scope === 'console.error' ? logDelayMs : undefined)
+  if (earlier === undefined)
+    set(key, [crash, prepareReport()], crash.scope === 'console.error' ? logDelayMs : undefined)
 }
 
 /** Notes that the app has reported a crash itself, perhaps through a stand-in that withholds its message. */

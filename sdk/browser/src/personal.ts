@@ -3,18 +3,27 @@ import { frameLine } from './describe.js'
 import { shared } from './shared.js'
 import { wordsOf, type Span } from './words.js'
 
-/** Words that every page uses before anyone types: those of browsers' errors, and those by which the service finds secrets. */
+/**
+ * Words that every page uses before anyone types: those of browsers' errors, and those by which the service
+ * finds secrets.
+ */
 const commonWord =
-  /^(a|the|is|not|of|to|in|for|and|with|undefined|null|object|function|\w*error|failed|cannot|read|properties|load|fetch|request|status|https?|password|secret|token|bearer|cookie|name|address)$/
+  /^(a|the|is|not|of|to|in|for|and|with|undefined|null|function|\w*error|failed|cannot|read|properties|load|fetch|request|status|password|secret|token|bearer|cookie|name|address)$/
 
-/** An engine's own wording. The identifiers in it are the app's code, even where a user has typed the same word. */
+/**
+ * An engine's own wording. The identifiers in it are the app's code, even where a user has typed the same
+ * word.
+ */
 const engineWording = /\((read|sett|evaluat)ing '|is not (a function|defined|iterable)|is (undefined|null)$/
 const identifier = /^[a-z][a-zA-Z]*$/
 
 /** What follows a key, as in `street=` or `"street":`. The service needs the key to find the value. */
 const afterKey = /^(=|\\*":)/
 
-/** An e-mail address, a URL with credentials or a query, and a number in groups go whole, since the service would not recognise what was left of them. */
+/**
+ * An e-mail address, a URL with credentials or a query, and a number in groups go whole, since the service
+ * would not recognise what was left of them.
+ */
 const indivisible = /[^\s"]{0,99}([@&]|%40)[^\s"]+|\d\d+([ -]\d\d+)+/g
 
 const tooShort = /^(..?|\d{3})$/

@@ -10,7 +10,10 @@ import type { SentReport } from './wire.js'
 
 const queueForMs = 3_600_000
 
-/** The frames after an error's first five. One crash may come by several ways, as when React tries a render again. */
+/**
+ * The frames after an error's first five. One crash may come by several ways, as when React tries a render
+ * again.
+ */
 const outerFrames = /((\n.*\d\)?$){5})(\n.*\d\)?$)+/gm
 
 /** A crash, with what the page knew at that moment. */
@@ -19,25 +22,35 @@ export interface Draft {
   /** All of the report that does not come from the thrown value. */
   context: Omit<SentReport, 'message'>
   stamp: Stamp
-  /** The app has called `report` on the client, or on the snippet before the SDK had loaded. Other reports are automatic. */
+  /**
+   * The app has called `report` on the client, or on the snippet before the SDK had loaded. Other reports are
+   * automatic.
+   */
   askedOf?: 'client' | 'snippet'
   /** A frame that stands in for a missing stack. */
-  fallbackFrame?: string | undefined
+  frame?: string | undefined
 }
 
 /** Unlike `test`, `match` does not depend on where a global pattern last matched. */
-const matches = (pattern: string | RegExp, title: string, message: string) => (isText(pattern) ? title.includes(pattern) : (message.match(pattern) ?? title.match(pattern)))
+const matches = (pattern: string | RegExp, title: string, message: string) =>
+  isText(pattern) ? title.includes(pattern) : (message.match(pattern) ?? title.match(pattern))
 
 /** Turns a crash into the report to send, or decides to send none. Never throws. */
-export const prepare = (settings: Settings, floodLimiter: FloodLimiter, { thrown, context, stamp, askedOf, fallbackFrame = '' }: Draft): Entry | undefined => {
+export const prepare = (
+  settings: Settings,
+  floodLimiter: FloodLimiter,
+  { thrown, context, stamp, askedOf, frame = '' }: Draft,
+): Entry | undefined => {
   try {
     const isPromised = askedOf === 'snippet'
     // The cheap check comes first: a loop may throw without end.
     if (!floodLimiter.hasToken() && !isPromised) return
     const described = describe(thrown, settings.sendMessages)
     described.errorCode = context.errorCode ?? described.errorCode
-    const repeatKey = [context.fingerprint, context.partType, context.renderType, Object.values(described)].join().replace(outerFrames, '$1')
-    if (!described.stack.includes('\n')) described.stack += fallbackFrame
+    const repeatKey = [context.fingerprint, context.partType, context.renderType, Object.values(described)]
+      .join()
+      .replace(outerFrames, '$1')
+    if (!described.stack.includes('\n')) described.stack += frame
 
     const message = cut(messageOf(thrown))
     const title = `${described.errorName}: ${message}`

@@ -9,13 +9,19 @@ import type { SentReport, StoredReport } from './wire.js'
 const maxQueued = 25
 
 export interface Entry {
-  /** The key in sessionStorage. Each report has its own, so that frames and clients do not overwrite each other's. */
+  /**
+   * The key in sessionStorage. Each report has its own, so that frames and clients do not overwrite each
+   * other's.
+   */
   key: string
   report: SentReport
   stamp: Stamp
   /** When the report is given up. 0 for one that is not to be queued. */
   until: number
-  /** Whether it has had to wait for the service. The user's limit and a missing sign-in then delay it, and do not drop it. */
+  /**
+   * Whether it has had to wait for the service. The user's limit and a missing sign-in then delay it, and do
+   * not drop it.
+   */
   isBacklog?: boolean
   /** Whether the snippet has told the app that it is queued. No limit of the SDK's may then drop it. */
   isPromised?: boolean
@@ -31,20 +37,23 @@ export const createQueue = (settings: Settings, timeline: Timeline, closed: Abor
   const { claimed } = shared()
 
   // Storage may be forbidden or full. The queue then lasts as long as the page.
-  const dequeue = (entry: Entry) => {
+  const remove = (entry: Entry) => {
     entries.delete(entry)
     claimed.delete(entry.key)
     safely(() => sessionStorage.removeItem(entry.key))
   }
-  closed.addEventListener('abort', () => entries.forEach(dequeue))
+  closed.addEventListener('abort', () => entries.forEach(remove))
 
   /** Puts an entry at the end, or moves it there. False if it may not wait, or there is no room. */
-  const enqueue = (entry: Entry): boolean => {
+  const add = (entry: Entry): boolean => {
     const hasRoom = entries.delete(entry) || entries.size < maxQueued || entry.isPromised
     if (!hasRoom || entry.until <= Date.now() || closed.aborted) return false
     entries.add(entry)
     claimed.add(entry.key)
-    const stored: StoredReport = { body: JSON.stringify(timeline.sign(entry.report, entry.stamp)), until: entry.until }
+    const stored: StoredReport = {
+      body: JSON.stringify(timeline.sign(entry.report, entry.stamp)),
+      until: entry.until,
+    }
     safely(() => sessionStorage.setItem(entry.key, JSON.stringify(stored)))
     return true
   }
@@ -62,5 +71,5 @@ export const createQueue = (settings: Settings, timeline: Timeline, closed: Abor
       }
     })
 
-  return { entries, enqueue, dequeue, restore }
+  return { entries, add, remove, restore }
 }

@@ -4,7 +4,8 @@
 // keeps the form by which the service finds where the value ends.
 
 /** Overwrites letters and digits. Punctuation, percent escapes and placeholders stay. */
-const mask = (text: string): string => text.replace(/(%\w\w|\[\w+])|\w/g, (character, kept?: string) => kept ?? (character > '9' ? 'q' : '0'))
+const mask = (text: string): string =>
+  text.replace(/(%\w\w|\[\w+])|\w/g, (character, kept?: string) => kept ?? (character > '9' ? 'q' : '0'))
 
 const urlCredentials = /:\/\/[\w.%:-]+@/g
 
@@ -14,12 +15,15 @@ const query = /(\/\/(react|redux|errors)\S*)|[^(][?#]\w+=[\w%/[][!#-&*-;=?-~]*/g
 // The last value ends before a frame's position.
 const queryValue = /=.*?(?=&|(:\d+:\d+)?$)/g
 
-// Prose follows these keys more often than a secret does, so the value needs a digit, or else a length that no remark has.
-const secret = /((expected.)?(?:password|secret|token|api.?key)(?:="?|": ?"|: (?=\w*\d)))(?!undefined)(?=[a-z][\w-]*\d|\w{9})([\w.-]+)/gi
+// Prose follows these keys more often than a secret does, so the value needs a digit, or else a length that
+// no remark has.
+const secret =
+  /((expected.)?(?:password|secret|token|api.?key)(?:="?|": ?"|: (?=\w*\d)))(?!undefined)(?=[a-z][\w-]*\d|\w{9})([\w.-]+)/gi
 
 // Without a space or quote before it, the match may be only the end of an address, as in `d'arcy@…`.
 // The endings leave out `icon@2x.png` and `render@app.js`.
-const email = /(^|[\s"'(<=,])[\w.%+-]{1,64}@([a-z][\w-]*\.)+(com|org|net|example|(?![jt]s)[a-z]{2})(?![\w@/-]|[.:]\S)/gi
+const email =
+  /(^|[\s"'(<=,])[\w.%+-]{1,64}@([a-z][\w-]*\.)+(com|org|net|example|(?![jt]s)[a-z]{2})(?![\w@/-]|[.:]\S)/gi
 
 /**
  * Matches one of the app's own keys and all of its value, since the service may not know the key. That is
@@ -38,5 +42,7 @@ export const redact = (text: string, keys: readonly string[]): string =>
     .reduce((rest, key) => rest.replace(ownSecret(key), '$1$2[secret]$2'), text)
     .replace(urlCredentials, mask)
     .replace(query, (match, errorLink?: string) => errorLink ?? match.replace(queryValue, mask))
-    .replace(secret, (match, key: string, isSyntaxError: unknown, value: string) => (isSyntaxError ? match : key + mask(value)))
+    .replace(secret, (match, key: string, isSyntaxError: unknown, value: string) =>
+      isSyntaxError ? match : key + mask(value),
+    )
     .replace(email, mask)

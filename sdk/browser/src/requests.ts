@@ -18,14 +18,20 @@ export const followRequests = (settings: Settings, observer: Observer): RequestH
     rememberAppWords(url.host + url.pathname)
   }
 
-  /** Records a step such as `GET /api/cart 500`, with the origin if that is not the page's. 0 stands for no answer. */
+  /**
+   * Records a step such as `GET /api/cart 500`, with the origin if that is not the page's. 0 stands for no
+   * answer.
+   */
   const end = (key: object, status: number) => {
     const request = open.get(key)
     if (!request) return
     open.delete(key)
     const { method, url } = request
     if (method !== 'GET' && status > 0 && status < 400 && isOwnSite(url)) observer.onWrite()
-    observer.onStep('request', `${method} ${url.origin === origin ? '' : url.origin}${url.pathname} ${status}`)
+    observer.onStep(
+      'request',
+      `${method} ${url.origin === origin ? '' : url.origin}${url.pathname} ${status}`,
+    )
   }
 
   return {
@@ -46,7 +52,10 @@ export const followRequests = (settings: Settings, observer: Observer): RequestH
       begin(xhr, method, url)
     },
 
-    /** Only a request that was sent gets past the state of 1. The next brings its status, before any handler can crash on the body. */
+    /**
+     * Only a request that was sent gets past the state of 1. The next brings its status, before any handler
+     * can crash on the body.
+     */
     xhrChange(xhr, state, status) {
       if (state > 1) end(xhr, status)
     },
@@ -55,7 +64,8 @@ export const followRequests = (settings: Settings, observer: Observer): RequestH
 
 /** Wraps `fetch` and XHR, for a page whose snippet has not. */
 export const hookRequests = (handlers: RequestHandlers): void => {
-  // The app gets a new promise. A handler on the original would hide a rejection that the app leaves unhandled.
+  // The app gets a new promise. A handler on the original would hide a rejection that the app leaves
+  // unhandled.
   hook(globalThis, 'fetch', async (args, _, result) => {
     safely(() => handlers.fetchStart(args))
     let response: unknown

@@ -1,4 +1,5 @@
-// The session request. It asks the service who is signed in, and counts the tab's visit once for each release.
+// The session request. It asks the service who is signed in, and counts the tab's visit once for each
+// release.
 import { attempt } from './attempt.js'
 import { ClientErrorsError, RetryableError } from './errors.js'
 import { inTurn } from './line.js'
@@ -10,27 +11,37 @@ import type { Release } from './wire.js'
 
 const firstRetryMs = 10_000
 
+/** What is told to the service only once for each visit. */
+type Fact = 'started' | 'crashed'
+
 export type Session = ReturnType<typeof createSession>
 
 /**
  * `release` gives the release whose session is to be counted, if any.
  * `onAsked` is told after each request whether it has named a user.
  */
-export const createSession = (settings: Settings, timeline: Timeline, closed: AbortSignal, release: () => Release | undefined, onAsked: (isSignedIn: boolean) => void) => {
+export const createSession = (
+  settings: Settings,
+  timeline: Timeline,
+  closed: AbortSignal,
+  release: () => Release | undefined,
+  onAsked: (isSignedIn: boolean) => void,
+) => {
   /** Whether a request is in line that has not had its turn yet. */
   let isWaiting = false
   let retryMs = firstRetryMs
   let cancelRetry: (() => void) | undefined
 
-  type Fact = 'started' | 'crashed'
-  const keyOf = (fact: Fact, { app, environment, appVersion }: Release) => ['clienterrors', fact, settings.endpoint, app, environment, appVersion].join(' ')
+  const keyOf = (fact: Fact, { app, environment, appVersion }: Release) =>
+    ['clienterrors', fact, settings.endpoint, app, environment, appVersion].join(' ')
 
-  /** Notes a fact about a release's visit. True if it is news. */
+  /** Notes a fact about a release's visit. True if it is news, and sessions are counted. */
   const claim = (fact: Fact, of: Release) => {
-    const isNews = !readNote(keyOf(fact, of))
-    writeNote(keyOf(fact, of), 'yes')
+    const isNews = !!release() && !readNote(keyOf(fact, of))
+    if (isNews) writeNote(keyOf(fact, of), 'yes')
     return isNews
   }
+  /** Leaves a fact to be told again, since the service has not counted it. */
   const takeBack = (fact: Fact, of: Release) => writeNote(keyOf(fact, of), '')
 
   const request = async () => {
@@ -64,17 +75,13 @@ export const createSession = (settings: Settings, timeline: Timeline, closed: Ab
 
   return {
     ask,
+    claim,
+    takeBack,
 
     /** Asks if the app has named a release that this tab has not tried to count. */
     refresh() {
       const of = release()
       if (of && readNote(keyOf('started', of)) === undefined) ask()
     },
-
-    /** Whether a report is the first crash of its release's session. It says so only once, until `takeBackCrash`. */
-    claimCrash: (report: Release) => !!release() && claim('crashed', report),
-
-    /** Leaves the first crash to the next report, since the service has not counted this one. */
-    takeBackCrash: (report: Release) => takeBack('crashed', report),
   }
 }

@@ -30,7 +30,8 @@ const rules: Partial<Record<string, (value: never) => unknown>> = {
   // A timer can hold no longer delay.
   timeoutMs: (ms: unknown) => typeof ms === 'number' && ms > 0 && ms < 2 ** 31,
   redactKeys: (keys: string[]) => keys.every((key) => key.trim()),
-  ignoreErrors: (patterns: (string | RegExp)[]) => patterns.every((pattern) => pattern instanceof RegExp || pattern.trim()),
+  ignoreErrors: (patterns: (string | RegExp)[]) =>
+    patterns.every((pattern) => pattern instanceof RegExp || pattern.trim()),
 }
 
 /** Lays options over settings. Throws a TypeError that names a wrong one. */

@@ -1,11 +1,12 @@
-// Micro-frontends each bring a copy of the SDK. What must exist only once in a page is kept here, where all copies find it.
+// Micro-frontends each bring a copy of the SDK. What must exist only once in a page is kept here, where all
+// copies find it.
 
 export interface Crash {
   scope: string
   thrown: unknown
   componentStack?: string | undefined
   /** A frame that stands in for the stack, where the thrown value has none. */
-  fallbackFrame?: string
+  frame?: string
 }
 
 /** A crash that waits for the next task, with the function that sends it. */
@@ -16,17 +17,23 @@ const create = () => ({
   watchers: [] as ((crash: Crash) => void)[],
   /** The crashes of this task. Null stands for one that the app has reported itself. */
   pending: new Map<string, Pending | null>(),
-  /** Settles when the last request in line has ended. It is undefined while there is none. */
-  line: undefined as Promise<unknown> | undefined,
   /** The keys of the stored reports that a client has taken charge of. */
   claimed: new Set<string>(),
   /** The terms that the page has used itself. */
   own: new Set<string>(),
-  /** The terms that the user has entered. True for one from a field, and false for one that was only in a query. */
+  /**
+   * The terms that the user has entered. True for one from a field, and false for one that was only in a
+   * query.
+   */
   entered: new Map<string, boolean>(),
 })
 
 /** The number rises whenever the shapes in this file change, so that unlike versions keep apart. */
 const key = Symbol.for('clienterrors.1')
 
-export const shared = () => ((globalThis as { [key]?: ReturnType<typeof create> })[key] ??= create())
+interface Shared extends ReturnType<typeof create> {
+  /** Settles when the last request in line has ended. It is undefined while there is none. */
+  line?: Promise<unknown> | undefined
+}
+
+export const shared = (): Shared => ((globalThis as { [key]?: Shared })[key] ??= create())

@@ -1,6 +1,9 @@
 import type { Client } from './types.js'
 
-/** What the snippet kept before the SDK had loaded: the name of a method, an event or a hook, its arguments, the time, and the page's URL. */
+/**
+ * What the snippet kept before the SDK had loaded: the name of a method, an event or a hook, its arguments,
+ * the time, and the page's URL.
+ */
 export type EarlyCall = [name: string, args: unknown[], at: number, href: string]
 
 /** What the README's snippet leaves in `window.clientErrors`. */

@@ -8,10 +8,16 @@ import { readNote, writeNote } from './page.js'
 import type { Settings } from './types.js'
 import type { SentReport } from './wire.js'
 
-/** An answer speaks for a period that began up to this long before the request, which is too short for a person to sign in. */
+/**
+ * An answer speaks for a period that began up to this long before the request, which is too short for a
+ * person to sign in.
+ */
 const promptMs = 3000
 
-/** One user's unbroken stay. A mark is `ID.SEAL`: the id names the user, and the seal lets the service scrub their name. */
+/**
+ * One user's unbroken stay. A mark is `ID.SEAL`: the id names the user, and the seal lets the service scrub
+ * their name.
+ */
 interface Stay {
   mark: string
 }
@@ -73,9 +79,11 @@ export const createTimeline = (settings: Settings, startedAt: number) => {
           for (const each of [...covered, period]) each.stay ??= latest
           return
         }
-        // A period that began signed out is still open while it is recent, since apps give their token a moment after they load.
+        // A period that began signed out is still open while it is recent, since apps give their token a
+        // moment after they load.
         const isOpen = covered.includes(period) && !period.stay?.mark
-        // Nobody knows just when the last user left, so nothing from their stay may become theirs if they return.
+        // Nobody knows just when the last user left, so nothing from their stay may become theirs if they
+        // return.
         latest.mark = withoutId(latest.mark)
         latest = { mark }
         if (isOpen) {
@@ -91,9 +99,15 @@ export const createTimeline = (settings: Settings, startedAt: number) => {
     sign(report: SentReport, { period, steps }: Stamp): SentReport {
       // While a period lasts, the delivery itself shows whether the last user is still there.
       const stay = period.stay ?? (period.isOver ? { mark: withoutId(latest.mark) } : latest)
-      const foreignTimes = steps.filter((step) => step.period !== period && step.period.stay !== stay).map(({ at }) => at)
+      const foreignTimes = steps
+        .filter((step) => step.period !== period && step.period.stay !== stay)
+        .map(({ at }) => at)
       // The service looks for the mark at the start of the body.
-      return { owner: stay.mark, ...report, breadcrumbs: report.breadcrumbs?.filter(({ at }) => !foreignTimes.includes(at)) }
+      return {
+        owner: stay.mark,
+        ...report,
+        breadcrumbs: report.breadcrumbs?.filter(({ at }) => !foreignTimes.includes(at)),
+      }
     },
   }
 }

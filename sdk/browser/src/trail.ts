@@ -10,7 +10,8 @@ export interface Step extends Breadcrumb {
 }
 
 /** A step's type and, for a request, its host and whether it failed. */
-const kindOf = ({ type, text }: Step): string => (type === 'request' ? [/\/\/[^/]+/.exec(text), / [1-3]\d\d$/.test(text)].join() : type)
+const kindOf = ({ type, text }: Step): string =>
+  type === 'request' ? [/\/\/[^/]+/.exec(text), / [1-3]\d\d$/.test(text)].join() : type
 
 /**
  * Gives the trail with one more step. In a full trail the oldest step of the most numerous kind

@@ -16,11 +16,16 @@ const maxTextLength = 20_000
 /** What each field held when it was last read. */
 const values = new WeakMap<object, string>()
 
-/** The word that the last keystroke added. It gives way to the next, unless the page has had a use for it by then. */
+/**
+ * The word that the last keystroke added. It gives way to the next, unless the page has had a use for it by
+ * then.
+ */
 let unfinished: string | undefined
 
 const termsOf = (text: string): string[] =>
-  wordsOf(text.slice(0, maxTextLength)).flatMap(({ folded }, index, words) => (index ? [`${words[index - 1]?.folded as string} ${folded}`, folded] : folded))
+  wordsOf(text.slice(0, maxTextLength)).flatMap(({ folded }, index, words) =>
+    index ? [`${words[index - 1]?.folded as string} ${folded}`, folded] : folded,
+  )
 
 const isNew = (term: string): boolean => !shared().own.has(term) && !shared().entered.has(term)
 
@@ -39,7 +44,10 @@ const addEntered = (terms: string[], isFromField: boolean): void => {
 }
 
 /** Notes the content of a field or an editor. `value` is for a field that held it earlier. */
-export const rememberField = (field: HTMLInputElement, value = field.value as string | number | undefined): void => {
+export const rememberField = (
+  field: HTMLInputElement,
+  value = field.value as string | number | undefined,
+): void => {
   const text = String(value ?? field.innerText)
   const before = values.get(field)
   // What can only be chosen was written by the app.
@@ -49,7 +57,8 @@ export const rememberField = (field: HTMLInputElement, value = field.value as st
   const oldLines = new Set(before?.split('\n'))
   const terms = text.split('\n').flatMap((line) => (oldLines.has(line) ? [] : termsOf(line)))
   const lastWord = terms.at(-1) ?? ''
-  // Whoever types `cartography` has not entered `cart`. Pairs stay, since a text that is cut may end in half a word.
+  // Whoever types `cartography` has not entered `cart`. Pairs stay, since a text that is cut may end in half
+  // a word.
   if (unfinished && lastWord.startsWith(unfinished)) shared().entered.delete(unfinished)
   unfinished = isNew(lastWord) ? lastWord : undefined
   addEntered(terms, true)
@@ -59,14 +68,18 @@ export const rememberField = (field: HTMLInputElement, value = field.value as st
 const readFields = (selector = 'input,textarea', except?: Element): void =>
   safely(() => {
     for (const field of document.querySelectorAll<HTMLInputElement>(selector)) {
-      if (field !== except && (field.isContentEditable || field.value !== field.defaultValue)) rememberField(field)
+      if (field !== except && (field.isContentEditable || field.value !== field.defaultValue))
+        rememberField(field)
     }
   })
 
 /** Rich editors write to the page themselves, and may fire no input event. */
 const fieldsAndEditors = 'input,textarea,[contenteditable]'
 
-/** Notes the words that the page shows as its own. It is called just before the page can repeat what is being entered. */
+/**
+ * Notes the words that the page shows as its own. It is called just before the page can repeat what is being
+ * entered.
+ */
 const readPage = (typedIn?: Element): void => {
   // An editor's text is part of the page's, so it must be known as entered first.
   readFields(fieldsAndEditors, typedIn)
@@ -80,7 +93,10 @@ export const rememberInput = (field: HTMLInputElement): void => {
   rememberField(field)
 }
 
-/** Notes the words of a path or a selector that the app is using now. Those that were entered before stay the user's. */
+/**
+ * Notes the words of a path or a selector that the app is using now. Those that were entered before stay the
+ * user's.
+ */
 export const rememberAppWords = (text: string): void => {
   readFields()
   unfinished = undefined
@@ -88,13 +104,15 @@ export const rememberAppWords = (text: string): void => {
 }
 
 /**
- * Notes a page's URL. Its path is the app's own, and the values of its query and of a hash router's were entered.
- * `isBeforeRender` says that the page does not show them yet.
+ * Notes a page's URL. Its path is the app's own, and the values of its query and of a hash router's were
+ * entered. `isBeforeRender` says that the page does not show them yet.
  */
 export const rememberUrl = (href: string, isBeforeRender?: boolean): void => {
   rememberAppWords(location.host + routeOf(href))
   // A path, as in `?next=/cart`, is the app's own.
-  const terms = [...new URLSearchParams(href.replace(/[?#]/g, '&')).values()].flatMap((value) => (value.startsWith('/') ? [] : termsOf(value)))
+  const terms = [...new URLSearchParams(href.replace(/[?#]/g, '&')).values()].flatMap((value) =>
+    value.startsWith('/') ? [] : termsOf(value),
+  )
   if (isBeforeRender && terms.some(isNew)) readPage()
   addEntered(terms, false)
 }

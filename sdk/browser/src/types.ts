@@ -16,7 +16,10 @@ export interface Details {
   appVersion?: string | undefined
   /** Labels to filter reports by. They add to those set before, and `undefined` removes one. */
   tags?: Record<string, string | number | boolean | undefined> | undefined
-  /** Reports with equal fingerprints are one group. With `{{ default }}` as an element, the others split the usual group. */
+  /**
+   * Reports with equal fingerprints are one group. With `{{ default }}` as an element, the others split the
+   * usual group.
+   */
   fingerprint?: string | readonly string[] | undefined
   conversationId?: number | undefined
   messageId?: number | undefined
@@ -50,7 +53,10 @@ export interface Result {
 }
 
 export interface Client {
-  /** Sends a report and gives the outcome within 5 s. Rejects with a `ClientErrorsError` when the service refuses it. */
+  /**
+   * Sends a report and gives the outcome within 5 s. Rejects with a `ClientErrorsError` when the service
+   * refuses it.
+   */
   report: (error: unknown, details?: Details) => Promise<Result>
   /** Reports as the automatic handlers do: in the background, and never throwing. */
   capture: (error: unknown, details?: Details) => void
@@ -76,7 +82,10 @@ export interface Settings {
   appVersion: string
   /** A bearer token, or a function that is asked before each attempt. Without one, cookies sign in. */
   token: string | (() => string | null | undefined | Promise<string | null | undefined>)
-  /** The signed-in user's id. It is optional and never sent. A change tells the SDK when to ask the service who is signed in. */
+  /**
+   * The signed-in user's id. It is optional and never sent. A change tells the SDK when to ask the service
+   * who is signed in.
+   */
   user: string | number | null
   /** Whether an unreachable service gives a warning and `{}`, not an error. Default: true. */
   failOpen: boolean
@@ -94,7 +103,10 @@ export interface Settings {
   dropNoise: boolean
   /** Drops errors whose `Name: message` contains one of these texts or matches one of these patterns. */
   ignoreErrors: readonly (string | RegExp)[]
-  /** Reports errors passed to `console.error`, which is where frameworks put the crashes that they catch. Default: true. */
+  /**
+   * Reports errors passed to `console.error`, which is where frameworks put the crashes that they catch.
+   * Default: true.
+   */
   captureConsole: boolean
   /** Sends the navigations, requests, clicks and inputs that led to a crash. Default: true. */
   breadcrumbs: boolean

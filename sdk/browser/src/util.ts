@@ -10,7 +10,8 @@ export const safely = <T>(work: () => T): T | undefined => {
 export const isText = (value: unknown): value is string => typeof value === 'string'
 
 /** Reads a property of anything, be it null or a proxy that throws. */
-export const read = (value: unknown, key: string): unknown => safely(() => (value as Record<string, unknown>)[key])
+export const read = (value: unknown, key: string): unknown =>
+  safely(() => (value as Record<string, unknown>)[key])
 
 export const readText = (value: unknown, key: string): string => {
   const text = read(value, key)
@@ -19,7 +20,7 @@ export const readText = (value: unknown, key: string): string => {
 
 /** Like `instanceof`, but true also for a value from another realm, such as a frame. */
 export const isA = (value: unknown, Class: new (...args: never[]) => object): boolean | undefined =>
-  safely(() => value instanceof Class || Object.prototype.toString.call(value) === `[object ${Class.name}]`)
+  safely(() => value instanceof Class || {}.toString.call(value) === `[object ${Class.name}]`)
 
 export const warn = (error: unknown): void => {
   safely(() => console.warn('clienterrors:', error))

@@ -1,4 +1,5 @@
-// Watches a page for crashes and for the steps that lead to them. The snippet tells the same handlers what it has seen.
+// Watches a page for crashes and for the steps that lead to them. The snippet tells the same handlers what it
+// has seen.
 import { crashEvents, fromConsole } from './crashes.js'
 import { hook, listen, routeOf } from './page.js'
 import { followRequests, hookRequests } from './requests.js'
@@ -12,14 +13,21 @@ import { safely } from './util.js'
 export interface Observer {
   onCrash: (crash: Crash) => void
   onStep: (type: Breadcrumb['type'], text: string) => void
-  /** A request has succeeded that may have changed something at the app's own site, such as who is signed in. */
+  /**
+   * A request has succeeded that may have changed something at the app's own site, such as who is signed in.
+   */
   onWrite: () => void
 }
 
 /** An event's target, inside any open shadow tree. Once the event is over, only the outermost is known. */
 export const targetOf = (event: Event) => (event.composedPath()[0] ?? event.target) as HTMLInputElement
 
-export const watchPage = (settings: Settings, observer: Observer, closed: AbortSignal, snippetHooksRequests: boolean) => {
+export const watchPage = (
+  settings: Settings,
+  observer: Observer,
+  closed: AbortSignal,
+  snippetHooksRequests: boolean,
+) => {
   const { watchers } = shared()
   watchers.push(observer.onCrash)
   closed.addEventListener('abort', () => watchers.splice(watchers.indexOf(observer.onCrash), 1))
@@ -30,7 +38,7 @@ export const watchPage = (settings: Settings, observer: Observer, closed: AbortS
   }
 
   let route = ''
-  const onUrl = (href: string, isBeforeRender = false) => {
+  const onUrl = (href: string, isBeforeRender?: boolean) => {
     rememberUrl(href, isBeforeRender)
     // Routers also replace the state of the same page, as for its scroll position.
     if (route !== routeOf(href)) observer.onStep('navigation', (route = routeOf(href)))
@@ -46,7 +54,9 @@ export const watchPage = (settings: Settings, observer: Observer, closed: AbortS
   }
 
   const events: Record<string, typeof onControl> = { click: onControl, input: onControl }
-  for (const [type, findCrash] of Object.entries(crashEvents)) events[type] = (event) => onCrash(findCrash(event))
+  for (const [type, findCrash] of Object.entries(crashEvents)) {
+    events[type] = (event) => onCrash(findCrash(event))
+  }
   for (const [type, handler] of Object.entries(events)) listen(type, handler, closed)
   listen('popstate', onNavigation, closed)
 
@@ -56,7 +66,8 @@ export const watchPage = (settings: Settings, observer: Observer, closed: AbortS
   const hookSteps = () => {
     if (!snippetHooksRequests) hookRequests(requests)
     for (const name of ['pushState', 'replaceState']) {
-      // A hook on `history` itself would hide the prototype's later wrappers. But an earlier one there hides the prototype.
+      // A hook on `history` itself would hide the prototype's later wrappers. But an earlier one there hides
+      // the prototype.
       safely(() => hook(Object.hasOwn(history, name) ? history : History.prototype, name, onNavigation))
     }
   }
@@ -67,7 +78,10 @@ export const watchPage = (settings: Settings, observer: Observer, closed: AbortS
     onUrl,
     events,
 
-    /** The snippet's hooks stay for good, since a library may have kept the `fetch` or the `console.error` that it found. */
+    /**
+     * The snippet's hooks stay for good, since a library may have kept the `fetch` or the `console.error`
+     * that it found.
+     */
     hooks: { ...requests, console: onConsole },
 
     /** Wraps what the settings need. Nothing is wrapped until its setting is on. */

@@ -1,4 +1,5 @@
-// What the SDK and the service say to each other, beyond the app's own fields. A test compares it with openapi.yaml.
+// What the SDK and the service say to each other, beyond the app's own fields. A test compares it with
+// openapi.yaml.
 import type { Details, Report } from './types.js'
 
 export const maxBreadcrumbs = 30
