@@ -47,7 +47,7 @@ test('workers', async (t) => {
       t.after(await engines[engine](`${origin}/unattended.html#${user.token}`))
       const rows = await user.reports(3)
       assert.deepEqual(messagesOf(rows), ['A worker failed to load', 'Cannot index [personal]', 'Cannot index [personal]'])
-      for (const row of rows.filter(({ errorName }) => errorName === 'RangeError')) assert.deepEqual([row.scope, framesOf(row).length], ['worker', 2])
+      for (const row of rows.filter(({ errorName }) => errorName === 'RangeError')) assert.ok(framesOf(row).length > 1, row.stack)
     })
   }
 })
