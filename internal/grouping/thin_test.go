@@ -190,7 +190,7 @@ func TestEveryTableLevelsOffAtAFixedCap(t *testing.T) {
 	var halfway map[string]int64
 	for round := range rounds {
 		r.sql(`INSERT INTO assistant_client_error (signature, scope, message, user_id, route, create_date)
-			SELECT 1 + bug, 'test', 'broke ' || word(bug), 'user' || %d + n, '/' || n %% 50, date_trunc('hour', now()) - interval '1 hour' + interval '%[1]d ms'
+			SELECT 1 + bug, 'test', 'broke ' || word(bug), 'user' || %d + n, '/' || n %% 50, timestamptz '2026-01-01Z' + interval '%[1]d ms'
 			FROM generate_series(1, 5120) n, LATERAL (SELECT CASE WHEN n %% 256 = 0 THEN n / 256 %% 10 + 1 ELSE 0 END) b (bug)`, round*5120)
 		r.equal("stored", r.thinTo(limit), int64(limit))
 		if round == rounds/2-1 {
