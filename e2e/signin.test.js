@@ -105,6 +105,13 @@ test("a picked token's session follows the app's storage: it is renewed, and end
   await app.evaluate((token) => localStorage.setItem('token', token), (await service.user({ id: 'grace' })).token)
   assert.equal((await renewal).status(), 204)
 
+  // A session that has expired while no page was open is renewed too.
+  await page.goto('about:blank')
+  await page.context().clearCookies({ name: 'clienterrors_console' })
+  await app.evaluate((token) => localStorage.setItem('token', token), await service.run('token', 'grace', '--ttl', '3h'))
+  await page.goto(sharedPage, { waitUntil: 'commit' })
+  await seesSharedPage(page, 'grace')
+
   await app.evaluate((token) => localStorage.setItem('token', token), (await service.user({ id: 'next' })).token)
   await page.getByRole('button', { name: 'Continue as next' }).waitFor()
   assert.equal((await page.goto(sharedPage)).status(), 401)
