@@ -26,7 +26,7 @@ export async function startSite(service) {
     let fault = site.outage ?? {}
     site.mostOpen = Math.max(site.mostOpen, ++open)
     res.once('close', () => open--)
-    if (req.method === 'POST' && req.url.endsWith('/session')) {
+    if (req.method === 'POST' && req.url === `${site.service.path}/session`) {
       site.sessions.push(JSON.parse(body))
     } else if (req.method === 'POST') {
       fault = site.faults.shift() ?? fault
