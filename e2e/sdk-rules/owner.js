@@ -110,7 +110,8 @@ export function ownerRules(startVisit, engine) {
     await visit.tab.goto(`${visit.site.origin}/as/bob`)
     visit.site.outage = undefined
     await visit.tab.leave(() => void setTimeout(() => history.back()))
-    assert.ok(await visit.run(() => window.isCached))
+    // Firefox caches no page that has a request open, as the one for this harness's commands is.
+    if (engine !== 'Firefox') assert.ok(await visit.run(() => window.isCached))
     await step(visit, 'by bob')
     await crash(visit, 'of bob')
     const [[, ownerOfFirst], second] = summary(await visit.settled(2))

@@ -24,7 +24,7 @@ const afterKey = /^(=|\\*":)/
  * An e-mail address, a URL with credentials or a query, and a number in groups go whole, since the service
  * would not recognise what was left of them.
  */
-const indivisible = /[^\s"]{0,99}([@&]|%40)[^\s"]+|\d\d+([ -]\d\d+)+/g
+const indivisible = /[^\s"?]{0,99}(@|%40|&\w+[=;])[^\s"?]+|\d\d+([ -]\d\d+)+/g
 
 const tooShort = /^(..?|\d{3})$/
 
