@@ -25,11 +25,13 @@ func TestRealReportsAreStoredWhole(t *testing.T) {
 	if len(stored) != len(shop) {
 		t.Fatalf("%d rows, want %d", len(stored), len(shop))
 	}
+	removals := strings.NewReplacer("127.0.0.1", "[ip]", "?v=1.1.0", "?[query]",
+		"Ada Byron", "[personal]", "Li Wei", "[personal]", "Sean O'Neill", "[personal]")
 	for i, captured := range shop {
 		row := stored[len(shop)-1-i]
 		for name, sent := range captured.Report {
 			if text, ok := sent.(string); ok { // the shop's host is an address, and may go
-				sent = strings.NewReplacer("127.0.0.1", "[ip]", "?v=1.1.0", "?[query]").Replace(text)
+				sent = removals.Replace(text)
 				row[name] = strings.ReplaceAll(fmt.Sprint(row[name]), "127.0.0.1", "[ip]")
 			}
 			if text, _ := captured.Report[name].(string); len(text) > 4000 { // a stack overflow, which is cut
@@ -208,7 +210,7 @@ func TestAWrongPathIsToldFromAWrongMethod(t *testing.T) {
 	s := apptest.Start(t)
 	for request, want := range map[string]int{
 		"POST /nope": 404, "POST /a/b": 404, "GET /nope": 404, "DELETE /groups/x": 404,
-		"POST /1": 405, "DELETE /groups/1": 405, "GET /sentry": 405, "GET /reporting": 405, "PUT ": 405,
+		"POST /1": 405, "PUT /groups/1": 405, "GET /sentry": 405, "GET /reporting": 405, "PUT ": 405,
 	} {
 		method, target, _ := strings.Cut(request, " ")
 		if answer := s.Do(method, target, s.AdminToken(), nil); answer.Status != want || (answer.Header.Get("Allow") != "") != (want == 405) {
