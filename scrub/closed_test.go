@@ -23,6 +23,7 @@ var (
 		`{"%s":"%s"}`, `{"id":7,"%s": "%s","version":3}`, `{'%s': '%s'}`, `{ %s: '%s' }`, `%s="%s"`, "%s = `%s`", `'%s' => '%s'`,
 		`{\"%s\":\"%s\"}`, `%%22%s%%22%%3A%%22%s%%22`, `{&quot;%s&quot;:&quot;%s&quot;}`, `User(%s='%s', age=4)`, `%s: Some("%s")`,
 		`<user %s="%s"/>`, `<%[1]s>%[2]s</%[1]s>`, `{"field":"%s","value":"%s"}`, `run --%s "%s"`, `%s: “%s”`,
+		`%s = """%s"""`, `%s=r"%s"`, `%s = @"%s"`, `Map { "%s" → "%s" }`,
 	}
 )
 
@@ -50,6 +51,15 @@ func TestAQuotedValueUnderAKeyGoesWhateverItSays(t *testing.T) {
 	}
 }
 
+func TestAQuotedValueOfSeveralLinesGoesAndAFrameAfterACutOneStays(t *testing.T) {
+	d := newDice()
+	for range 2000 {
+		key, value := d.pick(secretKeys...), d.disguised()+"\n"+d.disguised()
+		removes(t, scrub.Secret, fmt.Sprintf(`{"%s":"⟦%s⟧","n":1}`, key, value),
+			fmt.Sprintf("%s: \"⟦cut sho⟧\n%s", key, d.pick(`    at Map["get"] (a.js:1:2)`, `f["a"]@https://a.example/a.js:1:2`, `next "line"`)))
+	}
+}
+
 func TestAnEmptyValueANullAndABooleanStay(t *testing.T) {
 	for _, key := range append(secretKeys, personalKeys...) {
 		for _, value := range []string{`""`, "[]", "{}", "null", "true", "false"} {
@@ -73,12 +83,31 @@ func TestTheValueOfAnOwnKeyGoesUnquotedToo(t *testing.T) {
 	d, own := newDice(), scrub.New(scrub.Options{Keys: []string{"diagnosis"}})
 	for range 5000 {
 		value := d.pick("type 2 diabetes", "is required", "none", "true", "not found, see notes", "Error in St. John's ward", "404", "must be 8 characters", "感冒")
-		syntax := d.pick("%s: %s", "%s=%s", "%s = %s\nnext line", "{ %s: %s }", "%s: %s, plan: pro", "%s=%s plan=pro", "%s=%s&plan=pro", "(%s: %s)", "%s is %s")
+		syntax := d.pick("%s: %s", "%s=%s", "%s = %s\nnext line", "{ %s: %s }", "%s: %s, plan: pro", "%s=%s plan=pro", "%s=%s&plan=pro", "(%s: %s)", "%s is %s", "%s\t%s", "%s - %s")
 		key := d.pick("diagnosis", "Diagnosis", "primaryDiagnosis", "X-Diagnosis", "diagnosis_text")
 		if got, want := own.Clean(scrub.Message, fmt.Sprintf(syntax, key, value), 0), fmt.Sprintf(syntax, key, "[secret]"); got != want {
 			t.Fatalf("%s\n got: %s\nwant: %s", value, got, want)
 		}
 	}
+}
+
+func TestAnOwnKeyCountsWithinALongerKey(t *testing.T) {
+	own := scrub.New(scrub.Options{Keys: []string{"diagnosis"}})
+	for text, want := range map[string]string{
+		`{"diagnosis_notes":"bad flu"}`: `{"diagnosis_notes":"[secret]"}`,
+		"lastDiagnosisSummary: bad flu": "lastDiagnosisSummary: [secret]",
+		"diagnosis_count=2":             "diagnosis_count=2",
+	} {
+		if got := own.Clean(scrub.Message, text, 0); got != want {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestUnderASessionOrEmailKeyOnlyCodeStays(t *testing.T) {
+	removes(t, scrub.Secret, `{"auth":"⟦opensesame⟧","credential":"⟦sunshine⟧","salt":"⟦pepper⟧"}`)
+	removes(t, scrub.Personal, `{"email":"⟦ana.ruiz⟧","billingEmail":"⟦ana at example dot org⟧"}`)
+	keeps(t, `{"credentials":"include"} {"credentials":"same-origin"} {"auth":"none"}`, `{"email":["has already been taken"]}`, "email: is required")
 }
 
 func TestAColumnsValueGoesInAnyLanguage(t *testing.T) {
@@ -105,6 +134,7 @@ func TestASegmentThatIsATextGoes(t *testing.T) {
 	for _, route := range []string{"/users/:id", "/shop/[slug]", "/(shop)/%5Bid%5D", "/wiki/%E6%9D%B1%E4%BA%AC", "/app#!/cart", "/trpc/cart.get,user.me"} {
 		cleansTo(t, scrub.Route, route, route)
 	}
+	removes(t, scrub.Personal, "GET /ask/⟦why%3F⟧ 404", "GET /find/⟦tag%3Aflu⟧ 404")
 	keeps(t, "Accept: text/html,application/xml", "    at f (file:///C:/Program%20Files/My%20App/main.js:1:2)")
 }
 

@@ -31,14 +31,8 @@ func (s *scanner) dataURL(colon int) int {
 			end = next
 		}
 		return s.remove(start, end, dataURLRule)
-	case s.at(start) == '<':
-		line := s.text[start:s.lineEnd(opener+1)]
-		if last := strings.LastIndexByte(line, '>'); last >= 0 && strings.LastIndexByte(line, '<') < last {
-			return s.remove(start, max(start+last+1, s.bareEnd(start+last, s.percentDepth(colon), true)), dataURLRule)
-		}
-		return s.remove(start, start+len(line), dataURLRule)
-	case oneOf(s.at(start), "{["):
-		return s.remove(start, s.bracketEnd(start), dataURLRule)
+	case oneOf(s.at(start), "<{[") && s.percentDepth(start) == s.percentDepth(colon): // Markup and JSON hold spaces and quotes.
+		return s.remove(start, s.lineEnd(opener+1), dataURLRule)
 	case s.is(opener, quote):
 		return s.remove(start, s.quotedEnd(opener), dataURLRule)
 	}

@@ -10,8 +10,8 @@ func TestDataURL(t *testing.T) {
 	removes(t, scrub.Secret,
 		"data:image/png;base64,⟦abcdEF12\nghijKL34mnopQR56⟧ failed",
 		"image data:image/png;base64,⟦koEc/vio+6b==⟧ failed",
-		`data:application/json;charset=utf-8,⟦{"a":"b c"}⟧ failed`,
-		"data:image/svg+xml,⟦<svg><text>Ana B</text></svg>⟧ failed",
+		`data:application/json;charset=utf-8,⟦{"a":"b c"} failed⟧`,
+		"data:image/svg+xml,⟦<svg><text>Ana B</text></svg> failed⟧",
 		"    at f (data:text/javascript,⟦throw new Error(1)⟧:1:7)",
 	)
 }

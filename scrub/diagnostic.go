@@ -1,6 +1,9 @@
 package scrub
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Some debugging detail looks like private data, and is known by where it stands.
 
@@ -14,14 +17,8 @@ var errorParameters = words("invariant args code p")
 
 // isErrorLink reports whether the ? at i starts the query of an error page, with no parameter but that page's own.
 func (s *scanner) isErrorLink(i int) bool {
-	if !errorParameters.has(s.wordAt(i + 1)) {
-		return false
-	}
 	_, page, _ := strings.Cut(s.pathBefore(i), "://")
-	isKnown := false
-	for _, known := range errorPages {
-		isKnown = isKnown || strings.HasPrefix(page, known)
-	}
+	isKnown := slices.ContainsFunc(errorPages, func(known string) bool { return strings.HasPrefix(page, known) })
 	level := s.percentDepth(i)
 	for at := i; isKnown && at < min(i+4*lookAround, len(s.text)); at++ {
 		switch b := s.text[at]; {
@@ -50,16 +47,4 @@ func (s *scanner) packageFolderEnd(start, end int) int {
 		return folderEnd
 	}
 	return 0
-}
-
-// maxDigestDigits is the length of the 32-bit number that Next.js gives a server's error.
-const maxDigestDigits = 10
-
-// digestEnd is the end of the Next.js digest at start, or 0.
-func (s *scanner) digestEnd(start int) int {
-	end := s.skip(start, digit)
-	if end-start > maxDigestDigits || s.continues(end) || !s.precedes(s.spanBack(start, blank|quote, ":=#("), "digest") {
-		return 0
-	}
-	return end
 }

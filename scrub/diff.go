@@ -21,9 +21,7 @@ func (s *scanner) diffLine(i int) int {
 	start = max(start, s.anyLiteralEnd(start, diffLabels))
 	end := s.lineEnd(start)
 	if s.at(start) != '<' && s.at(s.span(start, tokenChar, "")) != '=' {
-		if end, _ = s.restEnd(start, []string{""}); technicalWords.has(s.text[start:end]) || s.follows(start, "symbol(") {
-			return i
-		}
+		end, _ = s.restEnd(start, []string{""})
 		return max(s.removeData(start, end, false), i)
 	}
 	for at := start; at < end; at++ {

@@ -2,8 +2,14 @@ package scrub
 
 import "strings"
 
-// maxDistance is the most words that may stand between a key and its value.
-const maxDistance = 10
+const (
+	// maxDistance is the most words that may stand between a key and a value that is announced.
+	maxDistance = 10
+	// maxRemark is the same for a value that only a colon or a bracket sets off.
+	maxRemark = 4
+	// passwordMarks may stand within an unquoted password.
+	passwordMarks = "!#$%*+@^~"
+)
 
 var (
 	// valueIntroducers announce a value, whatever stands between them and the key.
@@ -12,16 +18,18 @@ var (
 	settingVerbs = words("set changed updated reset equal equals defaults defaulted evaluated resolved resolves configured read saved stored")
 )
 
-// distantValue removes a secret that stands a few words after its key, as in
-// `"password" with value "…"` and "the PIN you entered was 4821". It returns where the scan goes on, or 0.
+// distantValue removes a secret that stands a few words after its key, as in `"password" with value "…"`,
+// "the PIN you entered was 4821" and "token expired (a8Kd92Ls)". It returns where the scan goes on, or 0.
 func (s *scanner) distantValue(k key) int {
 	previous, isSubject, inAside := "", true, false
 	for i, n := k.end, 0; n < maxDistance; n++ {
-		start := s.span(i, blank|quote, "]):,")
+		start := s.span(i, blank|quote, "]):,(|-")
+		if gap := s.text[i:start]; n <= maxRemark && (strings.ContainsAny(gap, ":(|") || gap == " - ") && s.isSecretAfterRemark(k, start, n <= 1 || inAside) {
+			return s.remove(start, s.span(start, tokenChar, passwordMarks), &k.Rule)
+		}
 		word := s.wordAt(start)
 		if i = start + len(word); word == "" {
-			i = s.span(start, digit, "(")
-			if i == start {
+			if i = s.skip(start, digit); i == start {
 				return 0
 			}
 			continue
@@ -56,7 +64,7 @@ func (s *scanner) announcedValue(k key, start int) int {
 		}
 		return s.quotedValue(k, from, to)
 	}
-	end := s.span(start, tokenChar, "!#$%*+@^~")
+	end := s.span(start, tokenChar, passwordMarks)
 	value := s.text[start:end]
 	isCode := k.isChosen && only(value, digit) && len(value) >= 4 && !s.continues(end) && !units.has(s.wordAt(end+1))
 	isIdentifier := !k.isChosen && (isName(value) || s.at(end) == '.' && s.is(end+1, letter))
@@ -65,5 +73,16 @@ func (s *scanner) announcedValue(k key, start int) int {
 	}
 	return 0
 }
+
+// isSecretAfterRemark tells the secret in "password for admin: hunter2" from the detail in "password reset failed: PGRST116".
+func (s *scanner) isSecretAfterRemark(k key, start int, isAboutKey bool) bool {
+	end := s.span(start, tokenChar, passwordMarks)
+	value, goesOn := s.text[start:end], oneOf(s.at(end), ":=./") && s.is(end+1, alnum)
+	isDetail := classesOf(value)&lower == 0 || isErrorName(value) || isQuantity(value)
+	return looksLikePassword(value) && !goesOn && !isDetail && (!isName(value) || k.isChosen && isAboutKey)
+}
+
+// isQuantity reports a number with its unit, such as 5000ms.
+func isQuantity(value string) bool { return units.has(strings.TrimLeft(value, "0123456789")) }
 
 var units = words("ms s sec seconds min minutes bytes bits characters chars digits")

@@ -7,32 +7,29 @@ import (
 
 // These methods find where a value ends, for each of the ways in which one can be written.
 
-// quotedEnd is the place of the quote that closes the one at open. A value that
-// was cut short reaches to the end of its line.
+// quotedEnd is the place of the quote that closes the one at open. A value that was cut
+// short reaches to the end of its line, or of its last line if it has several.
 func (v *view) quotedEnd(open int) int {
 	mark, level := v.text[open], v.depth(open)
-	escaped, lastEscaped := 0, 0
-	i := open + 1
-	for ; i < len(v.text); i++ {
-		b := v.text[i]
-		if b == '\n' && v.offset(i+1)-v.offset(i) == 1 {
-			break
-		}
-		switch {
-		case b != mark:
-		case v.depth(i) > level:
-			escaped, lastEscaped = escaped+1, i
+	for i := open + 1; i < len(v.text); i++ {
+		switch b := v.text[i]; {
+		case b == '\n' && v.offset(i+1)-v.offset(i) == 1 && !v.closesLater(i, mark):
+			return i
+		case b != mark || v.depth(i) > level:
 		case v.at(i+1) == mark && v.depth(i+1) == level && i > open+1 && v.is(i+2, wordChar|blank): // SQL doubles a quote.
 			i++
 		case mark != '\'' || !v.is(i-1, wordChar) || !v.is(i+1, letter): // Not an apostrophe.
 			return i
 		}
 	}
-	// An odd escaped quote is the closing one, after a value that ends in a backslash.
-	if escaped%2 == 1 && !v.is(lastEscaped+1, wordChar) {
-		return lastEscaped
-	}
-	return i
+	return len(v.text)
+}
+
+// closesLater reports whether the next quote after the line break at i is a closing one, with no frame before it.
+func (v *view) closesLater(i int, mark byte) bool {
+	lines, _, found := strings.Cut(v.ahead(i), string(mark))
+	hasFrame := strings.Contains(lines, "  at ") || strings.Contains(lines, "://")
+	return found && !hasFrame && !v.is(i+len(lines)+1, wordChar)
 }
 
 // bracketEnd is the end of the list or object at open, or of the text if that was cut short.

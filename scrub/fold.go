@@ -62,6 +62,8 @@ func foldRune(r rune) rune {
 		return fullStop
 	case r == '…':
 		return ellipsis
+	case r == '→' || r == '⇒':
+		return '='
 	case r == '﹫':
 		return '@'
 	case strings.ContainsRune("․٫·・", r):

@@ -8,31 +8,26 @@ var (
 	// homeParents are the directories in which a file system may keep /home or /Users.
 	homeParents = words(`@fs var usr export mnt data volumes private host host_mnt cygdrive nfs net srv ubuntu debian`)
 	homeFolders = words("desktop documents downloads library appdata projects developer onedrive dropbox sites workspace")
-	// sharedHomes are folders that belong to no user.
-	sharedHomes = words("shared public default")
 )
 
 // homeDirectory removes the user's name from the home directory that starts with the slash at i.
 func (s *scanner) homeDirectory(slash int) {
 	name := s.homeRootEnd(slash + 1)
-	if name == 0 || s.follows(slash+1, "profiles") && s.text[slash] != '\\' {
-		return
-	}
-	if !oneOf(s.at(name), `/\`) || !s.isFileSystem(slash, name+1) {
+	if name == 0 || s.follows(slash+1, "profiles") && s.text[slash] != '\\' || !s.isFileSystem(slash, name+1) {
 		return
 	}
 	name = s.span(name, 0, `/\`)
 	end := s.userNameEnd(name)
-	if user := s.text[name:end]; !sharedHomes.has(user) && (!isTechnical(user) || s.text[slash] == '\\') && !scriptExtensions.has(extension(user)) {
+	if user := s.text[name:end]; (!isTechnical(user) || s.text[slash] == '\\') && !scriptExtensions.has(extension(user)) {
 		s.remove(name, end, homeRule)
 	}
 }
 
-// homeRootEnd is the end of the one of homeRoots that stands at i, or 0.
+// homeRootEnd is the end of the one of homeRoots that stands at i before a slash, or 0.
 func (v *view) homeRootEnd(i int) int {
-	first := toLower(v.at(i))
-	for _, root := range homeRoots {
-		if root[0] == first && v.follows(i, root) {
+	first := v.at(i) | 0x20
+	for _, root := range &homeRoots {
+		if root[0] == first && v.follows(i, root) && oneOf(v.at(i+len(root)), `/\`) {
 			return i + len(root)
 		}
 	}

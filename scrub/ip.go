@@ -1,7 +1,5 @@
 package scrub
 
-import "strings"
-
 // ipv4End is the end of the IPv4 address at start, or 0.
 func (v *view) ipv4End(start int) int {
 	if v.at(start-1) == '.' && v.is(start-2, digit) {
@@ -57,14 +55,8 @@ func (s *scanner) ipv6(start int) {
 	}
 }
 
-// removeIP removes an address, unless a frame's script was served from it, or any script from this machine.
+// removeIP removes an address, unless a frame's script was served from it.
 func (s *scanner) removeIP(start, end int) {
-	if address := s.text[start:end]; (address == "::1" || strings.HasPrefix(address, "127.")) &&
-		s.precedes(s.spanBack(start, 0, "["), "://") && s.field.isMultiline() {
-		if pathEnd := s.positionAt(s.span(end, tokenChar, "]:/.@")); scriptExtensions.has(extension(s.text[start:pathEnd])) {
-			return
-		}
-	}
 	if !s.inHost(start, end) {
 		s.remove(start, end, ipRule)
 	}

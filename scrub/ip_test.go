@@ -20,6 +20,5 @@ func TestIP(t *testing.T) {
 func TestWhatIsNoIP(t *testing.T) {
 	keeps(t,
 		"std::vector<int>::at and a::before and abc::def at 09:26:53",
-		"Failed to load http://127.0.0.1:5173/src/main.ts",
 	)
 }

@@ -101,8 +101,11 @@ var personalKinds = []*keyKind{{
 	Rule:  Rule{"position-key", Personal, "A place under a key such as location."},
 	names: positionNames, isCode: isNoPlace, fits: isCoordinates, extent: numberGroups,
 }, {
+	Rule:  Rule{"email-key", Personal, "What stands in the place of an e-mail address."},
+	names: `e mail, e mail address`, isCode: isCodeText, fits: isNothing, extent: nameWords,
+}, {
 	Rule:  Rule{"input-key", Personal, "The value in a validator's error."},
-	names: `^value, ^received, ^input`, isCode: isCodeText, fits: func(string) bool { return false }, onlyNear: validatorWords,
+	names: `^value, ^received, ^input`, isCode: isCodeText, fits: isNothing, onlyNear: validatorWords,
 }}
 
 var (

@@ -170,28 +170,25 @@ func (s *scanner) qualifiedBefore(t *keyTable, end, qualifiers int) key {
 }
 
 // nameBefore finds the longest name of the table that ends at end, and is a key or qualifies one.
-func (s *scanner) nameBefore(t *keyTable, end, qualifiers int) key {
-	var complete [4]uint32 // The nodes on the way at which names are complete; the last four are enough.
-	found, node := 0, uint32(0)
-	for i := min(end, len(s.text)) - 1; i >= 0; i-- {
-		if classes[s.text[i]]&separator != 0 && i > 0 {
+func (s *scanner) nameBefore(t *keyTable, end, qualifiers int) (longest key) {
+	text, node := s.text[:min(max(end, 0), len(s.text))], uint32(0)
+	for i := len(text) - 1; i >= 0; i-- {
+		b := text[i]
+		if classes[b]&separator != 0 && i > 0 {
 			i--
+			b = text[i]
 		}
-		child := t.children[node][s.text[i]&31]
+		child := t.children[node][b&31]
 		if child == 0 {
 			break
 		}
 		if node = child &^ hasNames; child != node {
-			complete[found%len(complete)] = node
-			found++
+			if k := s.keyAmong(t, t.names[node], end, qualifiers); k.keyKind != nil {
+				longest = k
+			}
 		}
 	}
-	for n := found - 1; n >= max(found-len(complete), 0); n-- {
-		if k := s.keyAmong(t, t.names[complete[n%len(complete)]], end, qualifiers); k.keyKind != nil {
-			return k
-		}
-	}
-	return key{}
+	return longest
 }
 
 // keyAmong returns the key that one of the names is, or qualifies, if it ends at end.
@@ -241,8 +238,8 @@ func (v *view) isHump(i int) bool {
 	return v.is(i, upper) && (v.is(i-1, lower|digit) || v.is(i+1, lower))
 }
 
-// keyWithin finds a secret name inside the name that ends at end, as in DB_PASSWORD_EU.
-// Such a key may hold a fact about the secret instead, so it is ambiguous.
+// keyWithin finds an own or secret name inside the name that ends at end, as in DB_PASSWORD_EU.
+// A built-in one may hold a fact about the secret instead, so it is ambiguous.
 func (s *scanner) keyWithin(end int) key {
 	for i, parts := end-1, 0; parts < 3 && end-i < 32 && s.is(i-1, tokenChar); i-- {
 		if !s.is(i, joiner) && !s.isHump(i) || s.is(i-1, joiner) {
@@ -251,7 +248,10 @@ func (s *scanner) keyWithin(end int) key {
 		if parts++; parts == 1 && factNames.has(s.text[s.skip(i, joiner):end]) {
 			break
 		}
-		if k := s.nameBefore(secretKeys, i, 0); k.keyKind != nil && !k.isAmbiguous() && k.extent == oneWord {
+		if k := s.keyIn(s.ownKeys, i); k.keyKind != nil {
+			return key{start: k.start, end: end, keyKind: k.keyKind}
+		}
+		if k := s.nameBefore(secretKeys, i, 0); k.keyKind != nil && !k.isAmbiguous() && k.extent == oneWord && !s.isOtherToken(k) {
 			return key{start: k.start, end: end, keyKind: innerKey}
 		}
 	}

@@ -164,11 +164,5 @@ func (s *scanner) isCodeAround(start, end int) bool {
 	if s.is(start-1, alnum) || s.is(end, alnum) || oneOf(s.at(start-1), ".$<_") || oneOf(s.at(end), "([$_") || s.at(end) == '.' && s.is(end+1, letter) {
 		return true
 	}
-	after := s.span(end, quote, "")
-	for _, wording := range [...]string{" is not a", " is not defined", " is not iterable", " is undefined", " is null", " before init"} {
-		if s.follows(after, wording) {
-			return true
-		}
-	}
-	return codeIntroducers.has(s.wordBefore(s.spanBack(start, blank|quote, ":")))
+	return s.anyLiteralEnd(s.span(end, quote, ""), codeRemarks) > 0 || codeIntroducers.has(s.wordBefore(s.spanBack(start, blank|quote, ":")))
 }

@@ -12,7 +12,7 @@ func (s *scanner) knownPhone(phone string, start, end int) {
 		if last == 0 || len(tail) < minNumber && (s.is(i-1, alnum) || s.is(last, alnum)) || s.isPosition(i, last) || s.inFileName(i, last) {
 			continue
 		}
-		first := s.phoneStart(i, phone[:len(phone)-len(tail)])
+		first := s.phoneStart(i)
 		if len(tail) < minNumber || !s.field.isText() {
 			s.remove(first, last, reporterRule)
 		} else {
@@ -35,22 +35,7 @@ func (v *view) digitsEnd(i int, digits string) int {
 	return i
 }
 
-// phoneStart moves the start of a phone number back over its area and country codes, as far as they stand there.
-func (v *view) phoneStart(start int, codes string) int {
-	for i, gap := start, 0; gap <= len(" - "); i-- {
-		switch b := v.at(i - 1); {
-		case codes != "" && b == codes[len(codes)-1]:
-			start, codes, gap = i-1, codes[:len(codes)-1], 0
-		case b == '0' && (gap == 0 || codes != "") && v.skipBack(i, digit) >= i-2:
-			start, gap = i-1, 0
-		case oneOf(b, phoneMarks):
-			gap++
-		default:
-			gap = len(" - ") + 1
-		}
-	}
-	if oneOf(v.at(start-1), "+(") {
-		start--
-	}
-	return start
+// phoneStart moves the start of a phone number back over its area and country codes.
+func (v *view) phoneStart(start int) int {
+	return v.span(v.spanBack(start, digit, phoneMarks), 0, " .-)/_")
 }

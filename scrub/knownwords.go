@@ -1,6 +1,7 @@
 package scrub
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,10 +24,11 @@ var baseLetters = func() map[rune]rune {
 
 // baseLetter returns r in lower case and without its accent.
 func baseLetter(r rune) rune {
-	if r = unicode.ToLower(r); r >= utf8.RuneSelf && baseLetters[r] != 0 {
-		return baseLetters[r]
+	if r < utf8.RuneSelf {
+		return rune(toLower(byte(r)))
 	}
-	return r
+	r = unicode.ToLower(r)
+	return cmp.Or(baseLetters[r], r)
 }
 
 // transliterations write the letters that become two where only ASCII will do.
@@ -45,10 +47,10 @@ var (
 		dist div document dom dynamically effect element email empty end entry enum environment error errors eval evaluating
 		event exceeded exception execute expected export expression failed failure false fetch fetching file filter find firefox form found frame
 		from full function get global handler header home hook hooks host html http https hydration id identifier if illegal import
-		imported index infinity initialization initialize input instance internal into invalid invocation ip issue it item items iterable
+		imported include index infinity initialization initialize input instance internal into invalid invocation ip issue it item items iterable
 		iterator its js json key keys left length lib library limit line list load loading local localhost location login loop main map
 		maximum memory message method minified missing mode module modules more mount much must name nan native navigation
-		network never new next no node non none null number object objects occurred one only open operation operator option
+		network never new next no node non none null number object objects occurred omit one only open operation operator option
 		options order orders origin other out parameter parse password path permission personal position post process production profile promise prop properties
 		property props prototype provider proxy public push query quota range react read reading received recursion
 		reduce reference regular rejected rejection remove render rendered rendering request required resize resolve resource response result return
@@ -77,6 +79,8 @@ var (
 		up us van von wait wall ward watch water way we week well west white who why wild will win winter wise wolf wood word work worth yet young zero zone`)
 	// codeIntroducers come before an identifier in an engine's message.
 	codeIntroducers = words("reading setting evaluating property variable access identifier declaration method function execute component module named")
+	// codeRemarks follow one.
+	codeRemarks = []string{" is not a", " is not defined", " is not iterable", " is undefined", " is null", " before init"}
 	// personVerbs follow a person's name at the start of a sentence.
 	personVerbs = words("is was has had does did cannot can could already and")
 )

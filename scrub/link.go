@@ -17,14 +17,14 @@ var linkWords = words(`invite invites invitation invitations invited reset recov
 	einladung bestaetigen invitacion convite invito partage s t r i l j d p u v`)
 
 // linkToken removes the run from start to end if it is a random token in a path or a fragment.
-func (s *scanner) linkToken(start, end int) {
+func (s *scanner) linkToken(start, end int, present class) {
 	run := s.text[start:end]
 	switch {
 	case s.text[start-1] == '#':
 		if !strings.Contains(s.pathBefore(start-1), "/") {
 			return
 		}
-	case s.at(start-2) == '/' || s.follows(end, ".js:") || only(run, lower|joiner) && countRarePairs(run) == 0:
+	case present&(upper|digit) == 0 && countRarePairs(run) == 0, s.at(start-2) == '/', s.follows(end, ".js:"):
 		return
 	case end-start < minPathToken && !s.followsLinkWord(start-1):
 		return
@@ -79,34 +79,22 @@ func isShortToken(text string) bool {
 
 // readsAsWords reports whether letters and digits are words with at most one number among them.
 func readsAsWords(chunk string) bool {
-	var numbers, inLongWords, inShortWords, inNoise, pieces int
-	for start := 0; start < len(chunk); pieces++ {
-		end := pieceEnd(chunk, start)
-		piece := chunk[start:end]
-		isVersion := len(piece) == 1 && toLower(piece[0]) == 'v' && start > 0 && only(chunk[end:], digit)
-		isAcronym := only(piece, upper) && classesOf(chunk)&lower != 0
-		switch {
+	var numbers, inWords, inNoise int
+	for start, end := 0, 0; start < len(chunk); start = end {
+		end = pieceEnd(chunk, start)
+		switch piece := chunk[start:end]; {
 		case only(piece, digit):
 			numbers++
-		case isVersion:
-		case len(piece) > 2 && (shortWords.has(piece) || technicalWords.has(piece) || everydayWords.has(piece)):
-			inLongWords += len(piece)
-		case !shortWords.has(piece) && (!isWord(piece) || isAcronym):
+		case len(piece) > 2 && (shortWords.has(piece) || technicalWords.has(piece) || everydayWords.has(piece)),
+			len(piece) > 3 && isWord(piece) && (!only(piece, upper) || only(chunk, upper|digit)):
+			inWords += len(piece)
+		case !shortWords.has(piece):
 			inNoise += len(piece)
-		case len(piece) <= 3:
-			inShortWords += len(piece)
-		default:
-			inLongWords += len(piece)
 		}
-		start = end
 	}
-	switch {
-	case numbers > 1 || numbers == 1 && only(chunk, hexDigit):
-		return false
-	case inNoise > 0: // An identifier may hold an abbreviation, as createTextVNode does.
-		return inLongWords >= minLinkToken && inLongWords >= 2*(inNoise+inShortWords) && len(chunk) >= 3*pieces
-	}
-	return len(chunk) <= 4 || inLongWords > inShortWords
+	// An identifier may hold an abbreviation, as createTextVNode does.
+	isWords := 2*inWords > len(chunk) && (inNoise <= 1 || inWords >= max(minLinkToken, 2*inNoise)) || len(chunk) <= 4 && isWord(chunk)
+	return isWords && (numbers == 0 || numbers == 1 && !only(chunk, hexDigit))
 }
 
 // rarePairs lists, after each letter, the letters that seldom follow it in a word.

@@ -4,24 +4,32 @@ import "strings"
 
 // These methods find a key, and the place of its value in whichever syntax follows it.
 
-// namedValue removes the value of the key whose last word reaches from start to end,
-// and returns where the scan goes on.
-func (s *scanner) namedValue(start, end int) int {
+// namedValue removes the value of the key whose last word reaches from start to end and
+// has the given classes. It returns where the scan goes on.
+func (s *scanner) namedValue(start, end int, present class) int {
 	word, next := s.text[start:end], 0
 	if s.ownKeys != nil && s.ownKeys.mayEnd(word) {
 		next = s.afterKey(s.keyIn(s.ownKeys, end))
 	}
 	if next == 0 && secretKeys.mayEnd(word) {
 		next = s.afterKey(s.secretKey(end))
-	} else if next == 0 && s.isAssigned(end) && classesOf(word)&(joiner|upper) != 0 {
+	}
+	if next == 0 && present&(joiner|upper) != 0 && s.isAssigned(end) && s.keyIn(secretKeys, end).keyKind == nil {
 		next = s.afterKey(s.keyWithin(end))
 	}
-	// Of the personal keys that a plain word may follow, only "user name" is told from prose.
-	isProse := s.at(end) == ' ' && s.is(end+1, lower) && !s.precedes(end, "name") && !s.follows(end, " like ")
-	if next == 0 && !isProse && s.at(end) != '/' && personalKeys.mayEnd(word) {
+	if next == 0 && s.mayFollowPersonalKey(end) && personalKeys.mayEnd(word) {
 		next = s.afterKey(s.personalKey(end))
 	}
 	return max(next, end)
+}
+
+// mayFollowPersonalKey reports whether what stands at i may lead to a personal key's value.
+// A plain word does only after "user name", and as SQL's "like".
+func (v *view) mayFollowPersonalKey(i int) bool {
+	if v.at(i) != ' ' || !v.is(i+1, lower) {
+		return v.at(i) != '/'
+	}
+	return v.at(i-2)|0x20 == 'm' && v.precedes(i, "name") || v.at(i+1) == 'l' && v.follows(i, " like ")
 }
 
 // isAssigned reports whether = or : follows the name that ends at end, perhaps after a quote.
@@ -36,9 +44,6 @@ func (v *view) isAssigned(end int) bool {
 // secretKey finds the built-in secret key that ends at end.
 func (s *scanner) secretKey(end int) key {
 	k := s.keyIn(secretKeys, end)
-	if k.keyKind == nil && (end == len(s.text) || s.isAssigned(end)) {
-		k = s.keyWithin(end)
-	}
 	if k.keyKind == nil || s.isOtherToken(k) {
 		return key{}
 	}
@@ -126,8 +131,10 @@ func (s *scanner) adjacentValue(k key) int {
 	if s.at(i) == '/' {
 		return s.pathValue(k, i+1)
 	}
-	if value := s.anyLiteralEnd(i, quotedKeyVerbs); value > 0 && !k.isAmbiguous() {
-		return s.value(k, value-1, false)
+	if s.is(i, quote) && s.is(i+1, space) && !k.isAmbiguous() {
+		if value := s.anyLiteralEnd(i, quotedKeyVerbs); value > 0 {
+			return s.value(k, value-1, false)
+		}
 	}
 	if index := s.span(i+1, digit, ""); s.at(i) == '[' && s.at(index) == ']' {
 		i = index + 1

@@ -20,7 +20,7 @@ func TestNamedSecret(t *testing.T) {
 		"password%253D⟦abcd⟧%2526next%253D1",
 		`{"newPassword":"⟦two \"quoted\" words⟧","cvc":⟦829⟧,"n":1}`,
 		`"{\"api_key\":\"⟦abcd⟧\",\"n\":1}" and &quot;token&quot;:&quot;⟦abcd⟧&quot;`,
-		`password="⟦abcd⟧\" and the rest stays`,
+		`password="⟦abcd\" is still open⟧`,
 		`{"plan":"demo","password":"⟦cut sho⟧`,
 		`passcodes=⟦1a,2b⟧ api_keys: ⟦["a","b"]⟧ cookies: ⟦{"a":"b"}⟧ done`,
 		"passwordConfirm=⟦a⟧ password2=⟦b⟧ SECRET_KEY_2025=⟦c⟧ DB_PASSWORD_EU=⟦hunter2⟧",

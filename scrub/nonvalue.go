@@ -24,16 +24,6 @@ func isOrdinaryWord(word string) bool {
 	return proseWords.has(word) || technicalWords.has(word) || nonValues.has(word)
 }
 
-// isParameterList reports the slots of an SQL statement: $1, $2 or ?, DEFAULT.
-func isParameterList(value string) bool {
-	for item := range strings.SplitSeq(value, ",") {
-		if item = strings.TrimSpace(item); item == "" || !oneOf(item[0], "$?:@%") && !strings.EqualFold(item, "default") || countDigits(item) > 2 || len(item) > 3 && item[0] == '@' && item[1] != 'p' {
-			return false
-		}
-	}
-	return true
-}
-
 // isCodeText reports whether a quoted text is code, words of the trade or the start of a server's stock answer.
 func isCodeText(text string) bool {
 	text = strings.TrimSpace(text)

@@ -36,7 +36,7 @@ func (s *scanner) number(start, groupEnd int) int {
 	international := s.at(start-1) == '+' && !s.is(start-2, alnum)
 	if !international {
 		if !s.precedes(start, "://") {
-			if end := max(s.dateEnd(start), s.timeEnd(start), s.errorCodeEnd(start), s.digestEnd(start), s.versionEnd(start)); end > 0 {
+			if end := max(s.dateEnd(start), s.timeEnd(start), s.errorCodeEnd(start), s.versionEnd(start)); end > 0 {
 				return end
 			}
 		}
@@ -127,6 +127,9 @@ func (s *scanner) isDebugNumber(start, end, digits int) bool {
 // codeNames come before a long number that is an error's code or a column.
 var codeNames = words("errno errcode errorcode hresult ntstatus col colno column columnnumber")
 
+// maxDigestDigits is the length of the 32-bit number that Next.js gives a server's error.
+const maxDigestDigits = 10
+
 // errorCodeEnd is the end of the code at start, as in 0x80004005, -2147024891 or AADSTS7000215, or 0.
 func (s *scanner) errorCodeEnd(start int) int {
 	if s.follows(start, "0x") && !s.is(start-1, alnum) {
@@ -134,11 +137,12 @@ func (s *scanner) errorCodeEnd(start int) int {
 			return end
 		}
 	}
-	if end := s.skip(start, digit); end-start >= minNumber && end-start <= frame.MaxDigits && !s.continues(end) && !s.is(end+1, digit) {
-		nameEnd := s.spanBack(start, blank|quote, ":=#-")
+	if end := s.skip(start, digit); end-start >= minNumber && end-start <= maxDigestDigits && !s.continues(end) && !s.is(end+1, digit) {
+		nameEnd := s.spanBack(start, blank|quote, ":=#-(")
 		// A code is capitals and seven digits, as AADSTS7000215 is. A document's number has fewer capitals, and no zeros to pad it.
 		isPrefixed := end-start == minNumber && (start-s.spanBack(start, upper, "") > 3 || s.is(start-1, upper) && s.follows(start, "000"))
-		if isPrefixed || codeNames.has(s.wordBefore(nameEnd)) || s.precedes(nameEnd, "error code") || s.precedes(nameEnd, "error_code") {
+		isNamed := codeNames.has(s.wordBefore(nameEnd)) || s.precedes(nameEnd, "error code") || s.precedes(nameEnd, "error_code")
+		if isPrefixed || isNamed && end-start <= frame.MaxDigits || s.precedes(nameEnd, "digest") {
 			return end
 		}
 	}

@@ -83,8 +83,6 @@ var (
 		resource provider carrier course report form tab menu section widget display short long rule policy constraint query mutation cache cookie header`)
 	// validatorWords near a bare "value" show that it is what a validator refused.
 	validatorWords = words("path loc param property constraints label msg expected options _errors validator validation validatorkey")
-	// nameParts are the members of a name that is an object.
-	nameParts = words("first last given family full middle title prefix")
 	// nameParticles are the lower-case words within names and addresses.
 	nameParticles = words("van von der den de del della di da das do dos du des la le las los el al bin ibn ter ten am an im zu y e upon sur rue")
 )

@@ -118,15 +118,5 @@ func (s *scanner) isKeyBody(p prefix, body string) bool {
 	case only(p.text, upper) && len(body) == 16 && only(body, upper|digit): // An AWS key id.
 		return true
 	}
-	return (present&digit != 0 || present.isMixedCase() || len(body) >= 16) && !isName(body) && longestRun(body) >= 6
-}
-
-// longestRun is the length of the longest run of letters and digits in text.
-func longestRun(text string) (longest int) {
-	v := view{text: text}
-	for i := 0; i < len(text); i++ {
-		end := v.skip(i, alnum)
-		longest, i = max(longest, end-i), end
-	}
-	return longest
+	return (present&digit != 0 || present.isMixedCase() || len(body) >= 16) && !isName(body)
 }

@@ -16,11 +16,10 @@ func (s *scanner) query(i int) int {
 // fragment removes the key=value fragment that follows the # at i.
 func (s *scanner) fragment(i int) int {
 	name := s.span(i+1, tokenChar|foreign, "./!&;[]:~")
-	isSelector := strings.Count(s.text[i:name], "[") > strings.Count(s.text[i:name], "]") // #form[name=a]
-	if name > i+1 && s.at(name) == '=' && !isSelector {
-		return s.removeQuery(i)
+	if name == i+1 || s.at(name) != '=' || strings.Count(s.text[i:name], "[") > strings.Count(s.text[i:name], "]") {
+		return 0 // An open bracket shows a selector: #form[name=a].
 	}
-	return 0
+	return s.removeQuery(i)
 }
 
 // startsPair reports whether "name=" stands at i.
@@ -55,13 +54,8 @@ func (s *scanner) removeQuery(i int) int {
 	}
 	end := s.spacedPairEnd(s.bareEnd(start, s.percentDepth(i), true), s.percentDepth(i), true)
 	position, ext := max(s.positionAt(end), start), extension(s.pathBefore(i))
-	if scriptExtensions.has(ext) || strings.Count(s.text[position:end], ":") == 2 && end-position <= len(":1234:123456") && !s.isClock(position) {
+	if scriptExtensions.has(ext) || strings.Count(s.text[position:end], ":") == 2 && end-position <= len(":1234:123456") {
 		end = position
 	}
 	return s.remove(start, end, queryRule)
-}
-
-// isClock reports whether the colon at i is the first of a time such as 09:26:53.
-func (s *scanner) isClock(i int) bool {
-	return s.skipBack(i, digit) == i-2 && s.timeEnd(i-2) >= i+len(":26:53")
 }

@@ -1,24 +1,20 @@
 package scrub
 
-import "strings"
+import "slices"
 
 // These methods match a wording against the text, and remove the data that it quotes.
 
-// quotedData removes the data in any wording that starts with the word from start to
-// end, and returns where the scan goes on, or 0.
-func (s *scanner) quotedData(start int, candidates []wording) int {
+// quotedData removes the data in the first of the wordings that stands at start, where
+// a word reaches to end. It returns where the scan goes on, or 0.
+func (s *scanner) quotedData(start, end int, candidates []wording) int {
 	for n := range candidates {
 		w := &candidates[n]
-		if w.followsQuote && !s.is(start-2, quote) && !oneOf(s.at(start-2), ".)") {
-			continue
+		first, second := w.steps[0].spellings[0], end+1-start
+		if second < len(first) && s.is(end+1, letter) && toLower(s.text[end+1]) != first[second] {
+			continue // Most differ in the initial of their second word.
 		}
-		end := s.literalEnd(start, w.steps[0].spellings[0])
-		switch {
-		case end == 0:
-		case w.followsQuote:
-			s.dataBefore(w, start)
-		default:
-			if next, matched := s.matchSteps(w, end); matched || next > 0 {
+		if firstEnd := s.literalEnd(start, first); firstEnd > 0 {
+			if next, matched := s.matchSteps(w, firstEnd); matched || next > 0 {
 				return next
 			}
 		}
@@ -72,12 +68,13 @@ func (s *scanner) slotEnd(st step, start int) (end, next int) {
 	case restSlot:
 		return s.restEnd(start, st.spellings)
 	}
-	limit := start + lookAround
+	limit, isQuoted := start+lookAround, st.slot == keptSlot && s.is(start-1, quote)
 	if st.slot == keptSlot {
 		limit = start + maxKept
 	}
 	for end = start; end < min(limit, len(s.text)); end++ {
-		if st.starts&initialBit(s.text[end]) != 0 {
+		// A slot never ends within a word, and one between quotes ends only at a quote.
+		if mayEnd := s.is(end, quote) || !isQuoted && (!s.is(end, alnum) || !s.is(end-1, alnum)); mayEnd {
 			if next = s.anyLiteralEnd(end, st.spellings); next > 0 {
 				return end, next
 			}
@@ -91,7 +88,7 @@ func (s *scanner) slotEnd(st step, start int) (end, next int) {
 
 // restEnd is slotEnd for {rest}.
 func (s *scanner) restEnd(start int, spellings []string) (end, next int) {
-	from, lastQuote, lastBracket := start, 0, 0
+	from, lastQuote := start, 0
 	if oneOf(s.at(start), "[{") {
 		from = s.bracketEnd(start)
 		if spellings[0] == "" && s.at(from) != ',' || s.at(from) == '\n' {
@@ -109,17 +106,11 @@ func (s *scanner) restEnd(start int, spellings []string) (end, next int) {
 		if b == '\n' && (lastQuote > 0 || !s.is(start, quote) || s.offset(end+1)-s.offset(end) == 1) {
 			break
 		}
-		if b == ')' && s.at(start-1) == '(' {
-			lastBracket = end
-		}
 		if b == s.text[start] && s.is(end, quote) && s.depth(end) == s.depth(start) && end > start {
 			lastQuote = end
 		} else if b == '"' && end > start && s.depth(end) <= level && s.closesString(end) && (lastQuote > 0 || !s.is(start, quote)) {
 			break
 		}
-	}
-	if lastBracket > 0 && isShort(lastBracket, end) && strings.Count(s.text[start:lastBracket], "(") == strings.Count(s.text[start:lastBracket], ")") {
-		return lastBracket, 0
 	}
 	if lastQuote > 0 && !s.is(lastQuote+1, wordChar) && isShort(lastQuote, end) {
 		return lastQuote + 1, 0
@@ -150,9 +141,13 @@ func (s *scanner) delimitedEnd(start int) int {
 	return 0
 }
 
-// dataBefore removes the quoted string or the object that ends just before the wording at start.
-func (s *scanner) dataBefore(w *wording, start int) {
-	end := s.spanBack(start-1, 0, ".")
+// dataBefore removes the quoted string or the object that ends just before start, if one of the wordings stands there.
+func (s *scanner) dataBefore(start int, candidates []wording) {
+	n := slices.IndexFunc(candidates, func(w wording) bool { return s.literalEnd(start, w.steps[0].spellings[0]) > 0 })
+	if n < 0 {
+		return
+	}
+	w, end := &candidates[n], s.spanBack(start-1, 0, ".")
 	opener := s.text[max(end-1, 0):max(end, 0)]
 	switch {
 	case s.precedes(end, "})"): // SpiderMonkey prints an object's source.
@@ -176,13 +171,15 @@ func (s *scanner) removeData(start, end int, mayBeCode bool) int {
 		}
 		start = name + 1
 	}
+	if colon := s.span(s.skip(start+1, blank), tokenChar, ".$"); s.at(start) == '{' && s.at(colon) == ':' && s.at(end-1) == '}' { // An object keeps its first key.
+		start, end = s.skip(colon+1, blank), s.skipBack(end-1, blank)
+		if s.delimitedEnd(start) != end {
+			return s.removeValue(min(start, end), end, wordingRule)
+		}
+	}
 	start, end = s.unquote(start, end)
 	if isShort(start, end) && s.isHarmless(start, end, mayBeCode) {
 		return 0
-	}
-	// Of { alias: "…" }, the keys stay.
-	if s.at(start) == '{' && s.at(end-1) == '}' && isShort(start, end) && s.removeMembers(start, end) {
-		return end
 	}
 	return s.removeValue(start, end, wordingRule)
 }
@@ -190,30 +187,7 @@ func (s *scanner) removeData(start, end int, mayBeCode bool) int {
 // isHarmless reports whether quoted data tells nothing about a person.
 func (s *scanner) isHarmless(start, end int, mayBeCode bool) bool {
 	value := s.text[start:end]
-	return isNoValue(value) || len(value) == 1 && s.is(start, digit) || mayBeCode && isCodeText(value) || isParameterList(value)
-}
-
-// removeMembers removes each value of an object whose keys are plain words. It reports false for any other text.
-func (s *scanner) removeMembers(open, end int) bool {
-	for i := open + 1; ; {
-		keyStart := s.span(i, space|quote, "")
-		colon := s.span(s.span(keyStart, tokenChar, ".$"), quote, "")
-		start := s.span(colon+1, space, "")
-		if s.at(colon) != ':' || start >= end {
-			return false
-		}
-		last := s.delimitedEnd(start)
-		if last == 0 {
-			last = s.span(start, tokenChar, ".+")
-		}
-		if i = s.span(last, space, ""); i >= end || s.at(i) != ',' && i != end-1 {
-			return false
-		}
-		s.removeData(start, last, false)
-		if i++; i == end {
-			return true
-		}
-	}
+	return isNoValue(value) || len(value) == 1 && s.is(start, digit) || mayBeCode && isCodeText(value)
 }
 
 // unquote narrows a span to what its quotation marks, brackets and ellipses enclose.

@@ -18,8 +18,6 @@ type scanner struct {
 
 	// numbersFrom, tokensFrom and knownFrom are how far those rules have already read.
 	numbersFrom, tokensFrom, knownFrom int
-	// version is the last version that was kept.
-	version span
 	// line is the last line that a rule asked about.
 	line frameLine
 	// scripts are the last few script URLs, the newest first.
@@ -50,7 +48,7 @@ func (s *scanner) release() {
 // reset forgets the last text.
 func (s *scanner) reset() {
 	s.spans, s.numbersFrom, s.tokensFrom, s.knownFrom = s.spans[:0], 0, 0, 0
-	s.version, s.line.end, s.scripts, s.glued, s.inDiff = span{}, -1, s.scripts[:0], false, false
+	s.line.end, s.scripts, s.glued, s.inDiff = -1, s.scripts[:0], false, false
 }
 
 // scrubWhole scrubs a complete text.
@@ -123,7 +121,7 @@ func (s *scanner) scan() {
 				s.fullName(i)
 			}
 			if end < len(text) {
-				end = s.namedValue(i, end)
+				end = s.namedValue(i, end, foreign)
 			}
 			i = end
 		case c&mark != 0:
@@ -155,6 +153,33 @@ func (s *scanner) lineStart(i int) int {
 // scanWord offers a run of letters, digits, - and _ to the rules, and returns where the scan goes on.
 // Most runs are plain words, so each rule has a cheap test here that spares the call.
 func (s *scanner) scanWord(start, end int, present class) int {
+	before, after := s.at(start-1), s.at(end)
+	isShortWord := end-start < minTokenPiece || before == ' ' && end-start < minToken
+	isAlone := before != '.' && after != '.' && after != ':' && !s.glued
+	if present&(upper|digit|joiner) != 0 || !isShortWord || !isAlone {
+		if next := s.scanShapes(start, end, present); next > end {
+			return next
+		}
+	}
+	if s.known != nil {
+		s.knownValues(start, end, present)
+	}
+	if classes[after]&valueMark != 0 || after == '/' && s.field == Route {
+		if next := s.namedValue(start, end, present); next > end {
+			return next
+		}
+	}
+	if bucket := wordings[s.wordBucket(start, end)]; bucket != nil {
+		if s.is(start-2, quote) || oneOf(s.at(start-2), ".)") {
+			s.dataBefore(start, bucket.dataBefore)
+		}
+		return max(s.quotedData(start, end, bucket.dataAfter), end)
+	}
+	return end
+}
+
+// scanShapes offers a run to the rules that know a thing by its shape, and returns where the scan goes on, or 0.
+func (s *scanner) scanShapes(start, end int, present class) int {
 	before, after := s.at(start-1), s.at(end)
 	next := 0
 	switch {
@@ -190,18 +215,7 @@ func (s *scanner) scanWord(start, end int, present class) int {
 			s.fullName(start)
 		}
 	}
-	if s.known != nil {
-		s.knownValues(start, end, present)
-	}
-	if classes[after]&valueMark != 0 || after == '/' && s.field == Route {
-		if next := s.namedValue(start, end); next > end {
-			return next
-		}
-	}
-	if bucket := wordings[s.wordBucket(start, end)]; bucket != nil && bucket.mayFollow(s.at(end+1)) {
-		return max(s.quotedData(start, bucket.wordings), end)
-	}
-	return end
+	return 0
 }
 
 // tokens offers a long run to the rules for tokens.
@@ -215,7 +229,7 @@ func (s *scanner) tokens(start, end int, present class) {
 		s.cutUUID(start, end)
 	}
 	if s.field.isText() && oneOf(s.at(start-1), "/#") {
-		s.linkToken(start, end)
+		s.linkToken(start, end, present)
 	}
 }
 

@@ -128,8 +128,8 @@ func (s *Scrubber) CleanKnown(field Field, text string, maxChars int, known *Kno
 // isPlainWord reports a text in which no rule can find anything, as most labels and
 // tags are: one word that starts no provider's key, or a short number.
 func isPlainWord(text string) bool {
-	if len(text) < minNumber && strings.Trim(text, "0123456789.") == "" {
-		return true
+	if only(text, letter) {
+		return len(text) < 3 || len(text) < minToken && !prefixStarts.has(pairIndex(text[0], text[1]), text[2])
 	}
-	return len(text) >= 3 && len(text) < minToken && only(text, letter) && !prefixStarts.has(pairIndex(text[0], text[1]), text[2])
+	return len(text) < minNumber && (&view{text: text}).span(0, digit, ".") == len(text)
 }

@@ -2,19 +2,22 @@ package scrub
 
 import "strings"
 
-// textMarks are the punctuation of a text. The names of routes and files do without them.
-const textMarks = ` ,;'"+&!`
+// The names of routes and files do without textMarks, and never encode encodedMarks.
+const (
+	textMarks    = ` ,;'"+&!`
+	encodedMarks = "?#=:*<>|\n"
+)
 
 // pathSegment removes the segment after the slash at i if it is a text or a person's name.
 func (s *scanner) pathSegment(slash int) {
 	start, level := slash+1, s.percentDepth(slash)
-	firstEnd := s.skip(start, letter|foreign)
-	if s.at(firstEnd) == '/' && len(s.depths) == 0 { // Most segments are one word.
-		return
+	firstEnd := s.skip(start, wordChar)
+	if next := s.at(firstEnd); len(s.depths) == 0 && (next == '/' || next == 0 || next == ' ' && s.field != Route) {
+		return // Most segments are one word.
 	}
 	end, isText := s.skip(firstEnd, tokenChar|foreign), false
 	for end-start < lookAround && end < len(s.text) && s.isInSegment(end, level) {
-		isText = isText || end > start && oneOf(s.text[end], textMarks)
+		isText = isText || end > start && (oneOf(s.text[end], textMarks) || s.percentDepth(end) > level && oneOf(s.text[end], encodedMarks))
 		end = s.skip(end+1, tokenChar|foreign)
 	}
 	if s.at(end-1) == '.' {

@@ -13,9 +13,10 @@ func isBoolean(value string) bool {
 	return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
 }
 
-// isConstant reports one word or identifier without digits, such as same-origin.
+// isConstant reports a setting such as same-origin, a short id or an object.
 func isConstant(value string) bool {
-	return only(value, letter|joiner) && isWordy(value) || isID(value) && len(value) < 6 || isJSON(value)
+	isSetting := only(value, letter|joiner) && (isCodeName(value) || isOrdinaryWord(value))
+	return isSetting || isID(value) && len(value) < 6 || isJSON(value)
 }
 
 // isJSON reports an object within a string. The rules read its members one by one.
@@ -120,6 +121,7 @@ func isCoordinates(value string) bool {
 	return point-v.skipBack(point, digit) <= len("180") && v.skip(point+1, digit)-point > 2
 }
 
+func isNothing(string) bool           { return false }
 func isNoCount(value string) bool     { return len(value) > 2 || !only(value, digit) }
 func hasFourDigits(value string) bool { return countDigits(value) >= 4 }
 

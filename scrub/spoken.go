@@ -1,7 +1,5 @@
 package scrub
 
-import "strings"
-
 // spoken removes a value that follows its key with only a space between them, as in
 // "Bearer abc123", "--password hunter" and "postcode LS17 8RW".
 func (s *scanner) spoken(k key, start int) int {
@@ -19,6 +17,8 @@ func (s *scanner) spoken(k key, start int) int {
 		return 0
 	case isOption && s.at(start) != '-', isStated && (k.isNeverProse || k.extent == nameWords && s.is(start, upper|quote)):
 		return s.value(k, start, true)
+	case k.isNeverProse && (s.at(start-1) == '\t' || s.follows(start, "- ") || s.follows(start, "| ")): // A table or a list.
+		return s.value(k, s.span(start, blank, "-|"), false)
 	case inner > start:
 		// A parser quotes its tokens, and a compiler its names.
 		isSyntax := s.follows(k.start, "token") && !isSpokenToken(s.text[inner:s.span(inner, tokenChar|foreign, "")]) && !s.is(k.start-1, tokenChar)
@@ -34,9 +34,6 @@ func (s *scanner) spoken(k key, start int) int {
 		}
 		return 0
 	}
-	if end := s.afterRemark(k, start); end > 0 {
-		return end
-	}
 	end := s.span(start, tokenChar, "!#$%*+/=@^~")
 	word := s.text[start:end]
 	isOtherThing := s.dateEnd(start) > 0 || s.continues(end) && classesOf(word)&letter == 0 || s.follows(end, ":/")
@@ -50,33 +47,3 @@ func (s *scanner) spoken(k key, start int) int {
 var subjectVerbs = []string{" is ", " already ", " not found", " does not ", " has "}
 
 func (s *scanner) isSubject(end int) bool { return s.anyLiteralEnd(end, subjectVerbs) > 0 }
-
-// afterRemark removes what looks like a password a few words after its name, as in
-// "password for admin: hunter2" and "token expired (a8Kd92Ls)".
-func (s *scanner) afterRemark(k key, start int) int {
-	inner := s.span(start, 0, "(")
-	mark := s.span(inner, letter|foreign|blank|quote, ")")
-	if inner > start && !oneOf(s.at(mark), ":=") {
-		mark = start
-	}
-	remark := strings.TrimSpace(s.text[start:mark])
-	isSeparator := oneOf(s.at(mark), ":(") || remark == "" && oneOf(s.at(mark), "-|") && s.at(mark+1) == ' '
-	if k.isAmbiguous() || !isSeparator || strings.Count(remark, " ") > 3 {
-		return 0
-	}
-	from := s.span(mark+1, blank|quote, "")
-	end := s.span(from, tokenChar, "!#$%*+@^~")
-	value := s.text[from:end]
-	isAboutPassword := k.isChosen && (!strings.Contains(remark, " ") || s.follows(start, "for "))
-	goesOn := oneOf(s.at(end), ":=./") && s.is(end+1, alnum)
-	isDetail := classesOf(value)&lower == 0 || isErrorName(value) || isQuantity(value) || isName(value) && !isAboutPassword
-	if !looksLikePassword(value) || goesOn || isDetail {
-		return 0
-	}
-	return s.remove(from, end, &k.Rule)
-}
-
-// isQuantity reports a number with its unit, such as 5000ms.
-func isQuantity(value string) bool {
-	return value != "" && classes[value[0]]&digit != 0 && units.has(strings.TrimLeft(value, "0123456789"))
-}

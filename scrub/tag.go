@@ -64,6 +64,9 @@ func (s *scanner) tagRule(name, value string, keepsIDs bool) *Rule {
 	if k.keyKind == nil {
 		k = s.secretKey(len(s.text))
 	}
+	if k.keyKind == nil && classesOf(s.text)&(joiner|upper) != 0 {
+		k = s.keyWithin(len(s.text))
+	}
 	if k.keyKind == nil && s.text != "" && personalKeys.mayEnd(s.text) {
 		k = s.personalKey(len(s.text))
 	}

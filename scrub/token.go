@@ -21,7 +21,7 @@ func (s *scanner) longToken(start, end int, present class) {
 	}
 	run := s.text[start:end]
 	if id := uuidIndex(run); id >= 0 {
-		if rest := len(run) - uuidLen; rest < minTokenPiece || isSlug(run[:id]) && isSlug(run[id+uuidLen:]) {
+		if rest := run[:id] + run[id+uuidLen:]; len(rest) < minTokenPiece || isWordy(rest) {
 			start, end = start+id, start+id+uuidLen
 		}
 		if s.field == idTag && end-start == uuidLen || s.inHost(start, end) || s.inFileName(start, end) {
@@ -49,8 +49,6 @@ func (s *scanner) longToken(start, end int, present class) {
 	}
 	s.remove(from, to, longTokenRule)
 }
-
-func isSlug(text string) bool { return classesOf(text)&alnum == 0 || isWordy(text) }
 
 // isRandom reports a mix of letters and digits, or letters whose case keeps changing.
 func isRandom(token string) bool {

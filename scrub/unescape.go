@@ -1,7 +1,7 @@
 package scrub
 
 import (
-	"slices"
+	"html"
 	"strings"
 	"unicode/utf8"
 )
@@ -107,41 +107,19 @@ func (v *view) hexEscape(i, prefix, digits int) (r rune, size int) {
 	return r, prefix + digits
 }
 
-var entities = map[string]rune{
-	"amp": '&', "quot": '"', "apos": '\'', "lt": '<', "gt": '>', "commat": '@', "period": '.', "colon": ':',
-	"semi": ';', "comma": ',', "equals": '=', "sol": '/', "bsol": '\\', "quest": '?', "num": '#', "plus": '+',
-	"lowbar": '_', "percnt": '%', "lpar": '(', "rpar": ')', "excl": '!', "szlig": 'ß', "shy": '\u00ad',
-	"nbsp": ' ', "thinsp": ' ', "ensp": ' ', "emsp": ' ', "hyphen": '-', "dash": '-', "ndash": '-', "mdash": '-', "minus": '-',
-	"ldquo": '"', "rdquo": '"', "lsquo": '\'', "rsquo": '\'',
-}
-
-// accents end the names of accented letters, as in &uuml;.
-var accents = strings.Fields("uml acute grave tilde circ cedil ring slash caron elig")
-
+// htmlEscape decodes the character reference at i, such as &amp; or &#64;.
 func (v *view) htmlEscape(i int) (r rune, size int) {
-	switch {
-	case v.follows(i, "&#x"):
-		r, size = v.hexEscape(i, 3, v.skip(i+3, hexDigit)-i-3)
-	case v.at(i+1) == '#':
-		if end := v.skip(i+2, digit); end > i+2 && end <= i+9 {
-			r, size = rune(atoi(v.text[i+2:end])), end-i
-		}
-	default:
-		name := v.text[i+1 : v.skip(i+1, letter)]
-		if r = entities[name]; r == 0 && name != "" && slices.Contains(accents, name[1:]) {
-			r = rune(name[0])
-		}
-		if size = len(name) + 1; r == 0 || v.at(i+size) != ';' {
-			return 0, 0
-		}
-	}
-	if size == 0 || r > utf8.MaxRune {
+	end := v.span(i+1, 0, "#")
+	if end = v.span(end, alnum, ""); v.at(end) == ';' {
+		end++
+	} else if v.at(i+1) != '#' {
 		return 0, 0
 	}
-	if v.at(i+size) == ';' {
-		size++
+	decoded := html.UnescapeString(v.text[i:end])
+	if r, size = utf8.DecodeRuneInString(decoded); size < len(decoded) || size == end-i {
+		return 0, 0
 	}
-	return r, size
+	return r, end - i
 }
 
 // atoi is the value of a few ASCII digits.

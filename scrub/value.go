@@ -13,8 +13,8 @@ func (s *scanner) value(k key, start int, mayBeProse bool) int {
 	isAreaCode := k.extent == numberGroups && s.at(open) == '(' && s.at(s.span(open+1, digit, "+")) == ')'
 	switch {
 	case s.is(open, quote):
-		if s.closesOuterString(open) {
-			return 0
+		if s.follows(open, `"""`) || s.follows(open, "'''") {
+			open += 2
 		}
 		return s.quotedValue(k, open+1, s.quotedEnd(open))
 	case oneOf(s.at(open), "[{(") && PlaceholderLen(s.text[open:]) == 0 && !isAreaCode:
@@ -60,23 +60,9 @@ func (s *scanner) isNameAttribute(k key) bool {
 	return s.follows(k.start-1, " name=") && strings.LastIndexByte(before, '<') > strings.LastIndexByte(before, '>')
 }
 
-// closesOuterString reports whether the quote at i ends a string that holds the key, as in {"message":"Bad token:","code":1}.
-func (s *scanner) closesOuterString(i int) bool {
-	if !oneOf(s.at(i+1), ",}]) \n") {
-		return false
-	}
-	for at := i - 1; at >= max(i-lookAround, 0) && s.text[at] != '\n'; at-- {
-		if s.text[at] == s.text[i] && s.depth(at) == s.depth(i) {
-			// The nearest quote decides. One that closes a key or a value has a separator after it.
-			return s.is(at+1, wordChar) && !s.is(at-1, wordChar)
-		}
-	}
-	return false
-}
-
 // afterTypeName skips what a language prints before a value: Some("…"), Address{…}, u'…' or string(5) "…".
 func (s *scanner) afterTypeName(start int) int {
-	end := s.span(s.span(max(start, s.literalEnd(start, "new ")), 0, "&"), letter, ".")
+	end := s.span(s.span(max(start, s.literalEnd(start, "new ")), 0, "&@"), letter, ".")
 	if size := s.span(end+1, digit, ""); s.follows(start, "string(") && s.follows(size, ") ") {
 		return size + len(") ")
 	}
@@ -84,7 +70,7 @@ func (s *scanner) afterTypeName(start int) int {
 	case end == start:
 	case s.at(end) == '(' && s.is(end+1, quote):
 		return end + 1
-	case oneOf(s.at(end), "{(["), end == start+1 && s.is(end, quote) && oneOf(s.text[start], "buN"):
+	case oneOf(s.at(end), "{(["), end == start+1 && s.is(end, quote) && oneOf(s.text[start], "bfruLN@"):
 		return end
 	case s.follows(end, " {") && s.is(start, upper):
 		return end + 1
@@ -125,7 +111,7 @@ func (s *scanner) opensWithData(k key, open int) bool {
 	case s.text[open] == '[':
 		return s.is(first, quote) && !s.isCodeValue(k, first+1, s.span(first+1, tokenChar|foreign|blank, "./"))
 	}
-	return s.follows(k.start, "name") && nameParts.has(s.wordAt(s.span(first, quote, "")))
+	return s.text[open] == '{' && s.follows(k.start, "name")
 }
 
 // unquotedValue removes a value whose end has to be inferred.

@@ -1,6 +1,9 @@
 package scrub
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	versionWords = words(`v ver rv version versions versión versão versione versie versjon versio wersja verze sürüm
@@ -16,54 +19,26 @@ var (
 		error timeout unreachable invalid unknown bad node adresse dirección serveur servidor rechner`)
 )
 
-// dotted is a number such as 126.0.6478.127.
-type dotted struct {
-	parts       int
-	lengths     [5]int
-	zeroPadded  bool // a part of three or more digits starts with 0
-	start, end  int
-	first, next int // the values of the first two parts, or -1
-}
-
-func (v *view) dottedAt(start int) dotted {
-	d := dotted{start: start}
-	for i := start; d.parts < len(d.lengths); i = d.end + 1 {
-		var value int
-		value, d.end = v.group(i)
-		switch d.parts {
-		case 0:
-			d.first = value
-		case 1:
-			d.next = value
-		}
-		d.lengths[d.parts] = d.end - i
-		d.zeroPadded = d.zeroPadded || v.at(i) == '0' && d.end-i > 2
-		d.parts++
-		if v.at(d.end) != '.' || !v.is(d.end+1, digit) {
-			break
-		}
-	}
-	return d
-}
+// maxVersionParts is the most numbers in a version such as 458.0.0.38.108.
+const maxVersionParts = 5
 
 // versionEnd is the end of the version at start, with its pre-release and build, or 0.
 func (s *scanner) versionEnd(start int) int {
-	if s.at(start-1) == '.' && s.is(start-2, digit) {
+	end := s.skip(start, digit)
+	parts := append(make([]string, 0, maxVersionParts), s.text[start:end])
+	for len(parts) < maxVersionParts && s.at(end) == '.' && s.is(end+1, digit) {
+		from := end + 1
+		end = s.skip(from, digit)
+		parts = append(parts, s.text[from:end])
+	}
+	isPiece := s.at(start-1) == '.' && s.is(start-2, digit) || s.continues(end) && (len(parts) < 3 || len(parts) == maxVersionParts)
+	if isPiece || len(parts) == 1 && end-start < minNumber || !s.isVersion(parts, start, end) {
 		return 0
 	}
-	d := s.dottedAt(start)
-	if d.parts == 1 && d.lengths[0] < minNumber || d.parts > 4 && (d.lengths[1] > 1 || s.continues(d.end)) || !s.isVersion(d) {
-		return 0
-	}
-	s.version = span{start: start, end: d.end}
-	end := d.end
-	if d.parts < 3 {
-		if s.continues(end) {
-			return 0
-		}
+	if len(parts) < 3 {
 		return end
 	}
-	for oneOf(s.at(end), "-+.") && s.is(end+1, alnum) && end-d.end < 64 {
+	for oneOf(s.at(end), "-+.") && s.is(end+1, alnum) && end-start < 80 {
 		piece := s.text[end+1 : s.span(end+1, alnum, "")]
 		// One short number may follow a word; several are a phone number.
 		if len(piece) > 16 || only(piece, digit) && !isCompactDate(piece) &&
@@ -76,63 +51,54 @@ func (s *scanner) versionEnd(start int) int {
 	return end
 }
 
-func (s *scanner) isVersion(d dotted) bool {
-	nameEnd := s.spanBack(d.start, blank|quote, "/:=(^~<>_-")
-	name, between := s.wordBefore(nameEnd), s.text[nameEnd:d.start]
-	declared := s.at(nameEnd-1) == '@' || versionWords.has(name) || s.precedes(nameEnd, "version") ||
-		s.precedes(nameEnd, "バージョン") || s.precedes(nameEnd, "版本")
+// isVersion tells a version from a phone number and an address, by its parts and the name before it.
+func (s *scanner) isVersion(parts []string, start, end int) bool {
+	nameEnd := s.spanBack(start, blank|quote, "/:=(^~<>_-")
+	name, between := s.wordBefore(nameEnd), s.text[nameEnd:start]
+	isDeclared := versionWords.has(name) || s.precedes(nameEnd, "version") || s.precedes(nameEnd, "バージョン") || s.precedes(nameEnd, "版本")
+	n, major, last := len(parts), parts[0], parts[len(parts)-1]
 	switch {
-	case d.lengths[0] >= minNumber:
-		return (declared || productWords.has(name)) && isCompactDate(s.text[d.start:d.start+d.lengths[0]]) && d.lengths[1] < 4
-	case d.lengths[max(d.parts-3, 0)] == 3 && d.lengths[d.parts-2] == 3 && d.lengths[d.parts-1] == 4: // 415.555.0174
-		return false
-	case s.ipv4End(d.start) > 0:
-		return declared && s.at(nameEnd-1) != '@' || s.isQuadVersion(d, name, between)
-	case declared:
-		return max(d.lengths[1], d.lengths[2], d.lengths[3]) < 10 || isCompactDate(s.text[s.skipBack(d.end, digit):d.end])
-	}
-	named := name != "" && (between == "/" || productWords.has(name) || d.parts == 5 && name[0] < 'a')
-	if d.parts == 2 {
-		return named && (d.lengths[0] <= 4 && d.lengths[1] <= 3 || d.lengths[0] <= 2 && d.lengths[1] <= 5)
-	}
-	if last := s.text[s.skipBack(d.end, digit):d.end]; len(last) >= minNumber && !isCompactDate(last) || d.lengths[2] > 8 {
+	case len(major) >= minNumber:
+		return (isDeclared || productWords.has(name)) && isCompactDate(major) && (n == 1 || len(parts[1]) < 4)
+	case n >= 2 && len(parts[max(n-3, 0)]) == 3 && len(parts[n-2]) == 3 && len(last) == 4, n == maxVersionParts && len(parts[1]) > 1:
+		return false // 415.555.0174 and 06.12.34.56.78
+	case s.ipv4End(start) > 0:
+		return isDeclared || s.isQuadVersion(start, end, name, between)
+	case isDeclared || s.at(nameEnd-1) == '@':
+		return !slices.ContainsFunc(parts, func(part string) bool { return len(part) >= 10 && !isCompactDate(part) })
+	case len(last) >= minNumber && !isCompactDate(last) || n > 3 && len(parts[2]) > 8:
 		return false
 	}
-	if named || isYear(d.first) && d.next <= 12 && d.next >= 0 {
-		return d.lengths[1] <= 3 && (d.lengths[1] <= 2 || d.lengths[0] <= 2)
-	}
-	// On its own, a version has a short major and minor, which dotted phone numbers have not.
-	if d.parts == 3 && d.lengths[1] <= 3 && strings.HasSuffix(s.text[d.start:d.end], ".0") { // 15886.44.0
+	minor, isNamed := parts[1], name != "" && (between == "/" || productWords.has(name) || n == maxVersionParts && name[0] < 'a')
+	switch {
+	case n == 2:
+		return isNamed && len(major) <= 4 && len(major)+len(minor) <= minNumber
+	case isNamed || isYear(atoi(major)) && len(minor) <= 2 && atoi(minor) <= 12:
+		return len(minor) <= 2 || len(minor) == 3 && len(major) <= 2
+	case n == 3 && len(minor) <= 3 && last == "0":
 		return true
 	}
-	unpadded := !d.zeroPadded && (d.lengths[1] == 1 || d.next >= 10) && (s.at(d.start) != '0' || d.lengths[0] == 1)
-	return unpadded && (d.lengths[0] <= 3 && d.lengths[1] == 1 || d.lengths[0]+d.lengths[1] <= 4 && d.lengths[1] <= 2 &&
-		(d.parts == 3 || name != "" && classes[name[0]]&upper != 0))
+	// On its own, a version has a short major and minor and no zeros to pad it, unlike a dotted phone number.
+	isPadded := slices.ContainsFunc(parts, func(part string) bool { return part[0] == '0' && len(part) > 1 })
+	isShort := len(major)+len(minor) <= 4 && (len(minor) == 1 || len(minor) == 2 && (n == 3 || classesOf(name)&upper != 0))
+	return isShort && !isPadded
 }
 
 // isQuadVersion decides about four parts that could be an IPv4 address too.
-func (s *scanner) isQuadVersion(d dotted, name, between string) bool {
-	quad := s.text[d.start:d.end]
-	if s.at(d.end) == ':' && s.is(d.end+1, digit) || strings.HasSuffix(between, "//") {
+func (s *scanner) isQuadVersion(start, end int, name, between string) bool {
+	quad, nameStart := s.text[start:end], start-len(between)-len(name)
+	switch {
+	case s.at(end) == ':' && s.is(end+1, digit) || strings.HasSuffix(between, "//"):
 		return false
-	}
-	if previous := s.version; previous.end > 0 && d.start-previous.end <= 32 && !networkWords.has(strings.TrimPrefix(name, "to")) &&
-		strings.HasPrefix(s.text[previous.start:previous.end], quad[:d.lengths[0]+1]) && !isReserved(quad) {
-		return true // "from version 4.8.1.2 to 4.9.0.1"
-	}
-	if s.at(d.start-1) == '@' {
+	case s.at(start-1) == '@':
 		return isSmallQuad(quad)
-	}
-	if name == "" || networkWords.has(name) {
+	case name == "" || networkWords.has(name):
 		return false
+	case productWords.has(name) || between == "/" && s.at(s.spanBack(nameStart, tokenChar, ".")-1) != '/':
+		return !isReserved(quad) || strings.HasPrefix(quad, "10.") && classesOf(name)&upper != 0
 	}
-	nameStart := d.start - len(between) - len(name)
-	if productWords.has(name) || between == "/" && s.at(s.spanBack(nameStart, tokenChar, ".")-1) != '/' {
-		return !isReserved(quad) || d.first == 10 && classesOf(name)&upper != 0
-	}
-	isProduct := classesOf(name)&upper != 0 && !isInflected(name) && !isErrorCode(name)
-	return (isProduct && (between == " " || between == " (") || between == "-" || between == "/") &&
-		(isSmallQuad(quad) || strings.HasSuffix(quad, ".0.0") && !isReserved(quad))
+	isProduct := classesOf(name)&upper != 0 && !isInflected(name) && !isErrorCode(name) && (between == " " || between == " (")
+	return (isProduct || between == "-" || between == "/") && (isSmallQuad(quad) || strings.HasSuffix(quad, ".0.0") && !isReserved(quad))
 }
 
 // isSmallQuad reports four parts that are small, as those of versions are and those of addresses seldom.

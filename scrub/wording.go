@@ -1,12 +1,13 @@
 package scrub
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A wording is one line of the tables in wordings.go, split into the steps that match it.
 type wording struct {
 	steps []step
-	// followsQuote reports that the data stands before the wording.
-	followsQuote bool
 	// mayQuoteCode reports that it is one of mixedWordings.
 	mayQuoteCode bool
 }
@@ -15,25 +16,6 @@ type wording struct {
 type step struct {
 	slot      slot
 	spellings []string
-	// starts has an initialBit for each byte that may start one of the spellings.
-	starts uint32
-}
-
-func newStep(slot slot, spellings []string) step {
-	st := step{slot: slot, spellings: spellings}
-	for _, text := range spellings {
-		switch {
-		case text == "":
-			st.starts = ^uint32(0)
-		case text[0] == ' ':
-			st.starts |= initialBit(' ') | initialBit('\t') | initialBit('\n')
-		case text[0] == '\'':
-			st.starts |= initialBit('\'') | initialBit('"') | initialBit('`')
-		default:
-			st.starts |= initialBit(text[0])
-		}
-	}
-	return st
 }
 
 type slot uint8
@@ -57,26 +39,8 @@ const maxKept = 160
 // so that most of a text's words are dismissed with one look-up.
 const wordingBuckets = 1 << 12
 
-// A wordingBucket holds the wordings that start with one word.
-type wordingBucket struct {
-	wordings []wording
-	// initials has an initialBit for the first letter of each one's second word.
-	initials uint32
-}
-
-func (b *wordingBucket) add(w wording, initial byte) {
-	b.wordings = append(b.wordings, w)
-	if classes[initial]&letter != 0 {
-		b.initials |= initialBit(initial)
-	} else if len(w.steps) > 1 && w.steps[1].slot != quotedSlot && initial == 0 {
-		b.initials = ^uint32(0)
-	}
-}
-
-// mayFollow reports whether the second word of one of the wordings may start with a byte.
-func (b *wordingBucket) mayFollow(initial byte) bool {
-	return classes[initial]&letter == 0 || b.initials&initialBit(initial) != 0
-}
+// A wordingBucket holds the wordings that start with one word, by where their data stands.
+type wordingBucket struct{ dataAfter, dataBefore []wording }
 
 // wordings holds each wording under the bucket of its first word.
 var wordings = func() (table [wordingBuckets]*wordingBucket) {
@@ -89,12 +53,13 @@ var wordings = func() (table [wordingBuckets]*wordingBucket) {
 		}
 		for _, steps := range parseWording(line) {
 			first := view{text: steps[0].spellings[0]}
-			end := first.skip(0, tokenChar)
-			index := first.wordBucket(0, end)
-			if table[index] == nil {
-				table[index] = new(wordingBucket)
+			index := first.wordBucket(0, first.skip(0, tokenChar))
+			table[index] = cmp.Or(table[index], new(wordingBucket))
+			list := &table[index].dataAfter
+			if followsQuote {
+				list = &table[index].dataBefore
 			}
-			table[index].add(wording{steps, followsQuote, isMixed}, first.at(end+1))
+			*list = append(*list, wording{steps, isMixed})
 		}
 	}
 	return table
@@ -111,14 +76,14 @@ func parseWording(line string) (all [][]step) {
 	var steps []step
 	for current := noSlot; ; {
 		end, next := nextSlot(line)
-		steps = append(steps, newStep(current, spellings(line[:end])))
+		steps = append(steps, step{current, spellings(line[:end])})
 		if next == noSlot {
 			break
 		}
 		line, current = line[end+len(slotNames[next]):], next
 	}
 	for _, first := range steps[0].spellings {
-		all = append(all, append([]step{newStep(noSlot, []string{first})}, steps[1:]...))
+		all = append(all, append([]step{{noSlot, []string{first}}}, steps[1:]...))
 	}
 	return all
 }
@@ -148,6 +113,3 @@ func spellings(text string) (all []string) {
 	}
 	return all
 }
-
-// initialBit maps a byte to a bit that is the same for both cases of a letter.
-func initialBit(b byte) uint32 { return 1 << (b & 31) }

@@ -3,25 +3,25 @@ package scrub
 // isWordy reports whether text reads as words, as a slug or an identifier does,
 // rather than as random characters.
 func isWordy(text string) bool {
-	var letters, inWords, switches, plainWords, inPlainWords int
+	var letters, inWords, switches, plainWords, inPlainWords, longestMixed int
+	v := view{text: text}
 	for start := 0; start < len(text); start++ {
-		end := start
-		for end < len(text) && classes[text[end]]&alnum != 0 {
-			end++
-		}
+		end := v.skip(start, alnum)
 		if chunk := text[start:end]; chunk != "" && !only(chunk, digit) {
 			n, changes := wordLetters(chunk)
 			if len(chunk) >= 8 && 2*n < len(chunk) && !only(chunk, lower) {
 				return false
 			}
 			letters, inWords, switches = letters+len(chunk), inWords+n, switches+changes
-			if n == len(chunk) && n > 2 && only(chunk[1:], lower) && isPronounceable(chunk, 3) {
+			if !only(chunk[1:], lower) {
+				longestMixed = max(longestMixed, len(chunk))
+			} else if n == len(chunk) && n > 2 && isPronounceable(chunk, 3) {
 				plainWords, inPlainWords = plainWords+1, inPlainWords+n
 			}
 		}
 		start = end
 	}
-	if plainWords >= 2 && 3*inPlainWords >= letters && longestMixed(text) <= min(2+2*plainWords, 10) {
+	if plainWords >= 2 && 3*inPlainWords >= letters && longestMixed <= min(2+2*plainWords, 10) {
 		return true // A slug with model numbers: galaxy-s24-ultra-5g-512gb.
 	}
 	return letters > 0 && 10*inWords >= 7*letters && switches <= 4+letters/16
@@ -40,19 +40,6 @@ func isName(text string) bool {
 		i = end
 	}
 	return isWordy(text)
-}
-
-// longestMixed is the length of the longest run of letters and digits that is neither a plain word nor a number.
-func longestMixed(text string) (longest int) {
-	v := view{text: text}
-	for i := 0; i < len(text); i++ {
-		end := v.skip(i, alnum)
-		if end-i > longest && end-i > 1 && !only(text[i+1:end], lower) && !only(text[i:end], digit) {
-			longest = end - i
-		}
-		i = end
-	}
-	return longest
 }
 
 // wordLetters counts the characters of a chunk of letters and digits that are part
