@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/clienterrors/clienterrors/scrub"
 )
 
 func read(message string) (string, Message) {
@@ -89,6 +91,17 @@ func TestEndpoints(t *testing.T) {
 		"GET /api/user/jake 500 /profile/jake?[query]":                "/api/user/*",
 		"GET /api/user/jake 500 /profile/:name":                       "/api/user/*",
 		"GET /api/user/jake 404 /":                                    "/api/user/*",
+		"GET /users/alice 500 /":                                      "/users/*",
+		"PUT /api/members/Bob 500 /team":                              "/api/members/*",
+		"GET /users/search 500 /":                                     "/users/search",
+		"GET /api/get-all-open-orders 500 /":                          "/api/get-all-open-orders",
+		"POST /auth/send-password-reset-email 500 /":                  "/auth/send-password-reset-email",
+		"POST /account/enable-2fa 500 /":                              "/account/enable-2fa",
+		"POST /api/orders/7 500 /":                                    "/api/orders/*",
+		"POST /api/orders/ord_81x 500 /":                              "/api/orders/*",
+		"POST /v1/payments/81:refund 500 /":                           "/v1/payments/*:refund",
+		"POST /v1/orders:search 500 /":                                "/v1/orders:search",
+		"POST /v1/orders/shop:81 500 /":                               "/v1/orders/*",
 		"DELETE /api/articles/welcome 500 /":                          "/api/articles/*",
 		"POST /api/payments/refund 500 /billing/refund":               "/api/payments/refund",
 		"GET /api/articles/feed 500 /":                                "/api/articles/feed",
@@ -114,7 +127,7 @@ func TestEndpointsDifferUnlessInAnID(t *testing.T) {
 		endpoint := func(last string) string {
 			return string(Request{Method: method, Path: parent + last, Status: 500}.AppendEndpoint(nil, "/"))
 		}
-		if a, b := word.Draw(t, "a"), word.Draw(t, "b"); a != b && endpoint(a) == endpoint(b) {
+		if a, b := word.Draw(t, "a"), word.Draw(t, "b"); a != b && !scrub.IsListedName(a) && endpoint(a) == endpoint(b) {
 			t.Errorf("%s and %s are one endpoint", a, b)
 		}
 		id := rapid.StringMatching(`[a-f0-9]{0,30}[0-9]`)
