@@ -141,6 +141,40 @@ func (b *bug) isElsewhere(other *bug) bool {
 	return false
 }
 
+// differsInSource reports whether both bugs have been seen with source maps, and never at the same code.
+func (b *bug) differsInSource(other *bug) bool {
+	mine := b.mappedEvidence()
+	if len(mine) == 0 {
+		return false
+	}
+	theirs := other.mappedEvidence()
+	for _, e := range mine {
+		if slices.ContainsFunc(theirs, func(their *evidence) bool { return sameSource(e, their) }) {
+			return false
+		}
+	}
+	return len(theirs) > 0
+}
+
+func (b *bug) mappedEvidence() (mapped []*evidence) {
+	for _, recentEvidence := range b.recentEvidence {
+		for _, e := range recentEvidence {
+			if e.isMapped() {
+				mapped = append(mapped, e)
+			}
+		}
+	}
+	return mapped
+}
+
+// sameSource reports whether two mapped errors can be one bug.
+func sameSource(a, b *evidence) bool {
+	if compareBuilds(a, b) == sameBuild {
+		return positionScore(a, b) > 0
+	}
+	return scoreAcrossBuilds(a, b) > 0
+}
+
 func apartInOneBuild(a, b *evidence) bool {
 	builds := compareBuilds(a, b)
 	return builds != otherBuild && positionScore(a, b) == 0 && (builds == sameBuild || scoreAcrossBuilds(a, b) <= 0)

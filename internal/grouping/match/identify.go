@@ -132,13 +132,16 @@ func appendBestPairs(pairs []pair, n *node, score func(a, b *node) int) []pair {
 	return pairs
 }
 
-// mayJoin restricts pairs in which an error has no frames of the app. Such a pair never
-// joins two bugs that both have frames. If only the message matches and the routes
-// differ, neither bug may have frames.
+// mayJoin keeps a pair of which little is known from joining bugs of which more is known.
+// A pair that lacks a map never joins two bugs that their maps tell apart. One that lacks
+// frames of the app never joins two bugs that both have frames. If only the message
+// matches and the routes differ, neither bug may have frames.
 func (p pair) mayJoin(a, b *bug) bool {
 	switch {
-	case p.a.HasAppFrames && p.b.HasAppFrames:
+	case p.a.isMapped() && p.b.isMapped():
 		return true
+	case p.a.HasAppFrames && p.b.HasAppFrames:
+		return !a.differsInSource(b)
 	case p.score < byDefault:
 		return !a.hasFrames() && !b.hasFrames()
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
@@ -200,6 +202,34 @@ func TestMapsWithoutSourceText(t *testing.T) {
 			t.Errorf("%q: the same bug: %v", frame, got)
 		}
 	}
+}
+
+func TestAReleaseWithoutMapsIsNoBridge(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		// Each release has one bug, in the source that is named. They all look alike without maps.
+		sources := rapid.SliceOfN(rapid.SampledFrom([]string{"", "cart", "search"}), 3, 8).Draw(t, "sources")
+		var fresh []Description
+		var known []Known
+		var oneByOne []int64
+		for release, source := range sources {
+			frame := stack.Frame{Function: "a", File: "https://a.test/m.js", Line: 1, Column: 100 + release, InApp: true}
+			if source != "" {
+				frame.Original = &stack.Original{File: source + ".js", Function: source, Line: 7, Context: []stack.SourceLine{{Line: 7, Text: source + "()"}}}
+			}
+			d := Describe(stack.Trace{AppVersion: fmt.Sprint(release), ErrorName: "Error", Message: "Bad price"}, []stack.Frame{frame}, nil)
+			fresh, oneByOne = append(fresh, d), append(oneByOne, Identify(known, []Description{d})[0])
+			known = append(known, Known{oneByOne[release], d.Evidence})
+		}
+		for _, identities := range [][]int64{oneByOne, Identify(nil, fresh)} {
+			for i, a := range sources {
+				for j, b := range sources {
+					if a != "" && b != "" && (a == b) != (identities[i] == identities[j]) {
+						t.Fatalf("%q are grouped as %s", sources, asLetters(identities))
+					}
+				}
+			}
+		}
+	})
 }
 
 func FuzzDescribe(f *testing.F) {
