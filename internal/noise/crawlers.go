@@ -26,7 +26,7 @@ func isCrawler(userAgent string) bool {
 	// A phone's model or an app's name may be a crawler's too, as "CUBOT" and "Viber" are.
 	// A crawler that poses as a phone adds "compatible", its address or what it is.
 	mayBePerson := containsAny(userAgent, "Android", "iPhone", "iPad", "Electron/")
-	if mayBePerson && !containsAny(userAgent, "compatible;", "http", "Crawler", "spider", "Preview", "Lighthouse") {
+	if mayBePerson && !containsAny(userAgent, "compatible;", "http", "bot/", "bot-", "Crawler", "spider", "Preview", "Lighthouse") {
 		return false
 	}
 	return containsAny(userAgent, crawlerNames...) || crawlerWord.MatchString(userAgent)

@@ -49,6 +49,12 @@ func TestReasons(t *testing.T) {
 		{"", "TypeError: x", "global code@https://shop.test/cart:1:900", safari, ""},
 		{"", "TypeError: x", "global code@https://shop.test/cart:30:5", inApp, ""},
 		{"", "TypeError: x", "f@https://shop.test/bundle:1:900", inApp, ""},
+		{"injected", "ReferenceError: hostBridge is not defined", "\n    at <anonymous>:1:5", strings.Replace(android, "MODEL", "MODEL; wv", 1), ""},
+		{"", "ReferenceError: hostBridge is not defined", "\n    at <anonymous>:1:5", android, ""},
+		{"", "SyntaxError: x", "\n    at JSON.parse (<anonymous>)", inApp, ""},
+		{"", "TypeError: undefined is not an object (evaluating 'window.webkit.messageHandlers')", "pay@https://shop.test/cart:120:9", safari, ""},
+		{"extension", "TypeError: x", extension + "\n    at r (https://browser.sentry-cdn.com/9.1.0/bundle.min.js:1:2)", chrome, ""},
+		{"extension", "TypeError: Failed to fetch", "\n    at r (https://shop.test/client-errors/sdk.js:1:2)" + extension, chrome, ""},
 		{"third-party", "TypeError: x", "f@https://connect.facebook.net/en_US/sdk.js:1:2", chrome, ""},
 		{"", "TypeError: x", "f@https://notwoopra.com/woopra.com/a.js:1:2", chrome, ""},
 		{"link-scanner", ": Object Not Found Matching Id:3, MethodName:update, ParamCount:4", "", chrome, ""},
@@ -67,7 +73,7 @@ func TestReasons(t *testing.T) {
 
 func TestTheAppsOwnErrorIsNeverNoiseByItsWording(t *testing.T) {
 	filter := NewFilter(nil, nil)
-	wordings := slices.Concat(extensionWordings, injectedWordings, []string{"Script error.", "ResizeObserver loop limit exceeded", "Object Not Found Matching Id:1"})
+	wordings := slices.Concat(extensionWordings, injectedWordings, bridgeWordings, []string{"Script error.", "ResizeObserver loop limit exceeded", "Object Not Found Matching Id:1"})
 	foreign := []string{extension, "\n    at https://connect.facebook.net/sdk.js:1:2", "\n    at https://shop.test/cart:1:2", "\n    at f (<anonymous>)"}
 	rapid.Check(t, func(t *rapid.T) {
 		trace := stack.Trace{Message: rapid.SampledFrom(wordings).Draw(t, "message"), Route: "/cart"}
@@ -88,7 +94,7 @@ func TestCrawlers(t *testing.T) {
 		true: {
 			"Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm) Chrome/116.0.1938.76 Safari/537.36",
 			"facebookexternalhit/1.1", "Mediapartners-Google", chrome + " Chrome-Lighthouse", chrome + " NotYetListedBot/0.1",
-			android + "; Bytespider",
+			android + "; Bytespider", strings.Replace(android, "MODEL", "Pixel 2; Storebot-Google/1.0", 1),
 		},
 		false: {
 			"", chrome, safari, inApp, android, strings.Replace(chrome, "Chrome", "HeadlessChrome", 1), chrome + " Playwright/1.64",

@@ -20,6 +20,8 @@ type origin struct {
 	pageFrames int
 	// mayBeInline is set if one of those is below the first line, where the page's own scripts are.
 	mayBeInline bool
+	// hasNamelessScript is set if a frame has a line, but its script has no URL.
+	hasNamelessScript bool
 }
 
 // originOf stops at the app's first frame, which for most reports is the top one.
@@ -27,7 +29,8 @@ func originOf(t *stack.Trace) (o origin) {
 	o.hasAppScript = t.ComponentStack != ""
 	for line := range strings.Lines(t.Stack) {
 		f, ok := frame.Parse(line)
-		if !ok || f.File == "" {
+		o.hasNamelessScript = o.hasNamelessScript || ok && f.File == "" && f.Line > 0
+		if !ok || f.File == "" || isReportingSDK(f.File) {
 			continue
 		}
 		if o.top.File == "" {
@@ -44,6 +47,12 @@ func originOf(t *stack.Trace) (o origin) {
 		}
 	}
 	return o
+}
+
+// isReportingSDK knows our SDK's script and Sentry's. They wrap the callbacks and
+// requests of all scripts in a page, so their frames do not say whose an error is.
+func isReportingSDK(script string) bool {
+	return strings.Contains(script, "client-errors/sdk.js") || isOnHost(script, "sentry-cdn.com")
 }
 
 func isForeign(script string) bool {

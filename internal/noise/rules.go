@@ -53,8 +53,7 @@ var rules = []rule{
 		Kind: Kind{"injected", "Noise: scripts that browsers and in-app views inject",
 			"They come from a script that a browser, an in-app view, a proxy or a virus scanner has put into the page."},
 		matches: func(_ *Filter, r report) bool {
-			return r.thrownOnlyBy(isInjectedScript) || r.isEvaluatedInPage() ||
-				containsAny(r.message, injectedWordings...) || isTranslatorFault(r.message)
+			return r.thrownOnlyBy(isInjectedScript) || r.isEvaluatedInPage() || r.namesInjectedCode()
 		},
 	},
 	{
@@ -97,13 +96,22 @@ var extensionWordings = []string{
 	"ComboSearch", "atomicFindClose", "conduitPage", "plugin.setSuspendState", "epicplay.com", "widdit.com",
 }
 
-// injectedWordings are the names by which a browser's or an app's own scripts call their host. Those
+// injectedWordings are the names that only a browser's or an app's own scripts use. Those
 // scripts go by the URL of the page, so these count on any of its lines.
 var injectedWordings = []string{
-	"_gCrWeb", "__firefox__", "Can't find variable: gmo", "(evaluating 'elt.parentNode')", // browsers on iOS
-	"webkit.messageHandlers", "_AutofillCallbackHandler", "_pcmBridgeCallbackHandler", "instantSearchSDKJSBridge", // in-app views on iOS
-	"Java object is gone", "Java exception was raised", "Java bridge method", // in-app views on Android
+	"_gCrWeb", "__firefox__", "Can't find variable: gmo", // browsers on iOS
+	"_AutofillCallbackHandler", "_pcmBridgeCallbackHandler", "instantSearchSDKJSBridge", // in-app views on iOS
 	"bmi_SafeAddOnload", "EBCallBackMessageReceived", // proxies of mobile networks
+}
+
+// bridgeWordings are faults of those scripts that the page's own inline script may have too, as it calls the app around it.
+var bridgeWordings = []string{
+	"webkit.messageHandlers", "(evaluating 'elt.parentNode')", // iOS
+	"Java object is gone", "Java exception was raised", "Java bridge method", // Android
+}
+
+func (r report) namesInjectedCode() bool {
+	return containsAny(r.message, injectedWordings...) || r.says(bridgeWordings...) || !r.mayBeInline && isTranslatorFault(r.message)
 }
 
 // isTranslatorFault knows the fault of the page translator of Chrome on iOS, which
@@ -123,9 +131,12 @@ func isThirdPartyScript(script string) bool {
 }
 
 // isEvaluatedInPage reports whether the only frame is in a script that the app around a web
-// view has evaluated. Such a script goes by the page's URL, and starts at its first line.
-// The page's own inline script can be on that line too, so one more sign is needed.
+// view has evaluated. On Android such a script has no URL. On iOS it goes by the page's, and starts
+// at its first line. The page's own inline script can be on that line too, so one more sign is needed.
 func (r report) isEvaluatedInPage() bool {
+	if r.top.File == "" {
+		return r.hasNamelessScript && isWebView(r.UserAgent)
+	}
 	// No page has a script of its own this soon after its doctype.
 	const headColumns = 100
 	if r.pageFrames != 1 || r.top.Line != 1 || !stack.IsPage(r.top.File) {
