@@ -2,6 +2,7 @@ package grouping_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/grouping"
@@ -30,6 +31,18 @@ func TestErasedPrereleaseKeepsItsPlace(t *testing.T) {
 		_, err := r.Erase(t.Context(), "ann")
 		r.must(err)
 		r.equal("after 2.0.0"+next, r.grouped(row{app: app, version: "2.0.0" + next}).Regressed, regresses)
+	}
+}
+
+func TestAStrayVersionKeepsNoBugResolved(t *testing.T) {
+	r := newRig(t)
+	for _, seenIn := range []string{"1.0.0 47", "47", "1.0.0 1.999.0", "1.0.0 99.0.0"} {
+		var id int64
+		for version := range strings.FieldsSeq(seenIn) {
+			id = r.grouped(row{app: seenIn, version: version}).ID
+		}
+		r.setStatus(id, grouping.Resolved)
+		r.equal("1.1.0 after "+seenIn, r.grouped(row{app: seenIn, version: "1.1.0"}).Regressed, true)
 	}
 }
 

@@ -68,6 +68,14 @@ func Parse(version string) Number {
 	return n
 }
 
+// WithoutName returns "1.2.0" for "shop@1.2.0".
+func WithoutName(version string) string { return version[strings.LastIndex(version, "@")+1:] }
+
+// Alike reports whether two versions differ in no more than a name or a "v" before them.
+func Alike(a, b string) bool {
+	return strings.TrimPrefix(WithoutName(a), "v") == strings.TrimPrefix(WithoutName(b), "v")
+}
+
 func parseParts(dotted string) (parts []int64) {
 	for part := range strings.SplitSeq(dotted, ".") {
 		parts = append(parts, parsePart(part))
@@ -92,19 +100,37 @@ func compareParts(a, b []int64) int {
 	return slices.Compare(trim(a), trim(b))
 }
 
-// sameNumbering reports whether both have numbers, and those are near enough to be of one
-// sequence. 999.9.9 and build 4711 say nothing about their place beside 1.2.0.
+// A form says how a number is written. Only numbers of one form can be compared.
+type form int
+
+const (
+	noNumber form = iota
+	// loneNumber is one such as a build's.
+	loneNumber
+	dottedNumber
+)
+
+func (n Number) form() form { return min(form(len(n.parts)), dottedNumber) }
+
+// sameNumbering reports whether both have numbers of one form, and those are near enough to be
+// of one sequence. 999.9.9 and build 47 say nothing about their place beside 1.2.0.
 func (n Number) sameNumbering(other Number) bool {
-	if n.parts == nil || other.parts == nil {
-		return false
-	}
-	low, high := min(n.parts[0], other.parts[0]), max(n.parts[0], other.parts[0])
-	return high <= 2*low+100
+	return n.form() != noNumber && n.form() == other.form() && areNear(n.parts[0], other.parts[0])
 }
 
-// FarFrom reports whether both have numbers, but not of one sequence.
+func areNear(a, b int64) bool { return max(a, b) <= 2*min(a, b)+100 }
+
+// FarFrom reports whether both have numbers, but of two sequences or far apart in one, as 1.999.0 is from 1.2.0.
 func (n Number) FarFrom(other Number) bool {
-	return n.parts != nil && other.parts != nil && !n.sameNumbering(other)
+	if !n.sameNumbering(other) {
+		return n.form() != noNumber && other.form() != noNumber
+	}
+	for i := range min(len(n.parts), len(other.parts)) {
+		if n.parts[i] != other.parts[i] {
+			return !areNear(n.parts[i], other.parts[i])
+		}
+	}
+	return false
 }
 
 // Compare is negative if n is the earlier one. It reports whether the numbers decide that.
@@ -128,7 +154,7 @@ func (n Number) SameParts(other Number) bool {
 // HigherMajor reports whether n is of a later major version than other. A lone number,
 // such as a build's, has none.
 func (n Number) HigherMajor(other Number) bool {
-	return len(n.parts) > 1 && len(other.parts) > 1 && n.parts[0] > other.parts[0]
+	return n.form() == dottedNumber && other.form() == dottedNumber && n.parts[0] > other.parts[0]
 }
 
 // String returns a version that has the same place, and none of the reported words.

@@ -34,7 +34,8 @@ func Sort[T any](items []T, describe func(T) Release) {
 		releases[i] = placed{r, i, Parse(r.Version), r.FirstSeen}
 	}
 	slices.SortFunc(releases, func(a, b placed) int {
-		return cmp.Or(cmp.Compare(a.App, b.App), compareParts(b.number.parts, a.number.parts), cmp.Compare(b.number.suffix, a.number.suffix),
+		return cmp.Or(cmp.Compare(a.App, b.App), cmp.Compare(b.number.form(), a.number.form()),
+			compareParts(b.number.parts, a.number.parts), cmp.Compare(b.number.suffix, a.number.suffix),
 			compareParts(b.number.rank, a.number.rank), b.FirstSeen.Compare(a.FirstSeen), cmp.Compare(b.Version, a.Version))
 	})
 	backdate(releases)

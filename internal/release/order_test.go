@@ -34,6 +34,7 @@ func TestOrder(t *testing.T) {
 		"0.8.0-ffccb31 0.8.0-9876543 0.8.0-1234567 0.7":  "0.7 0.8.0-ffccb31 0.8.0-9876543 0.8.0-1234567",
 		"1.2.0 1.2.0-hotfix 1.2.0-canary 1.2.1":          "1.2.0 1.2.0-hotfix 1.2.0-canary 1.2.1",
 		"1.0.0 999.9.9 1.2.0 4711 1.3.0":                 "1.0.0 999.9.9 1.2.0 4711 1.3.0",
+		"1.0.0 47 1.1.0 46 2.0.0":                        "1.0.0 46 47 1.1.0 2.0.0",
 		"4711 4500 4712":                                 "4500 4711 4712",
 		"shop@2.0.0 shop@1.0.0":                          "shop@1.0.0 shop@2.0.0",
 		"2027.02.01 2027.01.15":                          "2027.01.15 2027.02.01",
@@ -47,9 +48,17 @@ func TestOrder(t *testing.T) {
 	}
 }
 
+func TestFarFrom(t *testing.T) {
+	for version, want := range map[string]bool{"999.9.9": true, "1.999.0": true, "1.2.999": true, "47": true, "1.3.999": false, "2.0": false, "nightly": false} {
+		if got := release.Parse(version).FarFrom(release.Parse("1.2.0")); got != want {
+			t.Errorf("%s is far from 1.2.0: %v", version, got)
+		}
+	}
+}
+
 var anyVersion = rapid.OneOf(
 	rapid.StringMatching(`([12]|999)\.[0-2](\.[01])?(-rc\.[12])?(-[12]-gabc1234|\+[12]|-[a-f]{7})?`),
-	rapid.StringMatching(`[a-f]{7}|471[01]`))
+	rapid.StringMatching(`[a-f]{7}|471[01]|[1-3]`))
 
 func TestNumbersDecideAndOtherwiseANewReleaseIsTheLatest(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
