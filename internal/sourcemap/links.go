@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clienterrors/clienterrors/internal/release"
 	"github.com/clienterrors/clienterrors/internal/stack"
 )
 
@@ -57,7 +58,7 @@ func (l Links) to(script Script, original *stack.Original) string {
 	if !found {
 		template = l[everyApp]
 	}
-	version := escapePath(script.AppVersion[strings.LastIndex(script.AppVersion, "@")+1:])
+	version := escapePath(release.WithoutName(script.AppVersion))
 	path := escapePath(original.File)
 	if path == "" || version == "" && strings.Contains(template, "{version}") {
 		return ""

@@ -34,8 +34,8 @@ func (m *Map) apply(f *stack.Frame) bool {
 }
 
 // projectRoot is what webpack, Turbopack and Parcel put before a source's path. Sentry's
-// plugins take the scheme off webpack's, which leaves "shop/./".
-var projectRoot = regexp.MustCompile(`^webpack://@[^/]*/[^/]*/|^(?:@[\w.-]+/)?\w[\w.-]*/\./|^.*(?:\[project\]|__parcel_source_root)/`)
+// plugins take the scheme off webpack's, which leaves "shop/./". Next.js adds a layer, as in "(ssr)/./".
+var projectRoot = regexp.MustCompile(`^[^?]*\([\w-]+\)/\./|^webpack://@[^/]*/[^/]*/|^(?:@[\w.-]+/)?\w[\w.-]*/\./|^.*(?:\[project\]|__parcel_source_root)/`)
 
 // sourcePath reduces a source's URL to the path that its author knows:
 // "webpack://shop/./src/cart.js?1a2b" and "../../src/cart.js" both to "src/cart.js".

@@ -45,7 +45,7 @@ func TestSourcePath(t *testing.T) {
 	for _, url := range []string{
 		"../../src/cart.js", "webpack://shop/./src/cart.js?1a2b", "webpack:///./src/cart.js", "webpack://@acme/shop/./src/cart.js",
 		"webpack://_N_E/./src/cart.js", "turbopack:///[project]/src/cart.js", "/__parcel_source_root/src/cart.js", `..\src\cart.js`,
-		"shop/./src/cart.js", "@acme/shop/./src/cart.js", "/[project]/src/cart.js",
+		"shop/./src/cart.js", "@acme/shop/./src/cart.js", "/[project]/src/cart.js", "webpack://_N_E/(app-pages-browser)/./src/cart.js",
 	} {
 		equal(t, sourcePath(url), "src/cart.js")
 	}
