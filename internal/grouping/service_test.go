@@ -141,6 +141,7 @@ func TestRestartCatchesUpWithTheAppsOwnRows(t *testing.T) {
 	s := start(t)
 	s.Report("ann", crash("posted", "1", "pay.js", "Order 17 was refused"))
 	before := s.groupOf("posted")
+	s.wantEvents(1, 0) // An event that is still waiting is dropped once its group is ignored.
 	s.setStatus(before, "ignored")
 	s.Report("ann", crash("last", "1", "pay.js", "Order 18 was refused"))
 	s.Stop()
