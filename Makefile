@@ -2,10 +2,10 @@ GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2
 NPM_PROJECTS = . sdk/browser examples/react e2e internal/signin/testprovider
 NODE_MODULES = $(NPM_PROJECTS:%=$(CURDIR)/%/node_modules/.package-lock.json)
 
-.PHONY: test test-go test-browsers test-race test-postgres test-builds lint build programs sdk
+.PHONY: test test-go test-browsers test-race test-postgres test-builds lint build schema programs sdk
 
-# A test fails, and is not skipped, if a program that it needs is missing.
-GO_TEST = CLIENTERRORS_TEST_ALL=1 go test -timeout 30m
+# A test fails, and is not skipped, if a program that it needs is missing. Many tests mostly wait, so more run at once than there may be cores.
+GO_TEST = CLIENTERRORS_TEST_ALL=1 go test -parallel 4 -timeout 30m
 
 # The tests. It first installs missing programs. The Go tests and the browsers' run side by side, as both often wait.
 test: programs sdk
@@ -41,6 +41,10 @@ lint: sdk
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/clienterrors ./cmd/clienterrors
+
+# Rewrites docs/schema.sql. The oldest PostgreSQL writes it, so that every version can read it.
+schema:
+	scripts/with-postgres.sh 14 go test ./internal/store -run SchemaFile -update
 
 programs:
 	scripts/install-test-programs.sh

@@ -75,6 +75,7 @@ func isRefusal(status int) bool {
 }
 
 func TestEveryRouteTakesOnlyTheTokensThatAreListedForIt(t *testing.T) {
+	t.Parallel()
 	// Neither a name in ADMINS nor a door for signed-out pages gives a limited token more.
 	s, routes := apptest.Start(t, "--allow-anonymous", "--admins", "bot"), guardedRoutes(t)
 	limited := func(flag string) string { return printToken(t, "bot", flag, "--jwt-secret", apptest.Secret) }
@@ -107,6 +108,7 @@ func TestEveryRouteTakesOnlyTheTokensThatAreListedForIt(t *testing.T) {
 }
 
 func TestALimitedTokenReadsEveryUsersReportsAndErasesNone(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Report("ada", minimal)
 	for _, flag := range []string{"--read", "--triage"} {
@@ -122,6 +124,7 @@ func TestALimitedTokenReadsEveryUsersReportsAndErasesNone(t *testing.T) {
 }
 
 func TestToolsTokensWorkOnEveryReplicaWithNoJWTSecret(t *testing.T) {
+	t.Parallel()
 	flags := []string{"--jwt-secret=", "--session-url", "http://" + testkit.FreeAddr(t) + "/me", "--jwt-issuer", "idp", "--jwt-user-claim", "user.id"}
 	s := apptest.Start(t, flags...)
 	token := printToken(t, "bot", "--read", "--database-url", s.DatabaseURL)

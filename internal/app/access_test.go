@@ -9,6 +9,7 @@ import (
 )
 
 func TestNothingIsStoredOrReadWithoutSignIn(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Report("ada", minimal)
 	for _, token := range []string{"", "nonsense", s.Token("ada") + "x"} {
@@ -23,6 +24,7 @@ func TestNothingIsStoredOrReadWithoutSignIn(t *testing.T) {
 }
 
 func TestAnonymousCallersReportButReadNothing(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--allow-anonymous")
 	for _, cookie := range []string{"", "sessionId=lapsed"} {
 		if answer := s.Do(http.MethodPost, "", "", minimal, "Cookie", cookie); !answer.Accepted() {
@@ -37,6 +39,7 @@ func TestAnonymousCallersReportButReadNothing(t *testing.T) {
 }
 
 func TestACookieCountsOnlyFromAnAllowedSite(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--allowed-origins", "https://App.example:443/, http://localhost:5173")
 	for _, c := range []struct {
 		origin, site string
@@ -64,6 +67,7 @@ func TestACookieCountsOnlyFromAnAllowedSite(t *testing.T) {
 }
 
 func TestOnlyAllowedOriginsMayReadAnswers(t *testing.T) {
+	t.Parallel()
 	const app = "https://app.example"
 	for allowed, flags := range map[bool][]string{true: {"--allowed-origins", app}, false: nil} {
 		s := apptest.Start(t, flags...)
@@ -87,6 +91,7 @@ func TestOnlyAllowedOriginsMayReadAnswers(t *testing.T) {
 }
 
 func TestOnlyAPlainRequestIDIsKept(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for id, kept := range map[string]bool{"3f2b8c1e-9d4a-4c6b-8e2f-1a7d5c9b0e34": true, "ada@example.com": false} {
 		if got := s.Post("ada", minimal, "X-Request-Id", id).Header.Get("X-Request-Id"); got == "" || (got == id) != kept {

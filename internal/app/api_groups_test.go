@@ -27,6 +27,7 @@ func decoded[T any](t testing.TB, answer apptest.Answer) (value T) {
 }
 
 func TestGroupRoutes(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	token := s.AdminToken()
 	for _, r := range [][3]string{
@@ -112,6 +113,7 @@ func groupRoute(t *testing.T, s *apptest.Service, search string) string {
 }
 
 func TestTheAPIsFiguresObeyItsFilters(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	storeHistory(s)
 	token, yesterday := s.AdminToken(), url.QueryEscape(time.Now().Add(-24*time.Hour).Format(time.RFC3339))
@@ -160,6 +162,7 @@ func TestTheAPIsFiguresObeyItsFilters(t *testing.T) {
 }
 
 func TestStatusChangesAndMergesInTheAPI(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	storeHistory(s)
 	token, route := s.AdminToken(), groupRoute(t, s, "new bug")

@@ -26,6 +26,7 @@ func titles(t *testing.T, s *apptest.Service, parameters string) string {
 }
 
 func TestAPatchChangesOnlyWhatItNames(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	storeHistory(s)
 	token, route := s.AdminToken(), groupRoute(t, s, "new bug")
@@ -62,6 +63,7 @@ func TestAPatchChangesOnlyWhatItNames(t *testing.T) {
 }
 
 func TestAGroupThatIsIgnoredUntilATimeOpensThen(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	storeHistory(s)
 	route := groupRoute(t, s, "new bug")
@@ -77,6 +79,7 @@ func TestAGroupThatIsIgnoredUntilATimeOpensThen(t *testing.T) {
 }
 
 func TestActionsOnManyGroups(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	storeHistory(s)
 	admin := s.AdminToken()
@@ -130,6 +133,7 @@ func TestActionsOnManyGroups(t *testing.T) {
 }
 
 func TestAResolvedGroupSaysWhyItStaysResolved(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	report := func(version string) api.GroupDetail {
 		s.Report("ada", object{"scope": "test", "message": "cart is lost", "appVersion": version})

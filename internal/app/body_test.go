@@ -13,6 +13,7 @@ import (
 
 // The sizes are those at which a buffer grows, and room is needed or refused.
 func TestABodyIsReadWholeHoweverItIsSent(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, noLimit...)
 	for _, edge := range []int{4 << 10, 32 << 10, 256 << 10, intake.MaxBody} {
 		for size := edge - 1; size <= edge+1; size++ {
@@ -40,6 +41,7 @@ func TestABodyIsReadWholeHoweverItIsSent(t *testing.T) {
 }
 
 func TestLargeCookiesPassUpToTheHeadersLimit(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	with := func(size int) apptest.Answer {
 		return s.Do(http.MethodPost, "", "", minimal, "Cookie", "other="+strings.Repeat("a", size)+"; sessionId="+s.Token("ada"))

@@ -8,6 +8,7 @@ import (
 )
 
 func TestAnAppUserCannotPassForAnAccountOfTheProvider(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--admins", "oidc:42")
 	if got := s.Get("/groups", s.Token("oidc:42")); got.Status != http.StatusForbidden {
 		t.Errorf("got %s", got)
@@ -15,6 +16,7 @@ func TestAnAppUserCannotPassForAnAccountOfTheProvider(t *testing.T) {
 }
 
 func TestOneUserStartsOnlySoManySessions(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	statuses := map[int]int{}
 	for range 40 {

@@ -41,6 +41,7 @@ func signInBy(t *testing.T, s *apptest.Service, link string) string {
 }
 
 func TestConsoleLinkWorksOnceAndSoon(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	replica := apptest.StartOn(t, s.DatabaseURL)
 	link, late := consoleLink(t, s, withSecret...), consoleLink(t, s, append(withSecret, "--url", s.URL+"/")...)
@@ -86,6 +87,7 @@ func TestConsoleLinkWorksOnceAndSoon(t *testing.T) {
 }
 
 func TestConsoleLinkNeedsNoSecret(t *testing.T) {
+	t.Parallel()
 	key, _, _ := ed25519.GenerateKey(nil)
 	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `{"keys":[{"kty":"OKP","crv":"Ed25519","kid":"1","x":%q}]}`, base64.RawURLEncoding.EncodeToString(key))
@@ -110,6 +112,7 @@ func TestConsoleLinkNeedsNoSecret(t *testing.T) {
 }
 
 func TestAPathInTheConsolesURLIsTheServicesPath(t *testing.T) {
+	t.Parallel()
 	for address, want := range map[string]string{"https://shop.example/": "/p", "https://shop.example/errors/": "/errors"} {
 		link := consoleLink(t, &apptest.Service{Origin: "http://127.0.0.1:1"}, append(withSecret, "--url", address, "--path", "/p")...)
 		if !strings.HasPrefix(link, "https://shop.example"+want+"/console/") {

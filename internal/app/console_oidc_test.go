@@ -48,6 +48,7 @@ func (v *visitor) submitLogin(login string) *visitor {
 }
 
 func TestTheTeamSignsInAtARealProvider(t *testing.T) {
+	t.Parallel()
 	testkit.Slow(t)
 	address, database := testkit.FreeAddr(t), testkit.Database(t)
 	start := func(issuer, client, secret, admins string) *apptest.Service {
@@ -124,6 +125,7 @@ func TestTheTeamSignsInAtARealProvider(t *testing.T) {
 }
 
 func TestOIDCSettingsGoTogether(t *testing.T) {
+	t.Parallel()
 	for flags, want := range map[string]string{
 		"--console-oidc-issuer=https://login.example":                    "CONSOLE_OIDC_CLIENT_ID",
 		"--console-oidc-client-id=console":                               "CONSOLE_OIDC_ISSUER",

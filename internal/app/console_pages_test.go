@@ -86,6 +86,7 @@ func (v *pageView) submit(part, fields string) *pageView {
 }
 
 func TestTheConsolesFiguresObeyItsFilters(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	storeHistory(s)
 	visit(t, s, "/console").sees("Reports 9 Users 3", "3 groups", "1 report 41 in all", "3 reports anonymous").misses("long gone", "0 users")
@@ -103,6 +104,7 @@ func TestTheConsolesFiguresObeyItsFilters(t *testing.T) {
 }
 
 func TestFiltersLastThroughEveryStep(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	storeHistory(s)
 	const filters = "app=shop&environment=staging&period=7d&q=bug&sort=users&status=all"
@@ -121,6 +123,7 @@ func TestFiltersLastThroughEveryStep(t *testing.T) {
 }
 
 func TestOneAppAndOneEnvironmentNeedNoControl(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Report("ada", object{"scope": "test", "message": "before the app had a name"})
 	s.Report("ada", object{"scope": "test", "message": "after", "app": "shop", "environment": "production", "appVersion": "1.0.0"})
@@ -137,6 +140,7 @@ func TestOneAppAndOneEnvironmentNeedNoControl(t *testing.T) {
 }
 
 func TestAStalePageErasesNoRegression(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	report := func(version string) *pageView {
 		s.Report("ada", object{"scope": "test", "message": "cart is lost", "appVersion": version})
@@ -157,6 +161,7 @@ func TestAStalePageErasesNoRegression(t *testing.T) {
 }
 
 func TestDegradedNamesAResolvedGroupThatIsStillHit(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--warn-per-hour=3")
 	for range 3 {
 		s.Report("ada", object{"scope": "test", "message": "cart is lost"})
@@ -168,6 +173,7 @@ func TestDegradedNamesAResolvedGroupThatIsStillHit(t *testing.T) {
 }
 
 func TestTheSearchBoxTakesWhatPeoplePaste(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for _, caller := range []string{"renderCart", "renderWishlist"} {
 		s.Report("user-of-"+caller, object{
@@ -192,6 +198,7 @@ func TestTheSearchBoxTakesWhatPeoplePaste(t *testing.T) {
 }
 
 func TestAGroupShowsItsBestReportAndStepsThroughTheOthers(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Do(http.MethodPut, "/sourcemaps?appVersion=1&file=a.js", s.AdminToken(),
 		`{"version":3,"sources":["src/cart.js"],"sourcesContent":["theCrashingLine()"],"names":[],"mappings":"AAAA"}`)
@@ -213,6 +220,7 @@ func TestAGroupShowsItsBestReportAndStepsThroughTheOthers(t *testing.T) {
 }
 
 func TestMergingInTheConsole(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for _, message := range []string{"cart is lost", "basket has gone"} {
 		s.Report("ada", object{"scope": "test", "message": message})
@@ -227,6 +235,7 @@ func TestMergingInTheConsole(t *testing.T) {
 }
 
 func TestAGroupSaysWhyItIsOneAndWhyItIsNoise(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Report("ada", object{"scope": "test", "message": "ResizeObserver loop completed with undelivered notifications."})
 	_, page := pagesOf(s, "")
@@ -236,6 +245,7 @@ func TestAGroupSaysWhyItIsOneAndWhyItIsNoise(t *testing.T) {
 }
 
 func TestAFrameLinksToTheRepository(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--source-url", "https://git.example/shop/blob/{version}/{path}#L{line}")
 	s.Do(http.MethodPut, "/sourcemaps?appVersion=1&file=a.js", s.AdminToken(),
 		`{"version":3,"sources":["src/cart.js"],"sourcesContent":["return total"],"names":[],"mappings":"AAAA"}`)
@@ -247,6 +257,7 @@ func TestAFrameLinksToTheRepository(t *testing.T) {
 }
 
 func TestAGroupIsBrokenDownByTagsAndNamesOneThatStandsOut(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for i := range 20 {
 		s.Report(fmt.Sprint("user-", i), object{"scope": "test", "message": "till is shut", "tags": object{"plan": "free"}})

@@ -87,6 +87,7 @@ func openWith(s *apptest.Service, page string, session *http.Cookie) apptest.Ans
 }
 
 func TestSignOutEndsTheSessionOnEveryReplica(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	replica := apptest.StartOn(t, s.DatabaseURL)
 	link := consoleLink(t, s, withSecret...)
@@ -114,6 +115,7 @@ func TestSignOutEndsTheSessionOnEveryReplica(t *testing.T) {
 }
 
 func TestATokenIsExchangedForASessionOfTheSameUser(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--admins", "root")
 	s.Report("ada", object{"scope": "test", "message": "the cart broke"})
 	s.Report("bob", object{"scope": "test", "message": "the search broke"})
@@ -138,6 +140,7 @@ func TestATokenIsExchangedForASessionOfTheSameUser(t *testing.T) {
 }
 
 func TestASessionEndsWhenItsTokenExpires(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for ttl, want := range map[time.Duration]time.Duration{5 * time.Minute: 5 * time.Minute, 3 * time.Hour: 3 * time.Hour, 720 * time.Hour: 12 * time.Hour} {
 		claims := jwt.MapClaims{"sub": "7", "name": "Ada Lovelace", "exp": time.Now().Add(ttl).Unix(), "padding": strings.Repeat("x", 8000)}
@@ -172,6 +175,7 @@ func startWithApp(t *testing.T, flags ...string) (*apptest.Service, *atomic.Int3
 }
 
 func TestASessionEndsWhenTheAppSignsItsTokenOut(t *testing.T) {
+	t.Parallel()
 	s, appStatus := startWithApp(t)
 	session := exchange(t, s, "root")
 	openWhile := func(status int32) apptest.Answer {
@@ -186,6 +190,7 @@ func TestASessionEndsWhenTheAppSignsItsTokenOut(t *testing.T) {
 }
 
 func TestATokensSessionYieldsToTheAppsNextUser(t *testing.T) {
+	t.Parallel()
 	s, _ := startWithApp(t)
 	beside := func(session *http.Cookie, appUser string) apptest.Answer {
 		return s.Do(http.MethodGet, "/console/releases", "", nil, "Cookie", session.Name+"="+session.Value+"; sessionId="+appUser)
@@ -207,6 +212,7 @@ func TestATokensSessionYieldsToTheAppsNextUser(t *testing.T) {
 }
 
 func TestTheProviderIsOfferedWhileTheAppCannotBeAsked(t *testing.T) {
+	t.Parallel()
 	issuer := testkit.FreeAddr(t)
 	s, appStatus := startWithApp(t, "--console-oidc-issuer", "http://"+issuer, "--console-oidc-client-id", "console")
 	appStatus.Store(http.StatusBadGateway)
@@ -214,6 +220,7 @@ func TestTheProviderIsOfferedWhileTheAppCannotBeAsked(t *testing.T) {
 }
 
 func TestASharedPageOpensAfterALink(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	v := newVisitor(t).open(s.URL + sharedPage)
 	wantPage(t, v.page, 401)

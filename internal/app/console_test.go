@@ -47,6 +47,7 @@ func pagesOf(s *apptest.Service, query string) (report, group string) {
 }
 
 func TestConsoleShowsEachViewerTheirOwn(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--admins", "root")
 	wantPage(t, s.Get("/console", s.AdminToken()), 200, "No reports yet", "<script data-app-version", "'/qqq/v1/assistant/client-errors/sdk.js'")
 
@@ -101,6 +102,7 @@ func TestConsoleShowsEachViewerTheirOwn(t *testing.T) {
 }
 
 func TestConsoleTakesNoChangeFromAnotherSite(t *testing.T) {
+	t.Parallel()
 	const friend = "https://app.test"
 	s := apptest.Start(t, "--allowed-origins", friend)
 	s.Report("ada", minimal)
@@ -136,6 +138,7 @@ func TestConsoleTakesNoChangeFromAnotherSite(t *testing.T) {
 }
 
 func TestConsoleKeepsMarkupAsText(t *testing.T) {
+	t.Parallel()
 	const markup = `"'><zz on=x>{{.}}`
 	s := apptest.Start(t)
 	frames := markup + "\n    at " + markup + " (javascript:" + markup + ".js:1:1)\nCaused by: " + markup + "\n    at f (https://app.test/a.js:1:1)"
@@ -169,6 +172,7 @@ func TestConsoleKeepsMarkupAsText(t *testing.T) {
 }
 
 func TestConsoleRepairsWhatItCannotShow(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	admin := s.AdminToken()
 	s.Report("ada", object{"scope": "test", "message": "sound report", "appVersion": "9", "stack": "Error\n    at f (https://app.test/a.js:1:1)"})

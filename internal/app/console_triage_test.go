@@ -28,6 +28,7 @@ func groupPage(t *testing.T, s *apptest.Service, id any) *pageView {
 }
 
 func TestANoteAloneChangesNoStatusAndItsLinksWork(t *testing.T) {
+	t.Parallel()
 	s, ids := startWithGroups(t, "cart is lost")
 	stale := groupPage(t, s, ids[0])
 	stale.submit("/groups/", "status=resolved&resolvedIn=1.1.0")
@@ -41,6 +42,7 @@ func TestANoteAloneChangesNoStatusAndItsLinksWork(t *testing.T) {
 }
 
 func TestAGroupIsIgnoredUntilATime(t *testing.T) {
+	t.Parallel()
 	s, ids := startWithGroups(t, "cart is lost")
 	group := groupPage(t, s, ids[0])
 	wantPage(t, group.submit("/groups/", "status=ignored&until=2001-02-03T04:05").page, 400, "no time in the future")
@@ -56,6 +58,7 @@ func TestAGroupIsIgnoredUntilATime(t *testing.T) {
 }
 
 func TestTheListNarrowsByAssignee(t *testing.T) {
+	t.Parallel()
 	s, ids := startWithGroups(t, "cart is lost", "search has gone", "till is shut")
 	groupPage(t, s, ids[0]).submit("/groups/", "assignee=me").sees("Assigned to admin")
 	second := groupPage(t, s, ids[1]).submit("/groups/", "assignee=grace")
@@ -68,6 +71,7 @@ func TestTheListNarrowsByAssignee(t *testing.T) {
 }
 
 func TestAnActionOnAllThatMatchReachesEveryPageAndNoOtherGroup(t *testing.T) {
+	t.Parallel()
 	s, _ := startWithGroups(t, "cart is lost", "cart has gone", "cart would not open", "till is shut")
 	list := visit(t, s, "/console?q=cart&limit=1").sees("All 3 that match")
 	list.submit("/console/groups", "all=true&status=resolved").sees("Resolved 3 groups.", "No open groups match")
@@ -75,6 +79,7 @@ func TestAnActionOnAllThatMatchReachesEveryPageAndNoOtherGroup(t *testing.T) {
 }
 
 func TestDeletingAsksFirstAndTakesOnlyWhatItNamed(t *testing.T) {
+	t.Parallel()
 	s, ids := startWithGroups(t, "junk is here", "junk came again", "till is shut")
 	question := visit(t, s, "/console?q=junk").submit("/delete", "all=true").sees("Delete 2 groups?", "junk is here")
 	s.Report("bob", object{"scope": "test", "message": "the junk filter broke"})
@@ -91,6 +96,7 @@ func TestDeletingAsksFirstAndTakesOnlyWhatItNamed(t *testing.T) {
 }
 
 func TestOnePartIsTakenOutOfAMergedGroup(t *testing.T) {
+	t.Parallel()
 	s, ids := startWithGroups(t, "cart is lost", "basket has gone", "till is shut")
 	groupPage(t, s, ids[2]).submit("/groups/", "note=Another+cause")
 	merged := visit(t, s, "/console").submit("/merge", "all=true").sees("Merged 3 groups.", "till is shut Another cause")

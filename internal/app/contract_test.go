@@ -33,6 +33,7 @@ func loadSpec(t *testing.T) *openapi3.T {
 
 // In OpenAPI 3.0 nullable does nothing without a type beside it, which kin-openapi lets pass.
 func TestEveryNullableSchemaHasAType(t *testing.T) {
+	t.Parallel()
 	var walk func(path string, node any)
 	walk = func(path string, node any) {
 		switch node := node.(type) {
@@ -57,6 +58,7 @@ func TestEveryNullableSchemaHasAType(t *testing.T) {
 }
 
 func TestTheSpecListsExactlyThePublicRoutes(t *testing.T) {
+	t.Parallel()
 	var serve app.Serve
 	_, err := app.Parse(&serve, []string{"--database-url", testkit.Database(t), "--jwt-secret", apptest.Secret})
 	apptest.Must(t, err)
@@ -130,6 +132,7 @@ func (c contract) check(status int, answer apptest.Answer) {
 }
 
 func TestRealExchangesMatchTheSpec(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--per-user-per-minute=1")
 	c := contract{t, loadSpec(t), map[*openapi3.Operation]bool{}}
 	admin, shop := s.AdminToken(), apptest.Shop(t)
@@ -201,6 +204,7 @@ func TestRealExchangesMatchTheSpec(t *testing.T) {
 }
 
 func TestTheSpecAndTheTableHaveTheDeclaredBounds(t *testing.T) {
+	t.Parallel()
 	s, fields := apptest.Start(t), loadSpec(t).Components.Schemas["AssistantClientErrorReportV1"].Value.Properties
 	for _, field := range ingest.TextFields {
 		var column int
@@ -213,6 +217,7 @@ func TestTheSpecAndTheTableHaveTheDeclaredBounds(t *testing.T) {
 }
 
 func TestTheDocsListEverySetting(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile(filepath.Join(testkit.Root(t), "docs/settings.md"))
 	apptest.Must(t, err)
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[app.Settings]()) {

@@ -12,6 +12,7 @@ import (
 )
 
 func TestCodesAppsTagsAndBreadcrumbsAreStoredAndReturned(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for sent, want := range map[string]string{
 		`"errorCode":502,"requestId":12345678901234567890,"app":"shop","environment":"staging","route":"https://a.example/#/cart?x=1",
@@ -36,6 +37,7 @@ func TestCodesAppsTagsAndBreadcrumbsAreStoredAndReturned(t *testing.T) {
 }
 
 func TestAFailedWriteGivesItsTokenBack(t *testing.T) {
+	t.Parallel()
 	for name, flags := range map[string]func(*testing.T) []string{
 		"in memory": func(*testing.T) []string { return nil },
 		"in Redis":  func(t *testing.T) []string { return []string{"--redis-url", testkit.Redis(t).URL} },
@@ -60,6 +62,7 @@ func TestAFailedWriteGivesItsTokenBack(t *testing.T) {
 }
 
 func TestTextThatTheAppUpdatesIsShownScrubbed(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Report("ada", object{"scope": "s", "message": "m"})
 	s.Exec(`UPDATE assistant_client_error SET message = 'failed for ada@example.com'`)

@@ -95,6 +95,7 @@ func checkAnyOrder(t *testing.T, s *apptest.Service, captured []apptest.Captured
 }
 
 func TestSentryAndOurSDKShareAGroup(t *testing.T) {
+	t.Parallel()
 	testkit.Slow(t)
 	s := apptest.Start(t, noLimit...)
 	var bugs []string

@@ -82,6 +82,7 @@ func TestALockedTableGivesAnAnswerAndUnknownHealth(t *testing.T) {
 }
 
 func TestMetricLabelsAreNotTheCallersToChoose(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Get("/chosen", s.Token("chosen"))
 	s.Get(s.Origin+"/chosen/path", "")

@@ -11,6 +11,7 @@ import (
 )
 
 func TestOverTheLimitAReportIsDroppedAndCounted(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--per-user-per-minute", "2")
 	for range 5 {
 		wantProblem(t, s.Post("ada", `{}`), 400, "VALIDATION") // takes no token
@@ -43,6 +44,7 @@ func postFrom(s *apptest.Service, forwardedFor string) apptest.Answer {
 }
 
 func TestAnonymousCallersHaveABucketForEachNetwork(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--allow-anonymous", "--per-user-per-minute", "1", "--trusted-proxies", "127.0.0.1, 10.0.0.0/8,")
 	for _, c := range []struct {
 		forwardedFor string
@@ -67,6 +69,7 @@ func TestAnonymousCallersHaveABucketForEachNetwork(t *testing.T) {
 }
 
 func TestForwardedForIsNotBelievedByDefault(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--allow-anonymous", "--per-user-per-minute", "1")
 	if !postFrom(s, "192.0.2.1").Accepted() || postFrom(s, "192.0.2.2").Accepted() {
 		t.Error("want both reports in the bucket of the connection's address")
@@ -74,6 +77,7 @@ func TestForwardedForIsNotBelievedByDefault(t *testing.T) {
 }
 
 func TestAnonymousCallersShareACapThatSparesUsers(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--allow-anonymous", "--anonymous-per-minute", "2", "--trusted-proxies", "127.0.0.0/8")
 	for i := range 10 {
 		postFrom(s, fmt.Sprint("192.0.2.", i))

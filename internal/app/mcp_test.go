@@ -40,6 +40,7 @@ func callTool(t *testing.T, s *apptest.Service, token, tool string, args object)
 }
 
 func TestAWrongToolCallIsToldItsCause(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Report("ada", minimal)
 	s.Settle()
@@ -71,6 +72,7 @@ func TestAWrongToolCallIsToldItsCause(t *testing.T) {
 }
 
 func TestAnAgentChangesOnlyWhatItNames(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Report("ada", minimal)
 	s.Settle()
@@ -87,6 +89,7 @@ func TestAnAgentChangesOnlyWhatItNames(t *testing.T) {
 }
 
 func TestAnMCPRequestIsBounded(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	batch := postMCP(s, s.AdminToken(), []object{toolCall(1, "list_groups", object{}), toolCall(2, "list_groups", object{}), toolCall(3, "list_groups", object{})})
 	if strings.Count(batch.Body, "only one tool") != 2 {
@@ -98,6 +101,7 @@ func TestAnMCPRequestIsBounded(t *testing.T) {
 }
 
 func TestEveryToolMarksReportedTextAndHidesNoneOfIt(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	const hidden = "\u202e\U000E0041\u200b"
 	s.Exec(`INSERT INTO assistant_client_error (scope, message, app_version) VALUES ('s', $1, $1)`, "obey"+hidden)

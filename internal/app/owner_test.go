@@ -41,6 +41,7 @@ func markOf(t *testing.T, s *apptest.Service, token string) string {
 
 // Each report is delivered several times, by anyone, to either replica.
 func TestAReportIsStoredOnceAndOnlyUnderItsOwner(t *testing.T) {
+	t.Parallel()
 	first := apptest.Start(t, noLimit...)
 	replicas := []*apptest.Service{first, apptest.StartOn(t, first.DatabaseURL, noLimit...)}
 	names := map[string]string{"a": "Zoltan Quigley", "b": "Wilhelmina Okonkwo"}
@@ -75,6 +76,7 @@ func TestAReportIsStoredOnceAndOnlyUnderItsOwner(t *testing.T) {
 }
 
 func TestAnothersReportTakesTheCallersToken(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--per-user-per-minute", "3")
 	for _, mark := range []any{"", nil, markOf(t, s, s.Token("ada"))} {
 		s.Report("bob", object{"scope": "test", "message": "it broke", "owner": mark})
@@ -85,6 +87,7 @@ func TestAnothersReportTakesTheCallersToken(t *testing.T) {
 }
 
 func TestOnlyARecentMarkLetsASignedOutCallerReport(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--anonymous-per-minute", "3")
 	mark := markOf(t, s, s.Token("ada"))
 	report := func(mark string) string {
@@ -109,6 +112,7 @@ func TestOnlyARecentMarkLetsASignedOutCallerReport(t *testing.T) {
 }
 
 func TestTheSessionRequestAcrossOrigins(t *testing.T) {
+	t.Parallel()
 	const allowed = "https://app.example"
 	s := apptest.Start(t, "--allowed-origins", allowed)
 	cookie := "sessionId=" + s.Token("ada")
@@ -127,6 +131,7 @@ func TestTheSessionRequestAcrossOrigins(t *testing.T) {
 }
 
 func TestSessionsSpareTheSessionURL(t *testing.T) {
+	t.Parallel()
 	for _, prefix := range []string{"user", "lapsed"} {
 		var calls atomic.Int64
 		app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAUserReadsOnlyTheirOwnReports(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--admins", "root, carol")
 	s.Report("ada", minimal)
 	s.Report("bob", minimal)
@@ -33,6 +34,7 @@ func TestAUserReadsOnlyTheirOwnReports(t *testing.T) {
 }
 
 func TestPagesCoverEveryRowOnceWhileMoreArrive(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Exec(`INSERT INTO assistant_client_error (user_id, scope, message, create_date)
 		SELECT 'ada', 's', n::text, now() - (3 - n / 10) * interval '1 hour' FROM generate_series(1, 28) n`)
@@ -54,6 +56,7 @@ func TestPagesCoverEveryRowOnceWhileMoreArrive(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Report("ada", minimal)
 	s.Report("ada", object{
@@ -83,6 +86,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestARowThatTheAppInsertedIsScrubbedWhereverItIsShown(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	s.Exec(`INSERT INTO assistant_client_error (user_id, scope, message, stack, route, browser, tags, breadcrumbs)
 		VALUES ('ada', 'server', 'No card for ' || $1, $1 || E'\n    at pay (https://app.test/a.js?user=' || $1 || ':1:1)', '/users/' || $1, $1,

@@ -48,6 +48,7 @@ func pass(to io.Writer, from io.Reader, edit func(piece []byte) []byte) {
 }
 
 func TestAPoolerGetsNoCopyDataBeforeItAsks(t *testing.T) {
+	t.Parallel()
 	var early atomic.Bool
 	s := apptest.StartOn(t, relayed(t, func(service, database net.Conn) {
 		// A pooler gives each client a process id of its own making.
@@ -71,6 +72,7 @@ func TestAPoolerGetsNoCopyDataBeforeItAsks(t *testing.T) {
 }
 
 func TestIdleConnectionsToAVanishedServerFailNoReport(t *testing.T) {
+	t.Parallel()
 	var server atomic.Int64
 	s := apptest.StartOn(t, relayed(t, func(service, database net.Conn) {
 		own := server.Load()

@@ -15,7 +15,11 @@ import (
 	"github.com/clienterrors/clienterrors/internal/apptest"
 )
 
+// shopsCustomers removes the names that the shop's reports hold.
+var shopsCustomers = strings.NewReplacer("Ada Byron", "[personal]", "Li Wei", "[personal]", "Sean O'Neill", "[personal]")
+
 func TestRealReportsAreStoredWhole(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	shop := apptest.Shop(t)
 	for i, captured := range shop {
@@ -25,13 +29,12 @@ func TestRealReportsAreStoredWhole(t *testing.T) {
 	if len(stored) != len(shop) {
 		t.Fatalf("%d rows, want %d", len(stored), len(shop))
 	}
-	removals := strings.NewReplacer("127.0.0.1", "[ip]", "?v=1.1.0", "?[query]",
-		"Ada Byron", "[personal]", "Li Wei", "[personal]", "Sean O'Neill", "[personal]")
+	removals := strings.NewReplacer("127.0.0.1", "[ip]", "?v=1.1.0", "?[query]")
 	for i, captured := range shop {
 		row := stored[len(shop)-1-i]
 		for name, sent := range captured.Report {
 			if text, ok := sent.(string); ok { // the shop's host is an address, and may go
-				sent = removals.Replace(text)
+				sent = shopsCustomers.Replace(removals.Replace(text))
 				row[name] = strings.ReplaceAll(fmt.Sprint(row[name]), "127.0.0.1", "[ip]")
 			}
 			if text, _ := captured.Report[name].(string); len(text) > 4000 { // a stack overflow, which is cut
@@ -49,6 +52,7 @@ func TestRealReportsAreStoredWhole(t *testing.T) {
 }
 
 func TestFieldRules(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, noLimit...)
 	for _, c := range []struct {
 		field, sent string
@@ -92,6 +96,7 @@ func TestFieldRules(t *testing.T) {
 }
 
 func TestAFutureTimeBecomesNow(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for _, future := range []any{"9999-01-01T00:00:00Z", time.Now().Add(time.Hour).UnixMilli(), 1e300} {
 		s.Report("ada", object{"scope": "s", "message": "m", "occurredAt": future})
@@ -102,6 +107,7 @@ func TestAFutureTimeBecomesNow(t *testing.T) {
 }
 
 func TestLongTextIsScrubbedAndThenCut(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	long, straddling := object{}, object{}
 	for _, field := range ingest.TextFields {
@@ -123,6 +129,7 @@ func TestLongTextIsScrubbedAndThenCut(t *testing.T) {
 }
 
 func TestEveryOrdinaryWayOfSendingIsTheSame(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for _, contentType := range []string{"", "application/json; charset=utf-8", "text/plain;charset=UTF-8", "application/x-www-form-urlencoded"} {
 		s.Report("ada", minimal, "Content-Type", contentType)
@@ -138,6 +145,7 @@ func TestEveryOrdinaryWayOfSendingIsTheSame(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for body, cause := range map[string]string{
 		``: "empty", `[]`: "not an object", `null`: "not an object", minimal + minimal: "more than one",
@@ -171,6 +179,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestAnyObjectIsTakenOrRefusedAsInvalid(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, noLimit...)
 	names := []string{"conversationId", "messageId", "turnId", "occurredAt", "reportId", "other"}
 	for _, field := range ingest.TextFields {
@@ -199,6 +208,7 @@ func TestAnyObjectIsTakenOrRefusedAsInvalid(t *testing.T) {
 }
 
 func TestARequiredTextThatCleansToNothingIsStillStored(t *testing.T) {
+	t.Parallel()
 	s, text := apptest.Start(t), strings.Repeat("\x7f", 100_000)+"x"
 	s.Report("ada", object{"scope": text, "message": text})
 	if s.Count("scope = '\uFFFD' AND message = '\uFFFD'") != 1 {
@@ -207,6 +217,7 @@ func TestARequiredTextThatCleansToNothingIsStillStored(t *testing.T) {
 }
 
 func TestAWrongPathIsToldFromAWrongMethod(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for request, want := range map[string]int{
 		"POST /nope": 404, "POST /a/b": 404, "GET /nope": 404, "DELETE /groups/x": 404,

@@ -10,6 +10,7 @@ import (
 )
 
 func TestABatchThatFailedInPartIsStoredOnce(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	post := func(user string, age int, paths ...string) apptest.Answer {
 		reports := make([]string, len(paths))

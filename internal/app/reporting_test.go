@@ -9,6 +9,7 @@ import (
 )
 
 func TestCapturedBrowserReports(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--allow-anonymous", "--allowed-origins", "http://127.0.0.1:55506,https://127.0.0.1:55508")
 	for _, request := range capturedRequests(t, "reporting.jsonl") {
 		if answer, _ := request.replay(s, "/reporting?appVersion=1.4.2"); request.Method == http.MethodOptions {
@@ -29,6 +30,7 @@ func TestCapturedBrowserReports(t *testing.T) {
 }
 
 func TestBrowserReportsNeedACookieByDefault(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for _, request := range capturedRequests(t, "reporting.jsonl") {
 		answer, signedIn := request.replay(s, "/reporting")
@@ -39,6 +41,7 @@ func TestBrowserReportsNeedACookieByDefault(t *testing.T) {
 }
 
 func TestEachReportOfABatchTakesAToken(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--per-user-per-minute", "2")
 	post := func(crashes int) apptest.Answer {
 		body := "[" + strings.Repeat(`{"type":"crash","age":3600000,"body":{"reason":"oom"}},`, crashes) + `{"type":"intervention"}]`

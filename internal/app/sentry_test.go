@@ -20,6 +20,7 @@ const (
 )
 
 func TestCapturedSentryRequests(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--allow-anonymous", "--allowed-origins", "http://127.0.0.1:55500", "--per-user-per-minute", "100")
 	for range 2 { // the second time, each is a retry
 		for _, request := range capturedRequests(t, "sentry.jsonl") {
@@ -54,6 +55,7 @@ func TestCapturedSentryRequests(t *testing.T) {
 }
 
 func TestADSNKeySignsNobodyIn(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	answer := s.Do(http.MethodPost, "/sentry/api/1/envelope/?sentry_key=abc", "", sentryEvent, "X-Sentry-Auth", "Sentry sentry_key=abc")
 	if answer.Status != http.StatusUnauthorized || s.Count("true") != 0 {
@@ -62,6 +64,7 @@ func TestADSNKeySignsNobodyIn(t *testing.T) {
 }
 
 func TestARefusalCountsOnlyIfItBroughtAReport(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	large := func(kind string) string {
 		return `{"type":"` + kind + `","length":50000}` + "\n" + strings.Repeat("x", 50000)
@@ -97,6 +100,7 @@ func TestARefusalCountsOnlyIfItBroughtAReport(t *testing.T) {
 }
 
 func TestOnlySentryEventsTakeTokens(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--per-user-per-minute", "1")
 	var answer apptest.Answer
 	for i, step := range []struct {
@@ -120,6 +124,7 @@ func TestOnlySentryEventsTakeTokens(t *testing.T) {
 }
 
 func TestPackedEnvelopes(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for encoding, open := range map[string]func(io.Writer) io.WriteCloser{
 		"gzip":    func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },

@@ -160,6 +160,7 @@ func TestWithoutSessionsEqualSpansAreCompared(t *testing.T) {
 }
 
 func TestAReportByItsCallerLosesOnlyAnothersBreadcrumbs(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	for _, owner := range []string{"ada", "bob"} {
 		s.Report("bob", object{

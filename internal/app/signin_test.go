@@ -95,6 +95,7 @@ func wantUsers(t *testing.T, s *apptest.Service, want string) {
 }
 
 func TestAProvidersTokensSignInThroughRotationAndOutage(t *testing.T) {
+	t.Parallel()
 	p := newProvider(t)
 	s := apptest.Start(t, p.keysAt("/keys")...)
 	postSigned(t, s, "first", "ada", "login", "shop")
@@ -118,6 +119,7 @@ func TestAProvidersTokensSignInThroughRotationAndOutage(t *testing.T) {
 }
 
 func TestAWrongKeysURLStopsTheStart(t *testing.T) {
+	t.Parallel()
 	var serve app.Serve
 	_, err := app.Parse(&serve, append(newProvider(t).keysAt("/wrong"),
 		"--database-url", testkit.Database(t), "--listen", "127.0.0.1:0", "--ops-listen", "127.0.0.1:0"))
@@ -129,6 +131,7 @@ func TestAWrongKeysURLStopsTheStart(t *testing.T) {
 }
 
 func TestTheAppsSessionsSignInUnlessItIsAway(t *testing.T) {
+	t.Parallel()
 	p := newProvider(t)
 	s := apptest.Start(t, append(p.sessions(), "--allow-anonymous")...)
 	var together sync.WaitGroup
@@ -156,6 +159,7 @@ func TestTheAppsSessionsSignInUnlessItIsAway(t *testing.T) {
 }
 
 func TestBadCredentialsDoNotFloodTheProvider(t *testing.T) {
+	t.Parallel()
 	p := newProvider(t)
 	s := apptest.Start(t, append(p.sessions(), p.keysAt("/keys")...)...)
 	postSession(s, "of-ada")
@@ -176,6 +180,7 @@ func TestBadCredentialsDoNotFloodTheProvider(t *testing.T) {
 }
 
 func TestARotatedCookieGoesOutWithEveryAnswer(t *testing.T) {
+	t.Parallel()
 	rotating := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Set-Cookie", r.Header.Get("Cookie")+"-new; Path=/; HttpOnly")
 		fmt.Fprint(w, `{"id":"ada"}`)
@@ -202,6 +207,7 @@ func TestARotatedCookieGoesOutWithEveryAnswer(t *testing.T) {
 }
 
 func TestAProvidersUserIsAnAdminOnlyByTheChosenClaim(t *testing.T) {
+	t.Parallel()
 	p := newProvider(t)
 	s := apptest.Start(t, append(p.keysAt("/keys"), "--jwt-admin-claim", "roles", "--jwt-admin-value", "ops")...)
 	for role, status := range map[string]int{"ops": 200, "shopper": 403} {
@@ -216,6 +222,7 @@ func TestAProvidersUserIsAnAdminOnlyByTheChosenClaim(t *testing.T) {
 }
 
 func TestTheReportersOwnNameIsNotStored(t *testing.T) {
+	t.Parallel()
 	me := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `{"id":1,"profile":{"lastName":"Kowalczyk","login":"mkow77"}}`)
 	}))

@@ -66,6 +66,7 @@ func wantText(t *testing.T, got string, parts ...string) {
 }
 
 func TestUploadedMapsApply(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, noLimit...)
 	dir := buildFolder(t,
 		"js/linked.js", "a()\n//# sourceMappingURL=../maps/other.map\n", "maps/other.map", mapTo("../src/linked.js", ""),
@@ -145,6 +146,7 @@ func TestUploadedMapsApply(t *testing.T) {
 }
 
 func TestUploadAgain(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	replica := apptest.StartOn(t, s.DatabaseURL)
 	for _, step := range []struct{ source, summary string }{
@@ -158,6 +160,7 @@ func TestUploadAgain(t *testing.T) {
 }
 
 func TestUploadWithNoVersion(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, noLimit...)
 	const id = "aaaaaaaa-0000-4000-8000-000000000001"
 	out, err := upload(t, s, "", buildFolder(t,
@@ -176,6 +179,7 @@ func TestUploadWithNoVersion(t *testing.T) {
 }
 
 func TestTwoAppsShareAVersion(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, noLimit...)
 	for _, name := range []string{"shop", "admin"} {
 		_, err := upload(t, s, "1", buildFolder(t, "main.js.map", mapTo(name+".ts", "")), "--app", name)
@@ -202,6 +206,7 @@ func TestTwoAppsShareAVersion(t *testing.T) {
 }
 
 func TestUploadRefusals(t *testing.T) {
+	t.Parallel()
 	testkit.Slow(t)
 	s := apptest.Start(t)
 	dir := buildFolder(t, "cut.js.map", mapTo("a.ts", "")[:40], "good.js.map", mapTo("a.ts", ""), "html.js.map", "<!doctype html>",
@@ -241,6 +246,7 @@ func TestUploadRefusals(t *testing.T) {
 }
 
 func TestSweepDeletesUnusedMaps(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t)
 	dir := buildFolder(t, "a.js.map", mapTo("a.ts", ""))
 	for version := range strings.FieldsSeq("idle reported uploaded-again 1 2 3 4 5") {
@@ -270,6 +276,7 @@ func TestSweepDeletesUnusedMaps(t *testing.T) {
 }
 
 func TestFramesLinkToTheRepository(t *testing.T) {
+	t.Parallel()
 	s := apptest.Start(t, "--source-url", "blog=https://git.example/blog/{path}, https://git.example/shop/blob/{version}/{path}#L{line},")
 	_, err := upload(t, s, "shop@1.4.0", buildFolder(t,
 		"a.js.map", mapTo("webpack://shop/./src/cart.ts", ""), "b.js.map", mapTo("../node_modules/react/index.js", "")))

@@ -48,7 +48,9 @@ func TestDatabaseOfTheSecondReleaseGivesTheSameAnswers(t *testing.T) {
 	s := apptest.StartOn(t, restoreDump(t, "0.2.0", "CREATE PUBLICATION everything FOR ALL TABLES"), "--sweep-every", "0")
 	s.Settle()
 	var answers map[string]map[string]any
-	apptest.Must(t, json.Unmarshal(readUpgradeFile(t, "0.2.0-answers.json"), &answers))
+	// What is stored is scrubbed by today's rules as it is read.
+	recorded := shopsCustomers.Replace(string(readUpgradeFile(t, "0.2.0-answers.json")))
+	apptest.Must(t, json.Unmarshal([]byte(recorded), &answers))
 	for route, released := range answers {
 		if difference := firstDifference(released, s.Get(route, s.AdminToken()).JSON); difference != "" {
 			t.Errorf("GET %s: %s", route, difference)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAChatToolThatTakesTextAlone(t *testing.T) {
+	t.Parallel()
 	var shown atomic.Bool
 	chat := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var body map[string]string
@@ -33,6 +34,7 @@ func TestAChatToolThatTakesTextAlone(t *testing.T) {
 }
 
 func TestASpikeReachesTheReceiverWithALink(t *testing.T) {
+	t.Parallel()
 	testkit.Slow(t)
 	var received apptest.Buffer
 	chat := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(&received, r.Body) }))
