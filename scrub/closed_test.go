@@ -54,7 +54,7 @@ func TestAQuotedValueUnderAKeyGoesWhateverItSays(t *testing.T) {
 func TestAQuotedValueOfSeveralLinesGoesAndAFrameAfterACutOneStays(t *testing.T) {
 	d := newDice()
 	for range 2000 {
-		key, value := d.pick(secretKeys...), d.disguised()+"\n"+d.disguised()
+		key, value := d.pick(secretKeys...), d.disguised()+d.pick("\n", "\nsee https://a.example\n")+d.disguised()
 		removes(t, scrub.Secret, fmt.Sprintf(`{"%s":"⟦%s⟧","n":1}`, key, value),
 			fmt.Sprintf("%s: \"⟦cut sho⟧\n%s", key, d.pick(`    at Map["get"] (a.js:1:2)`, `f["a"]@https://a.example/a.js:1:2`, `next "line"`)))
 	}

@@ -3,6 +3,8 @@ package scrub
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/clienterrors/clienterrors/scrub/frame"
 )
 
 // These methods find where a value ends, for each of the ways in which one can be written.
@@ -25,11 +27,13 @@ func (v *view) quotedEnd(open int) int {
 	return len(v.text)
 }
 
-// closesLater reports whether the next quote after the line break at i is a closing one, with no frame before it.
+// closesLater reports whether the line after the break at i is no frame, and the next quote is a closing one.
 func (v *view) closesLater(i int, mark byte) bool {
-	lines, _, found := strings.Cut(v.ahead(i), string(mark))
-	hasFrame := strings.Contains(lines, "  at ") || strings.Contains(lines, "://")
-	return found && !hasFrame && !v.is(i+len(lines)+1, wordChar)
+	rest := v.ahead(i + 1)
+	closing := strings.IndexByte(rest, mark)
+	line, _, _ := strings.Cut(rest, "\n")
+	_, isFrame := frame.Parse(line)
+	return closing >= 0 && !v.is(i+closing+2, wordChar) && !isFrame
 }
 
 // bracketEnd is the end of the list or object at open, or of the text if that was cut short.

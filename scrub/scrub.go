@@ -11,7 +11,7 @@
 // To change a rule, start at rules.go, which names them all, and at keykinds.go, which has one
 // row for each kind of key. scanner.go offers each rule the places where its kind of thing can start.
 //
-// Time is linear in the text, and clean text is returned without an allocation.
+// Time is linear in the text, and clean text is returned without an allocation unless it has HTML references.
 package scrub
 
 import (

@@ -59,6 +59,7 @@ func TestCustomKeys(t *testing.T) {
 		"memberNo=A7 X-Member-No: B8":       "memberNo=[secret] X-Member-No: [secret]",
 		`{"date_of_birth":"1990-02-03"}`:    `{"date_of_birth":"[secret]"}`,
 		"住所=Kita-ku q=clinic":               "住所=[secret] q=[secret]",
+		"member_no=A7 was refused":          "member_no=[secret] was refused",
 		"remember_no=1 faq=2 password=abcd": "remember_no=1 faq=2 password=[secret]",
 	} {
 		if got := custom.Clean(scrub.Message, text, 0); got != want {

@@ -62,7 +62,8 @@ func (s *scanner) restOfValue(k key, start, end int) int {
 
 // clauseEnd moves the end of a value's first word to the end of its clause.
 func (s *scanner) clauseEnd(start, end int) int {
-	if s.at(start-1) == '=' && countDigits(s.text[start:end]) > 0 && isOrdinaryWord(s.wordAt(end+1)) {
+	isID := countDigits(s.text[start:end]) > 0 || s.text[start:end] == placeholders[Secret]
+	if s.at(start-1) == '=' && isID && isOrdinaryWord(s.wordAt(end+1)) {
 		return end // An id within a sentence: "plate=X1 is unknown".
 	}
 	for level := s.percentDepth(s.skipBack(start, blank) - 1); ; {

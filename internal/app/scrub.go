@@ -44,14 +44,15 @@ func writeRemovals(w io.Writer, removals []scrub.Removal) error {
 		_, err := io.WriteString(w, "\nNo rule removed anything.\n")
 		return err
 	}
-	rows := "\nwhere\trule\tremoves\n"
+	var rows strings.Builder
+	rows.WriteString("\nwhere\trule\tremoves\n")
 	for _, removal := range removals {
 		before := []rune(removal.Before[strings.LastIndexAny(removal.Before, "\n\t")+1:])
 		context := strings.TrimLeft(string(before[max(len(before)-contextChars, 0):]), " ")
-		rows += fmt.Sprintf("%s[%s]\t%s\t%s\n", context, removal.Kind, removal.Rule.Name, removal.Rule.Summary)
+		fmt.Fprintf(&rows, "%s[%s]\t%s\t%s\n", context, removal.Kind, removal.Rule.Name, removal.Rule.Summary)
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(table, rows); err != nil {
+	if _, err := io.WriteString(table, rows.String()); err != nil {
 		return err
 	}
 	return table.Flush()
