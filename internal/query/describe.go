@@ -59,10 +59,17 @@ func Trail(r store.Report) []TrailStep {
 	for i, crumb := range r.Breadcrumbs {
 		steps[i] = TrailStep{Breadcrumb: crumb, Failed: crumb.Failed()}
 		if !crumb.At.IsZero() {
-			steps[i].Before = "-" + roughDuration(crash.Sub(crumb.At))
+			steps[i].Before = timeBefore(crash.Sub(crumb.At))
 		}
 	}
 	return steps
+}
+
+func timeBefore(d time.Duration) string {
+	if d < time.Millisecond {
+		return "0 ms"
+	}
+	return "-" + roughDuration(d)
 }
 
 func roughDuration(d time.Duration) string {
