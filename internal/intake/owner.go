@@ -12,15 +12,17 @@ import (
 	"github.com/clienterrors/clienterrors/scrub"
 )
 
-// tooSoonToReturn is less time than a user needs to sign out and in again.
+// tooSoonToReturn is less time than a user needs to sign out and in again. A younger report
+// cannot have been delivered before while its owner was away.
 const tooSoonToReturn = 3 * time.Second
 
 // attribute compares a report's mark with the caller's, and so decides whose report it is.
+// It returns the caller, with what the pipeline needs to store the report once, under that user.
 func (h *Handlers) attribute(c echo.Context, caller ingest.Caller, report *ingest.Report) ingest.Caller {
 	callersMark := h.config.Marks.Of(caller.UserID, caller.Known)
 	c.Response().Header().Set(web.HeaderOwner, callersMark)
 	if h.config.Now().Sub(report.OccurredAt) > tooSoonToReturn {
-		caller.EarlierUserID = new("") // it may have arrived while its owner was away
+		caller.EarlierUserID = new("") // an earlier delivery may have been stored with no user
 	}
 	if owner.Same(*report.Owner, callersMark) {
 		return caller

@@ -36,7 +36,7 @@ func (h *Handlers) Sentry() echo.HandlerFunc {
 		countSkipped(envelope.Skipped)
 		if err == nil {
 			for _, update := range envelope.Sessions {
-				h.count(caller, update)
+				h.countSession(caller, update)
 			}
 		}
 		switch {
@@ -81,9 +81,9 @@ func (h *Handlers) sentrySessions(c echo.Context, updates []sessions.Update) err
 	if err != nil {
 		return uncounted{err}
 	}
-	if h.counts(who) {
+	if h.countsSessionsOf(who) {
 		for _, update := range updates {
-			h.count(who.Caller, update)
+			h.countSession(who.Caller, update)
 		}
 	}
 	return c.JSONBlob(http.StatusOK, []byte(`{}`))

@@ -49,9 +49,9 @@ func (h *Handlers) Session(c echo.Context) error {
 	answer := struct {
 		Owner   *string `json:"owner"`
 		Counted bool    `json:"counted"`
-	}{Counted: update.Started > 0 && h.counts(who)}
+	}{Counted: update.Started > 0 && h.countsSessionsOf(who)}
 	if answer.Counted {
-		h.count(who.Caller, update)
+		h.countSession(who.Caller, update)
 	}
 	if !who.unknown {
 		answer.Owner = new(h.config.Marks.Of(who.UserID, who.Known))
@@ -59,8 +59,8 @@ func (h *Handlers) Session(c echo.Context) error {
 	return c.JSON(http.StatusOK, answer)
 }
 
-// count scrubs the update's release, and counts it.
-func (h *Handlers) count(caller ingest.Caller, u sessions.Update) {
+// countSession scrubs the update's release, and counts it.
+func (h *Handlers) countSession(caller ingest.Caller, u sessions.Update) {
 	u.App, u.Environment, u.Version = h.config.Pipeline.CleanRelease(caller, u.App, u.Environment, u.Version)
 	h.config.Sessions.Add(caller.Key(), u)
 }
@@ -77,7 +77,7 @@ func (h *Handlers) countCrash(c echo.Context, caller ingest.Caller, report *inge
 	if report.ReportID != uuid.Nil {
 		update.ID = report.ReportID.String()
 	}
-	h.count(caller, update)
+	h.countSession(caller, update)
 }
 
 // identifyVisitor refuses only a page of a site that is not allowed, and a token that may not report.
@@ -100,8 +100,8 @@ func (h *Handlers) unknownVisitor(c echo.Context) (visitor, error) {
 	return visitor{Caller: callerOf(c, auth.Identity{}), unknown: true}, h.config.Web.CheckOrigin(c)
 }
 
-// counts reports whether a visitor's sessions are counted. Those of a visitor whose
+// countsSessionsOf reports whether a visitor's sessions are counted. Those of a visitor whose
 // reports would be refused are not, since they could never be seen to crash.
-func (h *Handlers) counts(who visitor) bool {
+func (h *Handlers) countsSessionsOf(who visitor) bool {
 	return who.UserID != "" || who.unknown || h.config.AllowAnonymous
 }

@@ -84,6 +84,7 @@ func (a *allowances) grant(caller int64, u Update) Update {
 	return u
 }
 
+// shareThatFits returns the part of wanted, from 0 to 1, for which there is room.
 func shareThatFits(wanted, room int64) float64 {
 	if wanted <= room {
 		return 1
@@ -91,7 +92,8 @@ func shareThatFits(wanted, room int64) float64 {
 	return float64(room) / float64(wanted)
 }
 
-// bitOf takes the remainder by a prime, so that all bits of the hash have a say.
+// bitOf returns the bit that a caller's hash sets. It takes the remainder by a prime,
+// so that all bits of the hash have a say.
 func bitOf(caller int64) Callers { return 1 << (uint64(caller) % 61) }
 
 // recentIDs remembers at least the last maxRecentIDs ids.

@@ -21,8 +21,8 @@ type Update struct {
 	Signature int64
 }
 
-// Callers tells one caller from many without saying who they are. Each sets one of its
-// 64 bits, so it can be merged across hours and replicas.
+// Callers tells one caller from many without saying who they are. Each caller sets
+// one of its bits, so it can be merged across hours and replicas.
 type Callers int64
 
 // AtLeast returns a lower bound on the number of callers.
