@@ -59,7 +59,7 @@ func TestFromACrashToItsFixInTheTerminal(t *testing.T) {
 func TestTheExitCodeOfAReleasesCheck(t *testing.T) {
 	answers := map[string]string{
 		"worse": `{"items":[{"verdict":"same"},{"verdict":"worse"}]}`, "same": `{"items":[{"verdict":"same"}]}`, "unseen": `{"items":[]}`,
-		"other JSON": `{"ok":true}`, "a page": "<html>",
+		"other JSON": `{"ok":true}`, "a page": "<html>", "": `{"items":[{"appVersion":"same"}]}`,
 	}
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
