@@ -336,7 +336,7 @@ paths:
       tags: [managing]
       operationId: unmergePart
       summary: Take one part out of a merged group
-      description: For admins and triage tokens. If it is no part of this group, nothing changes.
+      description: For admins and triage tokens. If it is not in this group, nothing changes. A group that is inside one of the parts is refused.
       parameters:
         - { name: partId, in: path, required: true, schema: { type: integer, format: int64 }, description: "An id in the group's `merged`." }
       responses: *groupAnswers

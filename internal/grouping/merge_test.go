@@ -39,6 +39,10 @@ func TestMergeHoldsForLaterReportsAndCanBeUndone(t *testing.T) {
 	r.equal("what is merged", detail.Merged, []grouping.Part{{ID: berry.ID, Title: "berry", Status: grouping.Open, Notes: []grouping.HistoryEntry{}}})
 	r.audit()
 
+	err = r.Unmerge(t.Context(), apple.ID, []int64{cherry.ID}, grouping.Actor{})
+	if p, ok := errors.AsType[*problem.Error](err); !ok || p.Code != problem.Validation {
+		t.Errorf("taking out a group that is inside a part: %v", err)
+	}
 	for range 2 {
 		r.unmerge(apple.ID)
 	}

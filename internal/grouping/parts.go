@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clienterrors/clienterrors/internal/problem"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 // maxParts bounds the parts that ReadParts returns.
 const maxParts = 200
+
+var errInnerPart = problem.New(problem.Validation, "That group was merged into one of this group's parts, or by source maps, so nothing was done.",
+	"Take out one of the listed parts. A group that had been merged into that part can then be taken out of it.")
 
 // mergedBranches defines two tables for a recursive query. branches gives each group that is
 // merged into $1 the top of its branch, which a person merged into $1 directly. restorable
@@ -60,9 +64,12 @@ func ReadParts(ctx context.Context, q store.Querier, group int32) ([]Part, error
 
 // Unmerge takes parts out of a group, or all of them if none is named. Each comes back with
 // its id, its status, and the groups that had been merged into it before. A named group
-// that is no part of this one, as when it has been taken out already, is passed over.
+// that is not in this one, as when it has been taken out already, is passed over.
 func (tr *Triage) Unmerge(ctx context.Context, id int64, parts []int64, by Actor) error {
 	return tr.moveReports(ctx, id, func(t *transaction, target *groupRow) ([]int32, error) {
+		if err := t.refuseInnerParts(ctx, target.id, parts); err != nil {
+			return nil, err
+		}
 		restored, err := store.Column[int32](ctx, t, `
 			WITH RECURSIVE `+mergedBranches+`, chosen AS (
 				SELECT top FROM restorable WHERE coalesce(cardinality($2::bigint[]), 0) = 0 OR top = ANY ($2)
@@ -82,6 +89,16 @@ func (tr *Triage) Unmerge(ctx context.Context, id int64, parts []int64, by Actor
 		}
 		return []int32{target.id}, t.save(ctx, target, by.entry(actionUnmerged, restored))
 	})
+}
+
+// refuseInnerParts fails if one of the groups came into the target inside one of its parts, or by an upload.
+func (t *transaction) refuseInnerParts(ctx context.Context, target int32, groups []int64) error {
+	inner, err := store.Column[int32](ctx, t, `
+		SELECT id FROM clienterrors_group WHERE id = ANY ($2::bigint[]) AND merged_into = $1 AND (merge_parent <> $1 OR merged_by_upload)`, target, groups)
+	if len(inner) > 0 {
+		return errInnerPart
+	}
+	return err
 }
 
 // giveBack takes from g the state and the assignee that it had from parts which have left it.
