@@ -10,12 +10,15 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
 const (
 	// surplusBatch bounds the reports that are chosen at once.
 	surplusBatch = 500_000
+	// reportsPerKeptSignature bounds the part of the cap that is kept for the sake of crashed sessions.
+	reportsPerKeptSignature = 100
 
 	// After thinning, Run rests restFactor times as long as it worked, within these bounds.
 	minRest    = 2 * time.Second
@@ -35,8 +38,8 @@ type Groups interface {
 	Derived
 	// Counted returns how many stored reports are in groups.
 	Counted(ctx context.Context) (int64, error)
-	// Thin deletes up to n reports that can best be spared, and keeps their counts.
-	Thin(ctx context.Context, n int64) (int64, error)
+	// Thin deletes up to n reports that can best be spared, and keeps their counts. It leaves one report of each of the signatures.
+	Thin(ctx context.Context, n int64, signatures []int64) (int64, error)
 }
 
 // Cap thins the reports down to Limit: it deletes the oldest reports of the largest
@@ -108,12 +111,17 @@ func (c Cap) Enforce(ctx context.Context) (thinned int64, err error) {
 		if err := c.Groups.ForgetDeleted(ctx); err != nil {
 			return err
 		}
+		// A crashed session is traced to its group by a signature, which lasts only while it has a report.
+		signatures, err := sessions.CrashSignatures(ctx, c.Store.Pool, c.Limit/reportsPerKeptSignature)
+		if err != nil {
+			return err
+		}
 		for {
 			excess, err := c.excess(ctx)
 			if err != nil || excess <= 0 {
 				return err
 			}
-			deleted, err := c.Groups.Thin(ctx, min(excess, surplusBatch))
+			deleted, err := c.Groups.Thin(ctx, min(excess, surplusBatch), signatures)
 			// What has arrived meanwhile is left to the next call.
 			if thinned += deleted; err != nil || excess <= surplusBatch || deleted == 0 {
 				return err

@@ -14,6 +14,7 @@ import (
 	"github.com/clienterrors/clienterrors/internal/figures"
 	"github.com/clienterrors/clienterrors/internal/query"
 	"github.com/clienterrors/clienterrors/internal/sessions"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 // startSessions sends sessions of the shop from 20 users. The first of them crash with message.
@@ -112,6 +113,27 @@ func TestACrashCountsOnceAcrossReplicas(t *testing.T) {
 	// Sentry's session named no app, and counts for the one that has reported its version.
 	if r := releaseOf(t, apptest.StartOn(t, first.DatabaseURL), "1.0.0", "&app=shop"); r.Sessions != 5 || *r.CrashFreeRate != 0.6 {
 		t.Errorf("want 2 of 5 crashed, got %+v", r)
+	}
+}
+
+func TestThinningLeavesTheCrashesOfAnIgnoredGroupOut(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, "--max-reports", "100")
+	report := object{"app": "shop", "environment": "production", "appVersion": "1.0.0", "scope": "test", "message": "Not saved: Failed to fetch"}
+	s.Report("ada", report)
+	// Safari's wording is the same bug with another signature, which only the oldest reports have.
+	startSessions(t, s, "1.0.0", 10, 5, "Not saved: Load failed")
+	awaitSessions(t, s, "1.0.0", 10)
+	apptest.Eventually(t, "the crashes", func() bool { return *releaseOf(t, s, "1.0.0", "").CrashFreeRate == 0.5 })
+	for i := range 150 {
+		s.Report(fmt.Sprint("user-", i), report)
+	}
+	apptest.Eventually(t, "thinning", func() bool {
+		return testkit.SQL(t, s.DatabaseURL, `SELECT count(*) FROM assistant_client_error`)[0][0] == "100"
+	})
+	s.Do(http.MethodPatch, groupRoute(t, s, "saved"), s.AdminToken(), `{"status":"ignored"}`)
+	if r := releaseOf(t, s, "1.0.0", ""); *r.CrashFreeRate != 1 {
+		t.Errorf("the crash-free rate is %v", *r.CrashFreeRate)
 	}
 }
 

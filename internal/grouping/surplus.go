@@ -30,8 +30,8 @@ type groupSize struct {
 
 // findSurplus returns the ids of up to n reports that can best be spared, in ascending
 // order. They are the oldest of the largest groups.
-func (e *Engine) findSurplus(ctx context.Context, sources *sourceFinder, n int64) (ids []int64, err error) {
-	sizes, kept, err := e.findKept(ctx, sources)
+func (e *Engine) findSurplus(ctx context.Context, sources *sourceFinder, signatures []int64, n int64) (ids []int64, err error) {
+	sizes, kept, err := e.findKept(ctx, sources, signatures)
 	if err != nil {
 		return nil, fmt.Errorf("finding the reports that must be kept: %w", err)
 	}
@@ -57,14 +57,20 @@ func (e *Engine) findSurplus(ctx context.Context, sources *sourceFinder, n int64
 }
 
 // findKept returns the sizes of the groups, and the group of each report that must be kept.
-// Those are each group's first, and the latest of each source. They keep alive the releases,
-// environments and merged groups under which the thinned reports are counted.
-func (e *Engine) findKept(ctx context.Context, sources *sourceFinder) (sizes []groupSize, kept map[int64]int32, err error) {
+// Those are the samples of the signatures, each group's first, and the latest of each source. The
+// latter keep alive the releases, environments and merged groups under which the thinned reports are counted.
+func (e *Engine) findKept(ctx context.Context, sources *sourceFinder, signatures []int64) (sizes []groupSize, kept map[int64]int32, err error) {
 	type group struct {
 		ID               int32
 		Reports, FirstID int64
 	}
 	groups, err := store.Structs[group](ctx, e.pool, `SELECT id, reports, first_report_id FROM clienterrors_group WHERE reports > 0`)
+	if err != nil {
+		return nil, nil, err
+	}
+	kept, err = store.Pairs[int64, int32](ctx, e.pool, `
+		SELECT sample_id, coalesce(merged_into, id) FROM clienterrors_group_signature JOIN clienterrors_group ON id = group_id
+		WHERE signature IN (SELECT unnest($1::bigint[])) AND sample_id IS NOT NULL`, signatures)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -82,7 +88,7 @@ func (e *Engine) findKept(ctx context.Context, sources *sourceFinder) (sizes []g
 		}
 	}, ``)
 
-	kept, keptOf := map[int64]int32{}, map[int32]int64{}
+	keptOf := map[int32]int64{}
 	for _, g := range groups {
 		kept[g.FirstID] = g.ID
 	}

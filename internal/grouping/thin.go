@@ -48,8 +48,8 @@ type thinnedHour struct {
 }
 
 // Thin deletes up to n reports, the oldest of the largest groups, and returns their number.
-// The figures go on counting them. Only one process may thin at a time.
-func (e *Engine) Thin(ctx context.Context, n int64) (thinned int64, err error) {
+// The figures go on counting them. Each of the signatures keeps a report. Only one process may thin at a time.
+func (e *Engine) Thin(ctx context.Context, n int64, signatures []int64) (thinned int64, err error) {
 	// Until the figures are rebuilt, it is not known which groups are the largest.
 	if rebuilding, err := Rebuilding(ctx, e.pool); rebuilding || err != nil {
 		return 0, err
@@ -58,7 +58,7 @@ func (e *Engine) Thin(ctx context.Context, n int64) (thinned int64, err error) {
 	if err != nil {
 		return 0, fmt.Errorf("reading releases and merged groups: %w", err)
 	}
-	surplus, err := e.findSurplus(ctx, sources, n)
+	surplus, err := e.findSurplus(ctx, sources, signatures, n)
 	if err != nil {
 		return 0, err
 	}

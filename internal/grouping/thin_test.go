@@ -17,7 +17,7 @@ func (r *rig) thinTo(limit int64) int64 {
 	r.catchUp()
 	stored, err := r.Counted(r.Context())
 	r.must(err)
-	thinned, err := r.Thin(r.Context(), max(0, stored-limit))
+	thinned, err := r.Thin(r.Context(), max(0, stored-limit), nil)
 	r.must(err)
 	r.equal("the reports that are left", r.number(`SELECT count(*) FROM assistant_client_error`), stored-thinned)
 	return stored - thinned

@@ -161,3 +161,13 @@ func CallersByGroup(ctx context.Context, q store.Querier, f Filter, version stri
 	}
 	return callers, nil
 }
+
+// CrashSignatures returns up to limit signatures of the reports that crashed sessions, those with the most crashes first.
+func CrashSignatures(ctx context.Context, q store.Querier, limit int64) ([]int64, error) {
+	signatures, err := store.Column[int64](ctx, q, `
+		SELECT signature FROM clienterrors_session_hour WHERE signature <> 0 GROUP BY 1 ORDER BY sum(crashed) DESC, 1 LIMIT $1`, limit)
+	if err != nil {
+		return nil, fmt.Errorf("reading what has crashed sessions: %w", err)
+	}
+	return signatures, nil
+}
