@@ -10,9 +10,9 @@ import (
 // Between collections the heap may grow to smallHeap, by headroom, or by a third,
 // whichever is most. No fixed GOGC will do: a low one collects a small heap all
 // the time, and a high one multiplies a large heap. GOGC=200 is about as fast,
-// but under load its peak passes 100 MB, where this stays below 90.
+// but under load its peak passes 100 MB, where this stays below that.
 const (
-	smallHeap = 38 << 20
+	smallHeap = 35 << 20
 	headroom  = 10 << 20
 )
 

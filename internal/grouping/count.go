@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// batchBlocks bounds the blocks that are in memory at once.
-	batchBlocks = 64
+	// batchBlocks bounds the blocks that are in memory at once. With their texts, each may take 200 kB.
+	batchBlocks = 16
 	// TransactionBlocks is the first of the limits at which a transaction starts no further batch.
 	// transactionWaiting limits the reports that have no group yet: each is counted a
 	// second time when it gets one, so grouping them comes first.

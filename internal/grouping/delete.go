@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// deleteBlocks is how many blocks lose their reports in one transaction.
+const deleteBlocks = 64
+
 // Delete deletes groups with all the reports that they now have, and returns the number
 // of groups. They can no longer be found when it returns. The worker deletes the reports
 // for which there was no time. A later report brings its bug back.
@@ -65,7 +68,7 @@ func (t *transaction) deleteBatch(ctx context.Context) (more bool, err error) {
 	if err != nil || len(groups) == 0 {
 		return false, err
 	}
-	blocks, err := t.blocksOf(ctx, groups, first, last, batchBlocks)
+	blocks, err := t.blocksOf(ctx, groups, first, last, deleteBlocks)
 	if err != nil {
 		return false, err
 	}
@@ -78,7 +81,7 @@ func (t *transaction) deleteBatch(ctx context.Context) (more bool, err error) {
 	}
 
 	// A group that has gained reports meanwhile comes back with those when it is done.
-	if more = len(blocks) == batchBlocks; more {
+	if more = len(blocks) == deleteBlocks; more {
 		err = t.exec(ctx, `UPDATE clienterrors_group SET delete_from_block = $1 WHERE delete_below IS NOT NULL`, blocks[len(blocks)-1]+1)
 	} else {
 		err = t.exec(ctx, `UPDATE clienterrors_group SET delete_below = NULL, delete_from_block = NULL WHERE delete_below IS NOT NULL`)
