@@ -74,6 +74,7 @@ type dueRow struct {
 	SampleRevision      int32
 	Due                 string
 	Bucket              bucketKind
+	Reports             int64
 }
 
 // describing holds the releases that are being described in the background.
@@ -180,7 +181,7 @@ func (e *Engine) describeDue(ctx context.Context) (described []*dueSignature, er
 func (e *Engine) describeRelease(ctx context.Context, release ReleaseKey) (_ []*dueSignature, err error) {
 	defer problem.Recover(&err)
 	due, err := store.Structs[dueRow](ctx, e.pool, `
-		SELECT signature, sample_id, sample_revision, due, budget FROM clienterrors_group_signature
+		SELECT signature, sample_id, sample_revision, due, budget, reports FROM clienterrors_group_signature
 		WHERE app = $2 AND app_version = $3 AND `+describable+` ORDER BY due <> 'new', group_id, seq LIMIT $4`,
 		match.Version, release.App, release.Version, describedAtOnce)
 	if err != nil {

@@ -86,7 +86,7 @@ func (t *transaction) place(ctx context.Context, signatures []*dueSignature) err
 	var opening []int64
 	openers := map[int64]*dueSignature{}
 	for _, s := range signatures {
-		if groups[s.identity] == 0 && openers[s.identity] == nil && s.Bucket != bucketJoinOnly {
+		if groups[s.identity] == 0 && openers[s.identity] == nil && t.mayOpenGroup(s) {
 			openers[s.identity], opening = s, append(opening, s.identity)
 		}
 	}
@@ -123,6 +123,12 @@ func (t *transaction) place(ctx context.Context, signatures []*dueSignature) err
 		}
 	}
 	return t.saveDescriptions(ctx, placed)
+}
+
+// mayOpenGroup reports whether a signature has a token for a group of its own. One that was
+// admitted only to join a group takes such a token now, if it has been seen again meanwhile.
+func (t *transaction) mayOpenGroup(s *dueSignature) bool {
+	return s.Bucket != bucketJoinOnly || s.Reports > 1 && t.engine.limiter.buckets.take(bucketSeenAgain)
 }
 
 // findIdentities gives each signature the identity of its bug, by comparing it with the
