@@ -16,7 +16,7 @@ const (
 	// A walk starts with few blocks, as most end there, and then takes more at a time.
 	firstWalkStep   = 4
 	largestWalkStep = 128
-	// minWalked is how many reports a walk checks before it may stop for its budget.
+	// minWalked is how many reports a walk reads before it may stop for its budget.
 	minWalked = 20_000
 )
 
@@ -42,6 +42,8 @@ type walk struct {
 	oldest, newest block.Position
 	// reached is the position up to which all blocks have been read.
 	reached block.Position
+	// walked counts the reports in the blocks that have been read.
+	walked int
 	// stopped is set if the budget ran out.
 	stopped bool
 }
@@ -74,13 +76,12 @@ func newWalk(q ReportQuery, group int32) *walk {
 // run returns the nearest reports that meet the query, up to limit.
 func (w *walk) run(ctx context.Context, q store.Querier, limit int) (nearest []block.Position, err error) {
 	nearer := func(a, b block.Position) int { return w.direction * a.Compare(b) }
-	began, checked := time.Now(), 0
+	began := time.Now()
 	for step := firstWalkStep; limit > 0; step = min(step*4, largestWalkStep) {
 		candidates, blocks, err := w.readNext(ctx, q, step)
 		if err != nil {
 			return nil, err
 		}
-		checked += len(candidates)
 		found, err := w.check(ctx, q, candidates)
 		if err != nil {
 			return nil, err
@@ -96,7 +97,7 @@ func (w *walk) run(ctx context.Context, q store.Querier, limit int) (nearest []b
 			break
 		}
 		// The next page starts where this one stops, so it must have got somewhere.
-		overBudget := w.query.Budget > 0 && checked >= minWalked && time.Since(began) > w.query.Budget
+		overBudget := w.query.Budget > 0 && w.walked >= minWalked && time.Since(began) > w.query.Budget
 		if w.stopped = overBudget && w.direction < 0 && w.reached.Compare(w.newest) < 0; w.stopped {
 			break
 		}
@@ -128,7 +129,7 @@ func (w *walk) readNext(ctx context.Context, q store.Querier, step int) (candida
 	where.Add(len(w.skipped) > 0, "block <> ALL ($%d::bigint[])", w.skipped)
 
 	err = block.ReadFrom(ctx, q, parts, func(b *block.Block, facts []block.Fact) {
-		blocks++
+		blocks, w.walked = blocks+1, w.walked+len(facts)
 		if w.reached = (block.Position{Time: b.Last, ID: b.Number << block.Bits}); w.direction > 0 {
 			w.reached.Time = b.First
 		}

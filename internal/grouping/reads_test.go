@@ -159,6 +159,11 @@ func TestSearchThatRunsOutOfTimeGoesOnWhereItStopped(t *testing.T) {
 	r.must(err)
 	r.shows("the first page", "7 true", len(first.Reports), first.StoppedAt.ID > 0)
 	r.shows("all pages", "[21001 18001 15001 12001 9001 6001 3001 1]", slices.Concat(r.found(q)...))
+
+	// No block can be ruled out for two letters, and none has them.
+	first, err = r.Reports(t.Context(), figures.ReportQuery{Search: words("zq"), Budget: time.Nanosecond}, 100)
+	r.must(err)
+	r.shows("a search that finds nothing", "0 true", len(first.Reports), first.StoppedAt.ID > 0)
 }
 
 func TestASearchKeepsToItsBudgetWhileMostReportsAreUncounted(t *testing.T) {
