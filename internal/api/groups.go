@@ -104,7 +104,7 @@ func (h *Handlers) ListGroupUsers(c echo.Context, _ auth.Identity) error {
 	if err != nil {
 		return err
 	}
-	page, err := h.Query.Users(c.Request().Context(), r.id, r.filter, r.part)
+	page, _, err := h.Query.Users(c.Request().Context(), r.id, r.filter, r.part)
 	return answer(c, page, err)
 }
 

@@ -135,7 +135,7 @@ func (con *Console) reportToShow(ctx context.Context, who auth.Identity, named s
 
 // Users lists the users whom a group has hit.
 func (con *Console) Users(c echo.Context, who auth.Identity) error {
-	summary, s, err := con.readGroup(c, who)
+	group, s, err := con.readGroup(c, who)
 	if err != nil {
 		return err
 	}
@@ -144,18 +144,14 @@ func (con *Console) Users(c echo.Context, who auth.Identity) error {
 	if params.Err != nil {
 		return params.Err
 	}
-	ctx := c.Request().Context()
-	users, err := con.config.Query.Users(ctx, summary.ID, s.Filter, part)
+	users, filtered, err := con.config.Query.Users(c.Request().Context(), group.ID, s.Filter, part)
 	if err != nil {
 		return err
 	}
-	group, err := con.config.Query.Group(ctx, summary.ID, s.Filter, figures.Window{})
-	if err != nil {
-		return err
-	}
+	group.Filtered = filtered
 	return con.render(c, http.StatusOK, "users", "Users of "+group.Title, struct {
 		query.CountedPage[figures.GroupUser]
-		Group       figures.GroupDetail
+		Group       figures.Group
 		Scope       scope
 		ReportsLink links
 	}{users, group, s, s.Link.With("groupId", strconv.FormatInt(group.ID, 10))})

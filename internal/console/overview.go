@@ -116,10 +116,13 @@ func (con *Console) readGroupList(c echo.Context, who auth.Identity) (query.Grou
 }
 
 // lookElsewhere finds out why the list is empty, so that the page can say where to look.
-func (con *Console) lookElsewhere(ctx context.Context, request query.GroupRequest, view *overviewPage) error {
-	request.Since, request.Until, request.Window = time.Time{}, time.Time{}, figures.Window{}
-	request.After, request.Limit = figures.Position{}, 1
-	always, err := con.config.Query.Groups(ctx, request)
+func (con *Console) lookElsewhere(ctx context.Context, request query.GroupRequest, view *overviewPage) (err error) {
+	always := view.GroupPage
+	if !request.Since.IsZero() || !request.Until.IsZero() {
+		request.Since, request.Until, request.Window = time.Time{}, time.Time{}, figures.Window{}
+		request.After, request.Limit = figures.Position{}, 1
+		always, err = con.config.Query.Groups(ctx, request)
+	}
 	view.AtOtherTimes = int64(always.AllStatuses() - view.AllStatuses())
 	unfiltered := !view.Scope.Narrowed() && request.Search+request.NewIn+request.RegressedIn == "" && request.Assignee == nil
 	view.Ungrouped = unfiltered && always.AllStatuses() == 0

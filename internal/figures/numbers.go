@@ -2,6 +2,7 @@ package figures
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 )
 
@@ -31,8 +32,9 @@ func grown[T any](s []T, size int) []T {
 	return append(s, make([]T, size-len(s))...)
 }
 
-// A numberSet starts as a list, which may repeat its numbers, and becomes a bitmap
-// as soon as that is the smaller.
+// A numberSet holds its numbers in a list, which may repeat them, until a bitmap is the smaller.
+// It then still gathers a few at a time, since with thousands of sets the bitmaps are in no
+// cache, and the processor can wait for many such writes at once.
 type numberSet struct {
 	list    []int32
 	highest int32
@@ -40,19 +42,24 @@ type numberSet struct {
 }
 
 func (s *numberSet) add(n int32) {
-	if s.bitmap != nil {
-		s.bitmap = grown(s.bitmap, int(n/64)+1)
-		s.bitmap[n/64] |= 1 << (n % 64)
+	const gathered = 64
+	s.list, s.highest = append(s.list, n), max(s.highest, n)
+	if len(s.list) < gathered || s.bitmap == nil && len(s.list) <= int(s.highest/32) {
 		return
 	}
-	s.list, s.highest = append(s.list, n), max(s.highest, n)
-	if len(s.list) > 16 && len(s.list) > int(s.highest/32) {
-		list := s.list
-		s.list, s.bitmap = nil, make([]uint64, s.highest/64+1)
-		for _, n := range list {
-			s.add(n)
-		}
+	s.bitmap = grown(s.bitmap, int(s.highest/64)+1)
+	for _, n := range s.list {
+		s.bitmap[n/64] |= 1 << (n % 64)
 	}
+	if s.list = s.list[:0]; cap(s.list) > 2*gathered {
+		s.list = nil
+	}
+}
+
+func (s *numberSet) has(n int32) bool { return slices.Contains(s.list, n) || isSet(s.bitmap, n) }
+
+func isSet(bitmap []uint64, n int32) bool {
+	return int(n/64) < len(bitmap) && bitmap[n/64]&(1<<(n%64)) != 0
 }
 
 // spareBitmaps holds bitmaps with no bit set, in which the numbers of a list are counted.
@@ -67,8 +74,8 @@ func (s *numberSet) size() (size int64) {
 	*spare = grown(*spare, int(s.highest/64)+1)
 	seen := *spare
 	for _, n := range s.list {
-		if bit := uint64(1) << (n % 64); seen[n/64]&bit == 0 {
-			seen[n/64] |= bit
+		if !isSet(seen, n) && !isSet(s.bitmap, n) {
+			seen[n/64] |= 1 << (n % 64)
 			size++
 		}
 	}

@@ -15,6 +15,9 @@ func TestNumberSetCountsEachNumberOnce(t *testing.T) {
 		for i := range int32(3000) {
 			n := 1 + random.Int32N(highest+i/100)
 			numbers.add(n)
+			if other := 1 + random.Int32N(highest); numbers.has(other) != (want[other] || other == n) {
+				t.Fatalf("up to %d: it is wrong about %d", highest, other)
+			}
 			if want[n] = true; i%100 == 0 && numbers.size() != int64(len(want)) {
 				t.Fatalf("up to %d: the size is %d, and not %d", highest, numbers.size(), len(want))
 			}

@@ -93,28 +93,48 @@ type Suggestion struct {
 // SuggestWarnAt returns a Suggestion if the usual hour reaches warnAt, both of the last day and of the last
 // week. It suggests twice the count that nine in ten of the week's hours stay within, rounded up.
 func (rd *Reader) SuggestWarnAt(ctx context.Context, now time.Time, warnAt int64) (Suggestion, error) {
-	var counts []int64
-	for _, hours := range []int{hoursInDay, 7 * hoursInDay} {
-		var err error
-		if counts, err = rd.healthCounts(ctx, now, hours); err != nil {
-			return Suggestion{}, fmt.Errorf("reading the usual health count: %w", err)
-		}
-		if slices.Sort(counts); len(counts) < minUsualHours || counts[len(counts)/2] < warnAt {
-			return Suggestion{}, nil
-		}
+	last := now.Truncate(time.Hour).Add(-time.Hour)
+	day, err := rd.healthCounts(ctx, last, hoursInDay)
+	if err != nil || !usuallyReaches(day, warnAt) {
+		return Suggestion{}, err
 	}
-	return Suggestion{counts[len(counts)/2], roundUp(2 * counts[(len(counts)-1)*9/10])}, nil
+	// A busy week has half a million counts, so it is read again only when its last day has changed.
+	week := rd.lastWeek.Load()
+	if week == nil || !week.last.Equal(last) || !slices.Equal(week.lastDay, day) {
+		week = &weekCounts{last: last, lastDay: day}
+		if week.counts, err = rd.healthCounts(ctx, last, 7*hoursInDay); err != nil {
+			return Suggestion{}, err
+		}
+		rd.lastWeek.Store(week)
+	}
+	if !usuallyReaches(week.counts, warnAt) {
+		return Suggestion{}, nil
+	}
+	return Suggestion{week.counts[len(week.counts)/2], roundUp(2 * week.counts[(len(week.counts)-1)*9/10])}, nil
 }
 
-// healthCounts returns the health count of each of the last whole clock hours, back to the first that has any reports.
-func (rd *Reader) healthCounts(ctx context.Context, now time.Time, hours int) ([]int64, error) {
-	last := now.Truncate(time.Hour).Add(-time.Hour)
-	return store.Column[int64](ctx, rd.pool, `
+// weekCounts are the health counts of the week up to the hour last, and of its last day.
+type weekCounts struct {
+	last            time.Time
+	counts, lastDay []int64
+}
+
+func usuallyReaches(sortedCounts []int64, warnAt int64) bool {
+	return len(sortedCounts) >= minUsualHours && sortedCounts[len(sortedCounts)/2] >= warnAt
+}
+
+// healthCounts returns the health counts of some clock hours up to last, the lowest first. It leaves out those before the first report.
+func (rd *Reader) healthCounts(ctx context.Context, last time.Time, hours int) ([]int64, error) {
+	counts, err := store.Column[int64](ctx, rd.pool, `
 		SELECT coalesce(reports, 0) FROM generate_series(
 			greatest($2::timestamptz, (SELECT date_bin('1 hour', min(first_seen), 'epoch') FROM clienterrors_group WHERE reports > 0)), $3, '1 hour') hour
 		LEFT JOIN (
 			SELECT hour, sum(reports)::bigint AS reports FROM `+allRates+` counts WHERE group_id NOT IN (`+ignoredGroups+`) GROUP BY hour
-		) summed USING (hour)`, []string(rd.alertEnvironments), last.Add(-time.Duration(hours-1)*time.Hour), last)
+		) summed USING (hour) ORDER BY 1`, []string(rd.alertEnvironments), last.Add(-time.Duration(hours-1)*time.Hour), last)
+	if err != nil {
+		return nil, fmt.Errorf("reading the usual health count: %w", err)
+	}
+	return counts, nil
 }
 
 // roundUp returns the nearest number that is at least n and has one significant digit.

@@ -21,6 +21,7 @@ type Reader struct {
 	scanning *semaphore.Weighted
 	started  time.Time
 	rebuilt  atomic.Bool
+	lastWeek atomic.Pointer[weekCounts]
 }
 
 // New returns a Reader.

@@ -97,16 +97,14 @@ func (f releaseFilter) ofSessions() sessions.Filter {
 
 // scanReleases visits the reports that meet the filter and are of one of the releases.
 func scanReleases[T any](ctx context.Context, rd *Reader, f releaseFilter, releases map[grouping.ReleaseKey]*T, visit func(*T, *block.Fact)) error {
-	var origin *block.Origin
-	var found *T
-	return rd.scan(ctx, f.Filter, 0, func(fact *block.Fact) {
-		if origin != fact.Origin {
-			origin, found = fact.Origin, nil
-			if len(f.environments) == 0 || slices.Contains(f.environments, origin.Environment) {
-				found = releases[grouping.ReleaseKey{App: origin.App, Version: origin.Version}]
-			}
+	releaseOf := originCache[*T]{find: func(o *block.Origin) *T {
+		if len(f.environments) > 0 && !slices.Contains(f.environments, o.Environment) {
+			return nil
 		}
-		if found != nil {
+		return releases[grouping.ReleaseKey{App: o.App, Version: o.Version}]
+	}}
+	return rd.scan(ctx, f.Filter, 0, func(fact *block.Fact) {
+		if found := releaseOf.get(fact.Origin); found != nil {
 			visit(found, fact)
 		}
 	})

@@ -58,10 +58,6 @@ func (rd *Reader) countArrivals(ctx context.Context, f Filter, sums []*releaseSu
 	return nil
 }
 
-func (s *numberSet) has(n int32) bool {
-	return slices.Contains(s.list, n) || int(n/64) < len(s.bitmap) && s.bitmap[n/64]&(1<<(n%64)) != 0
-}
-
 // earliestReleases returns the earliest release in the filter's environment, at any time, of
 // one group or of all if that is 0. It reads the blocks, as the hourly counts do not name
 // every environment.
@@ -75,20 +71,18 @@ func (rd *Reader) earliestReleases(ctx context.Context, f Filter, group int32) (
 	for i, key := range releases {
 		places[key] = i + 1
 	}
-	var origin *block.Origin
-	var place int
-	highest := map[int32]int{}
+	placeOf := originCache[int]{find: func(o *block.Origin) int { return places[grouping.ReleaseKey{App: o.App, Version: o.Version}] }}
+	// highest is indexed by group.
+	var highest []int
 	err = rd.scan(ctx, Filter{App: f.App, Environment: f.Environment}, group, func(fact *block.Fact) {
-		if origin != fact.Origin {
-			origin, place = fact.Origin, places[grouping.ReleaseKey{App: fact.Origin.App, Version: fact.Origin.Version}]
-		}
-		if place > highest[fact.Group] {
-			highest[fact.Group] = place
-		}
+		highest = grown(highest, int(fact.Group)+1)
+		highest[fact.Group] = max(highest[fact.Group], placeOf.get(fact.Origin))
 	})
-	earliest := make(map[int32]grouping.ReleaseKey, len(highest))
+	earliest := map[int32]grouping.ReleaseKey{}
 	for group, place := range highest {
-		earliest[group] = releases[place-1]
+		if place > 0 {
+			earliest[int32(group)] = releases[place-1]
+		}
 	}
 	return earliest, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -60,34 +61,56 @@ func (f Filter) within(w Window) Filter {
 // blocks returns the conditions on the blocks that may hold reports which meet the
 // filter: those of one group, or of any group if that is 0.
 func (f Filter) blocks(group int32) (where store.Conditions) {
-	since, until := f.times()
-	var wanted block.BloomFilter
-	wanted.AddValues([]byte(f.App), []byte(f.Environment), []byte(f.AppVersion))
-	where.Add(!f.Since.IsZero() || !f.Until.IsZero(), block.Span+" && int8range($%d, $%d)", since, until)
-	where.Add(wanted != block.BloomFilter{}, block.Covers, &wanted)
+	f.narrowToTime(&where)
+	f.narrowToOrigin(&where)
 	where.Add(group != 0, "$%d = ANY (group_ids)", group)
 	return where
+}
+
+func (f Filter) narrowToTime(where *store.Conditions) {
+	since, until := f.times()
+	where.Add(!f.Since.IsZero() || !f.Until.IsZero(), block.Span+" && int8range($%d, $%d)", since, until)
+}
+
+func (f Filter) narrowToOrigin(where *store.Conditions) {
+	var wanted block.BloomFilter
+	wanted.AddValues([]byte(f.App), []byte(f.Environment), []byte(f.AppVersion))
+	where.Add(wanted != block.BloomFilter{}, block.Covers, &wanted)
 }
 
 // meeting yields, with their places, those of a block's facts that have a group and meet the filter.
 func (f Filter) meeting(facts []block.Fact) iter.Seq2[int, *block.Fact] {
 	since, until := f.times()
+	allowsAll := f.App == "" && f.Environment == "" && f.AppVersion == ""
 	return func(yield func(int, *block.Fact) bool) {
-		var origin *block.Origin
-		var allowed bool
+		allowed := originCache[bool]{find: f.allows}
 		for i := range facts {
 			fact := &facts[i]
 			if fact.Group == 0 || fact.Time < since || fact.Time >= until {
 				continue
 			}
-			if fact.Origin != origin {
-				origin, allowed = fact.Origin, f.allows(fact.Origin)
-			}
-			if allowed && !yield(i, fact) {
+			if (allowsAll || allowed.get(fact.Origin)) && !yield(i, fact) {
 				return
 			}
 		}
 	}
+}
+
+// An originCache remembers what was found for the last few origins, which the facts of a block share.
+type originCache[T any] struct {
+	find    func(*block.Origin) T
+	origins [8]*block.Origin
+	values  [8]T
+	newest  int
+}
+
+func (c *originCache[T]) get(o *block.Origin) T {
+	if i := slices.Index(c.origins[:], o); i >= 0 {
+		return c.values[i]
+	}
+	c.newest = (c.newest + 1) % len(c.origins)
+	c.origins[c.newest], c.values[c.newest] = o, c.find(o)
+	return c.values[c.newest]
 }
 
 // scan visits the counted reports that meet the filter, stored and thinned, in no order: those

@@ -112,10 +112,15 @@ func countOthers(ctx context.Context, q store.Querier, g Group, f Filter) (*brea
 	if f.App = ""; g.App != nil {
 		f.App = *g.App
 	}
-	where := f.blocks(0)
+	var inTime store.Conditions
+	f.narrowToTime(&inTime)
+	where := store.Conditions{Args: inTime.Args}
+	f.narrowToOrigin(&where)
 	where.Add(true, "$%d <> ANY (group_ids)", g.ID)
+	// The blocks are shuffled first, so that only as many are tested as it takes to find enough.
 	where.Terms = []string{fmt.Sprintf(`block = ANY (ARRAY(
-		SELECT block FROM clienterrors_group_block WHERE %s ORDER BY hashint8(block) LIMIT %d))`, where.SQL(), comparedBlocks)}
+		SELECT block FROM (SELECT block FROM clienterrors_group_block WHERE %s ORDER BY hashint8(block) OFFSET 0) shuffled
+		WHERE (SELECT %s FROM clienterrors_group_block WHERE block = shuffled.block) LIMIT %d))`, inTime.SQL(), where.SQL(), comparedBlocks)}
 	var others breakdownCounters
 	err := others.count(ctx, q, f, where, func(fact *block.Fact) bool { return int64(fact.Group) != g.ID && fact.Origin.App == f.App })
 	return &others, err

@@ -19,21 +19,30 @@ type GroupUser struct {
 	LatestReportID int64     `json:"latestReportId"`
 }
 
-// Users returns a page of the users who have reports in a group that meet the filter,
-// and how many there are on all pages. Those with the most reports come first.
-func (rd *Reader) Users(ctx context.Context, id int64, f Filter, offset, limit int) (users []GroupUser, total int, err error) {
+// UserPage is part of a group's users.
+type UserPage struct {
+	Users []GroupUser
+	// Total counts the users on all pages, and Filtered covers the group's reports that meet the filter.
+	Total    int
+	Filtered Figures
+}
+
+// Users returns a page of the users who have reports in a group that meet the filter.
+// Those with the most reports come first.
+func (rd *Reader) Users(ctx context.Context, id int64, f Filter, offset, limit int) (UserPage, error) {
 	group, err := rd.Summary(ctx, id)
 	if err != nil {
-		return nil, 0, err
+		return UserPage{}, err
 	}
 	type affected struct {
 		number, reports int32
 		latest          block.Position
 	}
 	var all []affected
+	var filtered sum
 	indexes := map[int32]int32{}
 	err = rd.scan(ctx, f, int32(group.ID), func(fact *block.Fact) {
-		if fact.User == 0 {
+		if filtered.add(fact); fact.User == 0 {
 			return
 		}
 		i, seen := indexes[fact.User]
@@ -46,7 +55,7 @@ func (rd *Reader) Users(ctx context.Context, id int64, f Filter, offset, limit i
 		}
 	})
 	if err != nil {
-		return nil, 0, err
+		return UserPage{}, err
 	}
 	slices.SortFunc(all, func(a, b affected) int { return cmp.Or(cmp.Compare(b.reports, a.reports), b.latest.Compare(a.latest)) })
 	page := all[min(offset, len(all)):]
@@ -56,7 +65,8 @@ func (rd *Reader) Users(ctx context.Context, id int64, f Filter, offset, limit i
 		collect.Pluck(page, func(a affected) int32 { return a.number }))
 	// A user who has just been erased has no id.
 	page = slices.DeleteFunc(page, func(a affected) bool { return ids[a.number] == "" })
-	return collect.Pluck(page, func(a affected) GroupUser {
+	users := collect.Pluck(page, func(a affected) GroupUser {
 		return GroupUser{ids[a.number], int64(a.reports), time.UnixMicro(a.latest.Time).UTC(), a.latest.ID}
-	}), len(all), err
+	})
+	return UserPage{users, len(all), filtered.figures()}, err
 }

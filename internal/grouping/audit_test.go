@@ -152,7 +152,8 @@ func (r *rig) auditGroup(listed figures.Group, f figures.Filter, window figures.
 		unnest(ARRAY[app_version::text, environment, browser, os, route]) WITH ORDINALITY v (value, facet)
 		WHERE %s GROUP BY 1, 2 ORDER BY 1, 3 DESC, 2`, where))
 
-	users, total, err := r.Users(r.Context(), listed.ID, f, 0, 1000)
+	page, err := r.Users(r.Context(), listed.ID, f, 0, 1000)
+	users, total := page.Users, page.Total
 	r.must(err)
 	got = nil
 	for _, u := range users {

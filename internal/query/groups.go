@@ -88,10 +88,11 @@ func (s *Service) Summary(ctx context.Context, id int64) (figures.Group, error) 
 	return s.figures.Summary(ctx, id)
 }
 
-// Users returns a page of the users whom a group has hit, those with the most reports first.
-func (s *Service) Users(ctx context.Context, id int64, f figures.Filter, r Range) (CountedPage[figures.GroupUser], error) {
-	users, total, err := s.figures.Users(ctx, id, f, r.Offset, r.Limit)
-	return CountedPage[figures.GroupUser]{newPage(users, r.next(total)), total}, err
+// Users returns a page of the users whom a group has hit, those with the most reports first,
+// and the figures of the group's reports that meet the filter.
+func (s *Service) Users(ctx context.Context, id int64, f figures.Filter, r Range) (CountedPage[figures.GroupUser], figures.Figures, error) {
+	page, err := s.figures.Users(ctx, id, f, r.Offset, r.Limit)
+	return CountedPage[figures.GroupUser]{newPage(page.Users, r.next(page.Total)), page.Total}, page.Filtered, err
 }
 
 // History returns what has happened to a group, newest first.
