@@ -52,6 +52,9 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := s.keepPrivate(ctx); err != nil {
 		return err
 	}
+	if err := s.restoreCompression(ctx); err != nil {
+		return err
+	}
 	return s.indexSmallTable(ctx)
 }
 

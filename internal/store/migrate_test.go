@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -17,17 +18,37 @@ import (
 	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
-func TestMigrationsAppliedByHandAreNotAppliedAgain(t *testing.T) {
-	files, err := filepath.Glob(filepath.Join(testkit.Root(t), "sql", "*.sql"))
+// migratedByHand returns a new database on which the files of sql/ that match the pattern have been run.
+func migratedByHand(t *testing.T, pattern string) (url string) {
+	url = testkit.Database(t)
+	files, err := filepath.Glob(filepath.Join(testkit.Root(t), "sql", pattern))
 	apptest.Must(t, err)
-	for _, byHand := range [][]string{files[:1], files} {
-		url := testkit.Database(t)
-		for _, file := range byHand {
-			statements, err := os.ReadFile(file)
-			apptest.Must(t, err)
-			testkit.SQL(t, url, string(statements))
+	for _, file := range files {
+		statements, err := os.ReadFile(file)
+		apptest.Must(t, err)
+		testkit.SQL(t, url, string(statements))
+	}
+	return url
+}
+
+func TestMigrationsAppliedByHandAreNotAppliedAgain(t *testing.T) {
+	for _, pattern := range []string{"00001_*.sql", "*.sql"} {
+		apptest.StartOn(t, migratedByHand(t, pattern)).Report("ada", minimal)
+	}
+}
+
+func TestARestoredTableGetsTheCompressionThatTheMigrationsChose(t *testing.T) {
+	const methods = `SELECT attname, attcompression FROM pg_attribute WHERE attrelid = 'assistant_client_error'::regclass ORDER BY 1`
+	url := migratedByHand(t, "*.sql")
+	chosen := testkit.SQL(t, url, methods)
+	for _, column := range chosen {
+		if column[1] != "" {
+			testkit.SQL(t, url, "ALTER TABLE assistant_client_error ALTER "+column[0]+" SET COMPRESSION default")
 		}
-		apptest.StartOn(t, url).Report("ada", minimal)
+	}
+	apptest.Must(t, open(t, url).Migrate(t.Context()))
+	if got := testkit.SQL(t, url, methods); !reflect.DeepEqual(got, chosen) {
+		t.Errorf("got %v, want %v", got, chosen)
 	}
 }
 
