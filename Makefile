@@ -18,13 +18,13 @@ test-browsers:
 	npm test --prefix sdk/browser
 	npm test --prefix e2e
 
-test-race: programs
+test-race: programs $(NODE_MODULES)
 	$(GO_TEST) -race ./...
 
 # The Go tests on the oldest and the newest PostgreSQL that the service supports.
 test-postgres: test-postgres-14 test-postgres-18
 
-test-postgres-%: programs
+test-postgres-%: programs $(NODE_MODULES)
 	scripts/with-postgres.sh $* env $(GO_TEST) ./...
 
 # The slow tests: production builds of real frameworks and bundlers, and Sentry's upload tools.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -45,10 +46,14 @@ func readUpgradeFile(t *testing.T, name string) []byte {
 	return content
 }
 
+// compressionChoice is what the manual's backup leaves out, since some servers lack LZ4.
+var compressionChoice = regexp.MustCompile(`(?m)^ALTER TABLE .* SET COMPRESSION lz4;$`)
+
 // restoreDump returns a new database with the dump of a release, on which some statements have run.
 func restoreDump(t *testing.T, release, statements string) (url string) {
 	url = testkit.Database(t)
-	testkit.SQL(t, url, string(readUpgradeFile(t, release+".sql"))+"RESET search_path; "+statements)
+	dump := compressionChoice.ReplaceAll(readUpgradeFile(t, release+".sql"), nil)
+	testkit.SQL(t, url, string(dump)+"RESET search_path; "+statements)
 	return url
 }
 
