@@ -154,7 +154,7 @@ var program = sync.OnceValues(func() (*os.File, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if out, err := exec.Command("go", "build", "-o", dir, "../../cmd/clienterrors").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-race=false", "-o", dir, "../../cmd/clienterrors").CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("%w: %s", err, out)
 	}
 	return os.Open(filepath.Join(dir, "clienterrors"))
