@@ -3,8 +3,10 @@
 package faults
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"slices"
@@ -23,6 +25,19 @@ func storeFullReports(t *testing.T, databaseURL, user string) {
 		SELECT '%s', now() - interval '2 hours', 'full', repeat('<', 500), repeat('<', 4000), repeat('<', 4000) FROM generate_series(1, 1000)`, user))
 }
 
+// discardAnswerOn reads an answer to its end and keeps none of its body. Keeping them all
+// would take gigabytes, and pause the test's own users.
+func discardAnswerOn(conn net.Conn) answer {
+	start := time.Now()
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	if err != nil {
+		return answer{took: time.Since(start), err: err}
+	}
+	defer response.Body.Close()
+	_, err = io.Copy(io.Discard, response.Body)
+	return answer{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After"), took: time.Since(start), err: err}
+}
+
 func TestReadersStayWithinTheirMemoryAndLeaveRoomForReports(t *testing.T) {
 	const connections = 200
 	db := testkit.Database(t)
@@ -37,7 +52,8 @@ func TestReadersStayWithinTheirMemoryAndLeaveRoomForReports(t *testing.T) {
 		return s.begin(fmt.Sprintf("GET %s%s HTTP/1.1\r\nHost: shop.example\r\nAuthorization: Bearer %s\r\n\r\n", path, route, token(t, user)))
 	}
 
-	// The slow readers never read. The fast ones get a whole answer, or are asked to come back.
+	// The slow readers never read. The fast ones are answered, or are asked to come back.
+	// On a busy machine one of them can fall behind, and is then cut off like a slow one.
 	routes := []string{"?limit=1000", "/console/reports?limit=1000"}
 	var fast sync.WaitGroup
 	for i := range connections {
@@ -46,8 +62,8 @@ func TestReadersStayWithinTheirMemoryAndLeaveRoomForReports(t *testing.T) {
 	for i := range connections / 5 {
 		conn := ask(users[i%len(users)], routes[i%len(routes)])
 		fast.Go(func() {
-			if got := answerOn(conn, time.Now()); got.status != http.StatusOK && !got.comeBack() {
-				t.Errorf("a fast reader got %.200s", got)
+			if got := discardAnswerOn(conn); got.status != http.StatusOK && !got.comeBack() {
+				t.Errorf("a fast reader got %s", got)
 			}
 		})
 	}
