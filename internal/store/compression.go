@@ -3,12 +3,13 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
 )
 
 // missingCompression lists the statements that give LZ4 to the long columns that have
 // no method of their own, if the server has LZ4 and the table is the service's.
 const missingCompression = `
-	SELECT format('ALTER TABLE assistant_client_error ALTER COLUMN %I SET COMPRESSION lz4', attname)
+	SELECT format('ALTER TABLE assistant_client_error ALTER COLUMN %I SET COMPRESSION lz4;', attname)
 	FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
 	WHERE attrelid = 'assistant_client_error'::regclass AND pg_has_role(relowner, 'USAGE')
 	  AND attname IN ('stack', 'component_stack', 'breadcrumbs', 'tags') AND attcompression = ''
@@ -18,8 +19,8 @@ const missingCompression = `
 // the migrations out, so that a server which was built without LZ4 can restore it.
 func (s *Store) restoreCompression(ctx context.Context) error {
 	statements, err := Column[string](ctx, s.Pool, missingCompression)
-	for ; len(statements) > 0 && err == nil; statements = statements[1:] {
-		_, err = s.Pool.Exec(ctx, schemaLockWait+statements[0])
+	if err == nil && len(statements) > 0 {
+		_, err = s.Pool.Exec(ctx, schemaLockWait+strings.Join(statements, ""))
 	}
 	if err != nil {
 		return fmt.Errorf("choosing the reports' compression: %w", err)
