@@ -30,12 +30,10 @@ func storeFullReports(t *testing.T, databaseURL, user string) {
 func discardAnswerOn(conn net.Conn) answer {
 	start := time.Now()
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
-	if err != nil {
-		return answer{took: time.Since(start), err: err}
+	if err == nil {
+		_, _ = io.Copy(io.Discard, response.Body)
 	}
-	defer response.Body.Close()
-	_, err = io.Copy(io.Discard, response.Body)
-	return answer{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After"), took: time.Since(start), err: err}
+	return read(start, response, err)
 }
 
 func TestReadersStayWithinTheirMemoryAndLeaveRoomForReports(t *testing.T) {
