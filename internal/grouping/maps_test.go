@@ -103,7 +103,8 @@ func TestLateMapsOfTheShopKeepEveryStatus(t *testing.T) {
 	for _, g := range before.Items {
 		s.setStatus(g, "ignored")
 	}
-	s.Exec(`DELETE FROM clienterrors_outbox; ALTER TABLE clienterrors_outbox ADD CONSTRAINT no_more_news CHECK (group_id IS NULL)`)
+	// From here on, announcing a group fails. TRUNCATE waits for the dispatcher, whose new rows a DELETE would miss.
+	s.Exec(`TRUNCATE clienterrors_outbox; ALTER TABLE clienterrors_outbox ADD CONSTRAINT no_more_news CHECK (group_id IS NULL)`)
 
 	for _, version := range []string{"1.1.0", "1.0.0"} {
 		apptest.Must(t, remote.Client{Endpoint: s.URL, Token: s.AdminToken()}.Upload(
