@@ -88,10 +88,12 @@ func call(t *testing.T, method, url, token, body string) string {
 	return string(answer)
 }
 
-func wantIn(t *testing.T, text, want string) {
+func wantIn(t *testing.T, text string, wanted ...string) {
 	t.Helper()
-	if !strings.Contains(text, want) {
-		t.Errorf("want %q in: %s", want, text)
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("want %q in: %s", want, text)
+		}
 	}
 }
 

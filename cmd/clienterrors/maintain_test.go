@@ -56,17 +56,28 @@ func TestSweepThinsWithNoServiceRunning(t *testing.T) {
 func TestRescrubReachesAllThatWasDerived(t *testing.T) {
 	testkit.Slow(t)
 	s := apptest.Start(t)
-	report := map[string]any{"scope": "s", "message": "no car with plate=zebra", "route": "/cars/plate=zebra", "appVersion": "1.0 plate=zebra"}
-	s.Report("ada", report)
+	release := func(plate string) map[string]any {
+		return map[string]any{"app": "shop plate=" + plate, "environment": "test plate=" + plate, "appVersion": "1.0 plate=" + plate}
+	}
+	// These become one release, and the last already has its name.
+	for _, plate := range []string{"zebra", "zebras", "[secret]"} {
+		session := release(plate)
+		session["started"] = true
+		s.Do(http.MethodPost, "/session", s.Token("ada"), session)
+	}
+	report := release("zebra")
+	report["scope"], report["message"], report["route"] = "s", "no car with plate=zebra", "/cars/plate=zebra"
 	s.Report("bob", report)
+	report["firstCrash"] = true
+	s.Report("ada", report)
 	s.Settle()
 	group := fmt.Sprint("/groups/", s.Reports("")[0]["groupId"])
 	s.Do(http.MethodPatch, group, s.AdminToken(), `{"status":"resolved"}`)
 	s.Stop()
 
 	sh := shell{t, []string{"CLIENTERRORS_DATABASE_URL=" + s.DatabaseURL, "CLIENTERRORS_SCRUB_KEYS=plate"}}
-	wantIn(t, sh.output("", "rescrub", "--dry-run"), "Would change 2 of 2 reports")
-	wantIn(t, sh.output("", "rescrub"), "  message: 2\n")
+	wantIn(t, sh.output("", "rescrub", "--dry-run"), "Would change 2 of 2 reports", "Would change 2 releases in the counts of sessions")
+	wantIn(t, sh.output("", "rescrub"), "  message: 2\n", "Changed 2 releases in the counts of sessions")
 	for _, table := range testkit.SQL(t, s.DatabaseURL, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") {
 		rows := fmt.Sprint(testkit.SQL(t, s.DatabaseURL, "SELECT t FROM "+table[0]+" t"))
 		if strings.Contains(rows, "zebra") || strings.Contains(rows, fmt.Sprintf("%x", "zebra")) {
@@ -78,6 +89,7 @@ func TestRescrubReachesAllThatWasDerived(t *testing.T) {
 	if got := s.Get(group, s.AdminToken()); got.JSON["status"] != "resolved" || got.JSON["count"] != 2.0 || got.JSON["title"] != "no car with plate=[secret]" {
 		t.Errorf("the group is %s", got)
 	}
+	wantIn(t, s.Get("/releases", s.AdminToken()).String(), `"sessions":3`, `"crashFreeRate":0.66`)
 }
 
 func TestEraseSaysWhatItRemovedAndEditsNoNote(t *testing.T) {

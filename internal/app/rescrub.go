@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/rescrub"
+	"github.com/clienterrors/clienterrors/internal/sessions"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
@@ -35,9 +37,12 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 			}
 		}}.Run(ctx)
 		groups := c.groups(db, p.Log)
-		var versions int64
+		var versions, releases int64
 		if err == nil {
 			versions, err = grouping.NewEraser(groups).RescrubVersions(ctx, c.DryRun)
+		}
+		if err == nil {
+			releases, err = sessions.Rescrub(ctx, db, c.cleanRelease(), c.DryRun)
 		}
 		// This is done even if no report has changed, as an earlier run may have been interrupted.
 		if err == nil && !c.DryRun {
@@ -62,7 +67,20 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 		if versions > 0 {
 			fmt.Fprintf(&summary, "%s %s in the groups' statuses and histories.\n", verb, counted(versions, "version"))
 		}
+		if releases > 0 {
+			fmt.Fprintf(&summary, "%s %s in the counts of sessions.\n", verb, counted(releases, "release"))
+		}
 		_, err = fmt.Fprint(p.Stdout, summary.String())
 		return err
 	})
+}
+
+// cleanRelease returns a function that gives a release the names that its reports would have.
+func (c *Rescrub) cleanRelease() func(sessions.Release) sessions.Release {
+	cleaner := c.cleaner()
+	return func(r sessions.Release) sessions.Release {
+		report := ingest.Report{App: r.App, Environment: r.Environment, AppVersion: r.Version}
+		cleaner.Clean(&report)
+		return sessions.Release{App: report.App, Environment: report.Environment, Version: report.AppVersion}
+	}
 }

@@ -18,6 +18,16 @@ const (
 
 	// ignoredSignatures selects the signatures s whose reports count under an ignored group.
 	ignoredSignatures = `SELECT signature FROM ` + grouping.SignatureGroups + ` s WHERE status = 'ignored'`
+
+	// addCounts ends a statement that has defined the rows "added", and adds them to the table.
+	// They are written in order, so that two replicas cannot deadlock.
+	addCounts = `
+		INSERT INTO clienterrors_session_hour AS h
+		SELECT hour, app, environment, app_version, signature, sum(started), sum(crashed), bit_or(callers), min(first_seen)
+		FROM added GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
+		ON CONFLICT (hour, app, environment, app_version, signature) DO UPDATE SET
+			started = h.started + excluded.started, crashed = h.crashed + excluded.crashed,
+			callers = h.callers | excluded.callers, first_seen = least(h.first_seen, excluded.first_seen)`
 )
 
 // A batch is the counts of a few seconds. Its id is stored with them, so it can be written
@@ -36,7 +46,6 @@ func (b *batch) write(ctx context.Context, db *store.Store) error {
 		return err
 	}
 	keys := collect.Keys(b.rows)
-	// Rows are written in order, so that two replicas cannot deadlock.
 	_, err := db.Pool.Exec(ctx, `
 		WITH sent AS (
 			SELECT *, coalesce(nullif(crash_id, 0), $1) AS id
@@ -44,13 +53,7 @@ func (b *batch) write(ctx context.Context, db *store.Store) error {
 			AS r (crash_id, hour, app, environment, app_version, signature, started, crashed, callers, first_seen)
 		), fresh AS (
 			INSERT INTO clienterrors_session_counted (id) SELECT DISTINCT id FROM sent ORDER BY id ON CONFLICT DO NOTHING RETURNING id
-		)
-		INSERT INTO clienterrors_session_hour AS h
-		SELECT hour, app, environment, app_version, signature, sum(started), sum(crashed), bit_or(callers), min(first_seen)
-		FROM sent JOIN fresh USING (id) GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
-		ON CONFLICT (hour, app, environment, app_version, signature) DO UPDATE SET
-			started = h.started + excluded.started, crashed = h.crashed + excluded.crashed,
-			callers = h.callers | excluded.callers, first_seen = least(h.first_seen, excluded.first_seen)`,
+		), added AS (SELECT * FROM sent JOIN fresh USING (id))`+addCounts,
 		b.id,
 		collect.Pluck(keys, func(k rowKey) int64 { return k.crashID }),
 		collect.Pluck(keys, func(k rowKey) time.Time { return k.hour }),
