@@ -23,6 +23,10 @@ mkdir -p dist
 # The npm package is the same in every archive. It is built in a copy of its tracked files.
 mkdir "$stage/npm"
 git ls-files -z sdk/browser | tar -cf - --null -T - | tar -xf - -C "$stage"
+# It takes the release's number, so that npm can tell it from the last. A name such as "nightly" is no version to npm.
+case ${version#v} in
+[0-9]*.[0-9]*.[0-9]*) (cd "$stage/sdk/browser" && npm version --no-git-tag-version --allow-same-version "$version") >&2 ;;
+esac
 (cd "$stage/sdk/browser" && npm ci && npm pack --pack-destination "$stage/npm") >&2
 
 # The files belong to root, whoever builds them. GNU tar and the BSD tar of macOS spell that differently.
