@@ -53,6 +53,14 @@ func (c *Cleaner) Text(field *Field, text string) string {
 	return c.clean(field.Rules, text, field.Max)
 }
 
+// releaseFields are the fields that a session shares with a report.
+var releaseFields = [...]*Field{FieldNamed("app"), FieldNamed("environment"), FieldNamed("appVersion")}
+
+// Release is Text for an app, an environment and a version.
+func (c *Cleaner) Release(app, environment, version string) (_, _, _ string) {
+	return c.Text(releaseFields[0], app), c.Text(releaseFields[1], environment), c.Text(releaseFields[2], version)
+}
+
 // Platform is Text for the name of a browser or an OS.
 func (c *Cleaner) Platform(name string) string {
 	const maxPlatformChars = 64

@@ -108,13 +108,10 @@ func (p *Pipeline) refund(caller Caller) {
 	}
 }
 
-// releaseFields are the fields that a session shares with a report.
-var releaseFields = [...]*Field{FieldNamed("app"), FieldNamed("environment"), FieldNamed("appVersion")}
-
 // CleanRelease returns an app, an environment and a version as they are stored in the caller's reports.
 func (p *Pipeline) CleanRelease(caller Caller, app, environment, version string) (_, _, _ string) {
 	cleaner := p.cleanerFor(caller)
-	return cleaner.Text(releaseFields[0], app), cleaner.Text(releaseFields[1], environment), cleaner.Text(releaseFields[2], version)
+	return cleaner.Release(app, environment, version)
 }
 
 func (p *Pipeline) cleanerFor(caller Caller) Cleaner {

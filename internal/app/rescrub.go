@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/grouping"
 	"github.com/clienterrors/clienterrors/internal/rescrub"
 	"github.com/clienterrors/clienterrors/internal/sessions"
@@ -29,8 +28,9 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 		if _, err := c.guardDisk(ctx, db, p.Log, nil); err != nil {
 			return err
 		}
+		cleaner := c.cleaner()
 		var shown time.Time
-		progress, err := rescrub.Job{Store: db, Cleaner: c.cleaner(), DryRun: c.DryRun, OnProgress: func(progress rescrub.Progress) {
+		progress, err := rescrub.Job{Store: db, Cleaner: cleaner, DryRun: c.DryRun, OnProgress: func(progress rescrub.Progress) {
 			if time.Since(shown) >= progressEvery {
 				p.Log.Info("rescrubbing", "read", progress.Read, "of", progress.Total, "changed", progress.Changed)
 				shown = time.Now()
@@ -42,7 +42,7 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 			versions, err = grouping.NewEraser(groups).RescrubVersions(ctx, c.DryRun)
 		}
 		if err == nil {
-			releases, err = sessions.Rescrub(ctx, db, c.cleanRelease(), c.DryRun)
+			releases, err = sessions.Rescrub(ctx, db, cleaner, c.DryRun)
 		}
 		// This is done even if no report has changed, as an earlier run may have been interrupted.
 		if err == nil && !c.DryRun {
@@ -73,14 +73,4 @@ func (c *Rescrub) Run(ctx context.Context, p *Process) error {
 		_, err = fmt.Fprint(p.Stdout, summary.String())
 		return err
 	})
-}
-
-// cleanRelease returns a function that gives a release the names that its reports would have.
-func (c *Rescrub) cleanRelease() func(sessions.Release) sessions.Release {
-	cleaner := c.cleaner()
-	return func(r sessions.Release) sessions.Release {
-		report := ingest.Report{App: r.App, Environment: r.Environment, AppVersion: r.Version}
-		cleaner.Clean(&report)
-		return sessions.Release{App: report.App, Environment: report.Environment, Version: report.AppVersion}
-	}
 }

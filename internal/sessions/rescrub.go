@@ -4,21 +4,24 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/clienterrors/clienterrors/ingest"
 	"github.com/clienterrors/clienterrors/internal/collect"
 	"github.com/clienterrors/clienterrors/internal/store"
 )
 
-// Rescrub gives each counted release the name that clean returns for it, and returns how
+// Rescrub applies today's scrubbing rules to each counted release's name, and returns how
 // many it has renamed. The counts of releases that get the same name are added up. With
 // dryRun it changes nothing. After an error it is safe to call again.
-func Rescrub(ctx context.Context, db *store.Store, clean func(Release) Release, dryRun bool) (int64, error) {
+func Rescrub(ctx context.Context, db *store.Store, cleaner *ingest.Cleaner, dryRun bool) (int64, error) {
 	stored, err := store.Structs[Release](ctx, db.Pool, `SELECT DISTINCT app, environment, app_version FROM clienterrors_session_hour`)
 	if err != nil {
 		return 0, fmt.Errorf("reading the releases of sessions: %w", err)
 	}
 	var old, renamed []Release
 	for _, release := range stored {
-		if cleaned := clean(release); cleaned != release {
+		var cleaned Release
+		cleaned.App, cleaned.Environment, cleaned.Version = cleaner.Release(release.App, release.Environment, release.Version)
+		if cleaned != release {
 			old, renamed = append(old, release), append(renamed, cleaned)
 		}
 	}
