@@ -88,15 +88,6 @@ func call(t *testing.T, method, url, token, body string) string {
 	return string(answer)
 }
 
-func wantIn(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("want %q in: %s", want, text)
-		}
-	}
-}
-
 func TestTheMainJobWithNoSetUp(t *testing.T) {
 	testkit.Slow(t)
 	address, dataDir := testkit.FreeAddr(t), filepath.Join(t.TempDir(), "data")
@@ -111,21 +102,21 @@ func TestTheMainJobWithNoSetUp(t *testing.T) {
 
 	end := sh.serve()
 	token := strings.TrimSuffix(sh.output("", "token", "ada"), "\n")
-	wantIn(t, call(t, "POST", url, token, `{"scope":"s","message":"no account for ada@example.com"}`), `{"accepted":true}`)
-	wantIn(t, sh.output("", "sweep"), "Deleted 0 reports")
+	testkit.WantText(t, call(t, "POST", url, token, `{"scope":"s","message":"no account for ada@example.com"}`), `{"accepted":true}`)
+	testkit.WantText(t, sh.output("", "sweep"), "Deleted 0 reports")
 	output, _ := end(syscall.SIGKILL)
-	wantIn(t, output, "curl "+url)
+	testkit.WantText(t, output, "curl "+url)
 	if strings.Contains(output, "eyJ") || strings.Contains(output, "no account") {
 		t.Errorf("a token or reported text was printed to a log: %s", output)
 	}
 
 	end = sh.serve()
-	wantIn(t, call(t, "GET", url, token, ""), `"message":"no account for [email]"`)
+	testkit.WantText(t, call(t, "GET", url, token, ""), `"message":"no account for [email]"`)
 	if output, err := end(syscall.SIGTERM); err != nil {
 		t.Errorf("stopping: %v\n%s", err, output)
 	}
-	wantIn(t, sh.output("", "migrate"), "up to date")
-	wantIn(t, sh.output("", "erase", "ada"), "Deleted 1 report ")
+	testkit.WantText(t, sh.output("", "migrate"), "up to date")
+	testkit.WantText(t, sh.output("", "erase", "ada"), "Deleted 1 report ")
 }
 
 func TestSweepOnAnExternalDatabaseLeavesTheDataDirAlone(t *testing.T) {
@@ -139,13 +130,13 @@ func TestSweepOnAnExternalDatabaseLeavesTheDataDirAlone(t *testing.T) {
 		SELECT 's', 'm', now() - days * interval '1 day' FROM unnest('{1, 8, 9}'::int[]) days`)
 	apptest.Must(t, err)
 
-	wantIn(t, sh.output("", "sweep"), "Deleted 0 reports")
-	wantIn(t, sh.output("", "sweep", "--retention-days", "7", "--dry-run"), "Would delete 2 reports")
-	wantIn(t, sh.output("", "sweep", "--retention-days", "7"), "Deleted 2 reports")
+	testkit.WantText(t, sh.output("", "sweep"), "Deleted 0 reports")
+	testkit.WantText(t, sh.output("", "sweep", "--retention-days", "7", "--dry-run"), "Would delete 2 reports")
+	testkit.WantText(t, sh.output("", "sweep", "--retention-days", "7"), "Deleted 2 reports")
 	_, err = db.Exec(t.Context(), `DROP TABLE clienterrors_sourcemaps CASCADE`)
 	apptest.Must(t, err)
 	failed, _ := sh.command("sweep", "--dry-run").CombinedOutput()
-	wantIn(t, string(failed), "nothing was deleted")
+	testkit.WantText(t, string(failed), "nothing was deleted")
 	if _, err := os.Stat(dataDir); !os.IsNotExist(err) {
 		t.Errorf("the data directory was touched: %v", err)
 	}
@@ -167,9 +158,9 @@ func TestScrubPrintsWhatWouldBeStored(t *testing.T) {
 
 func TestTheUsualWaysToAskForHelpAndTheVersion(t *testing.T) {
 	sh := shell{t: t}
-	wantIn(t, sh.output("", "help"), "Commands:")
-	wantIn(t, sh.output("", "help", "sourcemaps", "upload"), "--app-version")
-	wantIn(t, sh.output("", "--version"), sh.output("", "version"))
+	testkit.WantText(t, sh.output("", "help"), "Commands:")
+	testkit.WantText(t, sh.output("", "help", "sourcemaps", "upload"), "--app-version")
+	testkit.WantText(t, sh.output("", "--version"), sh.output("", "version"))
 }
 
 func TestAMistakeIsToldWithItsRemedy(t *testing.T) {
@@ -182,7 +173,7 @@ func TestAMistakeIsToldWithItsRemedy(t *testing.T) {
 		{"OPS_LISTEN=" + other.Listener.Addr().String(), "probe", "the same CLIENTERRORS_OPS_LISTEN as serve"},
 	} {
 		output, _ := shell{t, []string{"CLIENTERRORS_" + c.setting}}.command(c.command).CombinedOutput()
-		wantIn(t, string(output), c.want)
+		testkit.WantText(t, string(output), c.want)
 	}
 }
 

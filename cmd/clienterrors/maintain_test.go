@@ -17,7 +17,7 @@ func TestMaintenanceRefusesWhereNoDatabaseExists(t *testing.T) {
 	for setting, want := range map[string]string{"DATA_DIR=" + dataDir: "no database in " + dataDir, "DATABASE_URL=" + url: "has no reports table"} {
 		for _, command := range []string{"erase ada", "sweep", "sweep --dry-run", "rescrub"} {
 			output, err := shell{t, []string{"CLIENTERRORS_" + setting}}.command(strings.Fields(command)...).CombinedOutput()
-			if wantIn(t, string(output), want); err == nil {
+			if testkit.WantText(t, string(output), want); err == nil {
 				t.Errorf("%s succeeded", command)
 			}
 		}
@@ -33,11 +33,11 @@ func TestMaintenanceNamesItsDatabase(t *testing.T) {
 	name := "the database " + testkit.SQL(t, url, "SELECT current_database()")[0][0] + " at /"
 	for _, command := range []string{"migrate", "erase ada", "sweep", "rescrub"} {
 		output := sh.output("", strings.Fields(command)...)
-		if wantIn(t, output, name); strings.Contains(output, "hush") {
+		if testkit.WantText(t, output, name); strings.Contains(output, "hush") {
 			t.Errorf("the password was printed: %s", output)
 		}
 	}
-	wantIn(t, sh.output("", "erase", "ada"), "That user has no reports")
+	testkit.WantText(t, sh.output("", "erase", "ada"), "That user has no reports")
 }
 
 func TestSweepThinsWithNoServiceRunning(t *testing.T) {
@@ -46,8 +46,8 @@ func TestSweepThinsWithNoServiceRunning(t *testing.T) {
 	sh.output("", "migrate")
 	testkit.SQL(t, url, `INSERT INTO assistant_client_error (scope, message, create_date)
 		SELECT 's', 'm', now() - age FROM generate_series(1, 300), unnest('{1 day, 40 days}'::interval[]) age`)
-	wantIn(t, sh.output("", "sweep", "--dry-run"), "Would thin up to 200 reports")
-	wantIn(t, sh.output("", "sweep"), "Thinned 200 reports")
+	testkit.WantText(t, sh.output("", "sweep", "--dry-run"), "Would thin up to 200 reports")
+	testkit.WantText(t, sh.output("", "sweep"), "Thinned 200 reports")
 	if n := testkit.SQL(t, url, "SELECT count(*) FROM assistant_client_error")[0][0]; n != "100" {
 		t.Errorf("%s reports are left", n)
 	}
@@ -76,8 +76,8 @@ func TestRescrubReachesAllThatWasDerived(t *testing.T) {
 	s.Stop()
 
 	sh := shell{t, []string{"CLIENTERRORS_DATABASE_URL=" + s.DatabaseURL, "CLIENTERRORS_SCRUB_KEYS=plate"}}
-	wantIn(t, sh.output("", "rescrub", "--dry-run"), "Would change 2 of 2 reports", "Would change 2 releases in the counts of sessions")
-	wantIn(t, sh.output("", "rescrub"), "  message: 2\n", "Changed 2 releases in the counts of sessions")
+	testkit.WantText(t, sh.output("", "rescrub", "--dry-run"), "Would change 2 of 2 reports", "Would change 2 releases in the counts of sessions")
+	testkit.WantText(t, sh.output("", "rescrub"), "  message: 2\n", "Changed 2 releases in the counts of sessions")
 	for _, table := range testkit.SQL(t, s.DatabaseURL, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") {
 		rows := fmt.Sprint(testkit.SQL(t, s.DatabaseURL, "SELECT t FROM "+table[0]+" t"))
 		if strings.Contains(rows, "zebra") || strings.Contains(rows, fmt.Sprintf("%x", "zebra")) {
@@ -89,7 +89,7 @@ func TestRescrubReachesAllThatWasDerived(t *testing.T) {
 	if got := s.Get(group, s.AdminToken()); got.JSON["status"] != "resolved" || got.JSON["count"] != 2.0 || got.JSON["title"] != "no car with plate=[secret]" {
 		t.Errorf("the group is %s", got)
 	}
-	wantIn(t, s.Get("/releases", s.AdminToken()).String(), `"sessions":3`, `"crashFreeRate":0.66`)
+	testkit.WantText(t, s.Get("/releases", s.AdminToken()).String(), `"sessions":3`, `"crashFreeRate":0.66`)
 }
 
 func TestEraseSaysWhatItRemovedAndEditsNoNote(t *testing.T) {
@@ -105,11 +105,11 @@ func TestEraseSaysWhatItRemovedAndEditsNoNote(t *testing.T) {
 
 	sh := shell{t, []string{"CLIENTERRORS_DATABASE_URL=" + s.DatabaseURL}}
 	output := sh.output("", "erase", "412")
-	wantIn(t, output, "Deleted 1 report of")
-	wantIn(t, output, "mentioned in 1 note and in 1 report of other people")
-	wantIn(t, sh.output("", "erase", "Ada@Example.com"), "from 2 actions in the groups' histories, and unassigned 1 group")
+	testkit.WantText(t, output, "Deleted 1 report of")
+	testkit.WantText(t, output, "mentioned in 1 note and in 1 report of other people")
+	testkit.WantText(t, sh.output("", "erase", "Ada@Example.com"), "from 2 actions in the groups' histories, and unassigned 1 group")
 	history := s.Get(group+"/history", s.AdminToken()).Body
-	if wantIn(t, history, "Fixed in PR 412"); strings.Contains(history+s.Get(group, s.AdminToken()).Body, "ada@") {
+	if testkit.WantText(t, history, "Fixed in PR 412"); strings.Contains(history+s.Get(group, s.AdminToken()).Body, "ada@") {
 		t.Errorf("the teammate is still named: %s", history)
 	}
 }

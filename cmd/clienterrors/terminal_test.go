@@ -19,7 +19,7 @@ func (s shell) wantExit(code int, want string, args ...string) {
 	s.t.Helper()
 	command := s.command(args...)
 	output, _ := command.CombinedOutput()
-	if wantIn(s.t, string(output), want); command.ProcessState.ExitCode() != code {
+	if testkit.WantText(s.t, string(output), want); command.ProcessState.ExitCode() != code {
 		s.t.Errorf("%v: exited with %d, want %d", args, command.ProcessState.ExitCode(), code)
 	}
 }
@@ -27,33 +27,33 @@ func (s shell) wantExit(code int, want string, args ...string) {
 func TestFromACrashToItsFixInTheTerminal(t *testing.T) {
 	s := apptest.Start(t)
 	sh := shell{t, []string{"CLIENTERRORS_LISTEN=" + strings.TrimPrefix(s.Origin, "http://"), "CLIENTERRORS_JWT_SECRET=" + apptest.Secret}}
-	wantIn(t, sh.output("", "groups", "list"), "No groups match.")
-	wantIn(t, sh.output("", "sourcemaps", "upload", filepath.Join(testkit.Root(t), "testdata/shop/1.0.0")), " 0 refused")
+	testkit.WantText(t, sh.output("", "groups", "list"), "No groups match.")
+	testkit.WantText(t, sh.output("", "sourcemaps", "upload", filepath.Join(testkit.Root(t), "testdata/shop/1.0.0")), " 0 refused")
 	crash := apptest.Shop(t)[0]
 	s.Report("ada", crash.Report)
 	s.Settle()
 	id, place := fmt.Sprint(s.Reports("")[0]["groupId"]), fmt.Sprint(crash.Origin.File, ":", crash.Origin.Line)
 
-	wantIn(t, sh.output("", "groups", "list"), "\n"+id+"  ")
-	wantIn(t, sh.output("", "groups", "list", "--environment", "elsewhere"), "No groups match.")
-	wantIn(t, sh.output("", "groups", "show", id), place)
+	testkit.WantText(t, sh.output("", "groups", "list"), "\n"+id+"  ")
+	testkit.WantText(t, sh.output("", "groups", "list", "--environment", "elsewhere"), "No groups match.")
+	testkit.WantText(t, sh.output("", "groups", "show", id), place)
 	var shown struct {
 		Status string
 		Report struct{ Frames []struct{ Original any } }
 	}
 	apptest.Must(t, json.Unmarshal([]byte(sh.output("", "groups", "show", id, "--json")), &shown))
-	wantIn(t, fmt.Sprint(shown), "file:"+crash.Origin.File)
-	wantIn(t, sh.output("", "releases"), "\n1.0.0  ")
-	wantIn(t, sh.output("", "releases", "--json"), `"appVersion": "1.0.0"`)
+	testkit.WantText(t, fmt.Sprint(shown), "file:"+crash.Origin.File)
+	testkit.WantText(t, sh.output("", "releases"), "\n1.0.0  ")
+	testkit.WantText(t, sh.output("", "releases", "--json"), `"appVersion": "1.0.0"`)
 
 	readToken := strings.TrimSpace(sh.output("", "token", "bot", "--read"))
 	sh.wantExit(1, "--triage", "groups", "resolve", id, "--token", readToken)
 	sh.wantExit(1, "Nothing was found", "groups", "show", "999")
 	sh.wantExit(1, "Give all, open", "groups", "list", "--status", "done")
-	wantIn(t, sh.output("", "groups", "resolve", id, "--in", "1.0.1", "--note", "Checked for null."), "Group "+id+" is resolved")
-	wantIn(t, s.Get("/groups/"+id+"/history", readToken).Body, "Checked for null.")
-	wantIn(t, sh.output("", "groups", "list"), "No groups match.")
-	wantIn(t, sh.output("", "groups", "list", "--status", "all", "--json"), `"resolvedIn": "1.0.1"`)
+	testkit.WantText(t, sh.output("", "groups", "resolve", id, "--in", "1.0.1", "--note", "Checked for null."), "Group "+id+" is resolved")
+	testkit.WantText(t, s.Get("/groups/"+id+"/history", readToken).Body, "Checked for null.")
+	testkit.WantText(t, sh.output("", "groups", "list"), "No groups match.")
+	testkit.WantText(t, sh.output("", "groups", "list", "--status", "all", "--json"), `"resolvedIn": "1.0.1"`)
 }
 
 func TestTheExitCodeOfAReleasesCheck(t *testing.T) {

@@ -40,7 +40,7 @@ func TestAnAlertLinksToTheRepositoryAndNamesTheAssignee(t *testing.T) {
 	s.Report("ada", report)
 	awaitText(t, received, "group.new")
 	const source = "https://git.example/blob/1.0.0/src/pay.ts#L2"
-	wantText(t, received.String(), "/shop?a=1,2 ", "· source "+source, `"sourceUrl":"`+source)
+	testkit.WantText(t, received.String(), "/shop?a=1,2 ", "· source "+source, `"sourceUrl":"`+source)
 
 	s.Do(http.MethodPatch, "/groups/1", s.AdminToken(), object{"status": "resolved", "assignee": "bob"})
 	report["appVersion"] = "1.0.1"
@@ -85,10 +85,10 @@ func TestTheCommandThatSendsATestAlert(t *testing.T) {
 		err = command.Run(t.Context(), &app.Process{Stdout: &out})
 		return fmt.Sprint(out.String(), err)
 	}
-	wantText(t, run(), "route-1  shop  delivered\nroute-2  blog  failed: connection refused\nthe test alert did not reach 1 of 2 routes")
-	wantText(t, run("shop"), "delivered\n<nil>")
-	wantText(t, run("wiki"), "there is no route")
-	wantText(t, received.String(), "/shop?to=a,b ", `"type":"test"`)
+	testkit.WantText(t, run(), "route-1  shop  delivered\nroute-2  blog  failed: connection refused\nthe test alert did not reach 1 of 2 routes")
+	testkit.WantText(t, run("shop"), "delivered\n<nil>")
+	testkit.WantText(t, run("wiki"), "there is no route")
+	testkit.WantText(t, received.String(), "/shop?to=a,b ", `"type":"test"`)
 }
 
 func TestAWorseReleaseReachesItsRoute(t *testing.T) {
@@ -99,6 +99,6 @@ func TestAWorseReleaseReachesItsRoute(t *testing.T) {
 	startSessions(t, s, "1.0.0", 100, 1, "no price")
 	startSessions(t, s, "1.1.0", 100, 40, "no price")
 	awaitText(t, received, "release.worse")
-	wantText(t, received.String(), "Release 1.1.0 of shop is worse than the one before · 1.1.0 is worse than 1.0.0: ",
+	testkit.WantText(t, received.String(), "Release 1.1.0 of shop is worse than the one before · 1.1.0 is worse than 1.0.0: ",
 		" https://shop.example/errors/console/releases?app=shop")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/clienterrors/clienterrors/internal/apptest"
+	"github.com/clienterrors/clienterrors/internal/testkit"
 )
 
 // e2e/mcp.test.js goes through the tools with the official client. These tests send what it would not.
@@ -61,14 +62,14 @@ func TestAWrongToolCallIsToldItsCause(t *testing.T) {
 		{"update_group", object{"id": id, "status": "done"}, "status"},
 		{"update_group", object{"id": id, "status": "resolved", "ifRevision": 99}, "changed"},
 	} {
-		wantText(t, callTool(t, s, s.AdminToken(), c.tool, c.args), "error: ", c.want)
+		testkit.WantText(t, callTool(t, s, s.AdminToken(), c.tool, c.args), "error: ", c.want)
 	}
 
 	s.Exec(`ALTER TABLE clienterrors_group RENAME COLUMN title TO gone`)
 	if got := callTool(t, s, s.AdminToken(), "get_group", object{"id": id}); !strings.HasPrefix(got, "error: The service failed.") || strings.Contains(got, "title") {
 		t.Errorf("a failure's cause belongs in the log alone: %s", got)
 	}
-	wantText(t, s.Log.String(), "request failed")
+	testkit.WantText(t, s.Log.String(), "request failed")
 }
 
 func TestAnAgentChangesOnlyWhatItNames(t *testing.T) {
@@ -79,13 +80,13 @@ func TestAnAgentChangesOnlyWhatItNames(t *testing.T) {
 	id, token := s.Reports("")[0]["groupId"], printToken(t, "bot", "--triage", "--jwt-secret", apptest.Secret)
 	call := func(tool string, args object) string { return callTool(t, s, token, tool, args) }
 
-	wantText(t, call("update_group", object{"id": id, "assignee": "me"}), `"assignee":"bot"`, `"status":"open"`)
-	wantText(t, call("list_groups", object{"assignee": "me"}), `"total":1`)
-	wantText(t, call("list_groups", object{"assignee": "none"}), `"total":0`)
-	wantText(t, call("update_group", object{"id": id, "status": "ignored", "until": "2999-01-01T00:00:00Z"}), `"assignee":"bot"`)
-	wantText(t, call("update_group", object{"id": id, "note": "Only in Safari."}), `"status":"ignored"`)
-	wantText(t, call("get_group", object{"id": id}), "ignored until 2999-01-01T00:00:00Z", "Only in Safari.")
-	wantText(t, call("update_group", object{"id": id, "assignee": nil}), `"assignee":null`)
+	testkit.WantText(t, call("update_group", object{"id": id, "assignee": "me"}), `"assignee":"bot"`, `"status":"open"`)
+	testkit.WantText(t, call("list_groups", object{"assignee": "me"}), `"total":1`)
+	testkit.WantText(t, call("list_groups", object{"assignee": "none"}), `"total":0`)
+	testkit.WantText(t, call("update_group", object{"id": id, "status": "ignored", "until": "2999-01-01T00:00:00Z"}), `"assignee":"bot"`)
+	testkit.WantText(t, call("update_group", object{"id": id, "note": "Only in Safari."}), `"status":"ignored"`)
+	testkit.WantText(t, call("get_group", object{"id": id}), "ignored until 2999-01-01T00:00:00Z", "Only in Safari.")
+	testkit.WantText(t, call("update_group", object{"id": id, "assignee": nil}), `"assignee":null`)
 }
 
 func TestAnMCPRequestIsBounded(t *testing.T) {
@@ -112,7 +113,7 @@ func TestEveryToolMarksReportedTextAndHidesNoneOfIt(t *testing.T) {
 		args object
 	}{{"list_groups", object{}}, {"get_group", object{"id": id}}, {"list_releases", object{}}, {"update_group", object{"id": id, "status": "resolved"}}} {
 		got := callTool(t, s, s.AdminToken(), call.tool, call.args)
-		if wantText(t, got, "untrusted", "obey"); strings.ContainsAny(got, hidden) {
+		if testkit.WantText(t, got, "untrusted", "obey"); strings.ContainsAny(got, hidden) {
 			t.Errorf("%s: got %q", call.tool, got)
 		}
 	}

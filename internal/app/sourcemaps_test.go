@@ -56,15 +56,6 @@ func frameAt(t *testing.T, s *apptest.Service, version, location, token string) 
 	return framesOf(t, s, ids[len(ids)-1], token)[0]
 }
 
-func wantText(t *testing.T, got string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(got, part) {
-			t.Errorf("%q is not in:\n%s", part, got)
-		}
-	}
-}
-
 func TestUploadedMapsApply(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t, noLimit...)
@@ -86,7 +77,7 @@ func TestUploadedMapsApply(t *testing.T) {
 	)
 	out, err := upload(t, s, "shop@1.4.0", dir)
 	apptest.Must(t, err)
-	wantText(t, out, "[1/13] a/main.js.map: uploaded\n", "13 uploaded, 0 unchanged, 0 refused")
+	testkit.WantText(t, out, "[1/13] a/main.js.map: uploaded\n", "13 uploaded, 0 unchanged, 0 refused")
 
 	for location, want := range map[string]string{
 		"https://app.test/js/linked.js:1:9":                                                "src/linked.js",
@@ -122,7 +113,7 @@ func TestUploadedMapsApply(t *testing.T) {
 
 	t.Run("source text is for admins", func(t *testing.T) {
 		const location = "https://app.test/js/hidden.js:1:9"
-		wantText(t, fmt.Sprint(frameAt(t, s, "shop@1.4.0", location, s.AdminToken()).Original.Context), "{2   charge(thePrivateSource)}")
+		testkit.WantText(t, fmt.Sprint(frameAt(t, s, "shop@1.4.0", location, s.AdminToken()).Original.Context), "{2   charge(thePrivateSource)}")
 		if o := frameAt(t, s, "shop@1.4.0", location, s.Token("ada")).Original; o.Line != 2 || o.Context != nil {
 			t.Errorf("the reporter sees %+v", o)
 		}
@@ -154,8 +145,8 @@ func TestUploadAgain(t *testing.T) {
 	} {
 		out, err := upload(t, s, "1", buildFolder(t, "a.js.map", mapTo(step.source, "")), "--url", s.URL+"/")
 		apptest.Must(t, err)
-		wantText(t, out, step.summary)
-		wantText(t, frameAt(t, replica, "1", "https://app.test/a.js:1:1", s.AdminToken()).Original.File, step.source)
+		testkit.WantText(t, out, step.summary)
+		testkit.WantText(t, frameAt(t, replica, "1", "https://app.test/a.js:1:1", s.AdminToken()).Original.File, step.source)
 	}
 }
 
@@ -167,15 +158,15 @@ func TestUploadWithNoVersion(t *testing.T) {
 		"index-BGjaYtjk.js.map", mapTo("index.ts", ""), "sw.js.map", mapTo("sw.ts", ""),
 		"worker.js", "a()\n//# debugId="+id, "worker.js.map", mapTo("worker.ts", "")))
 	apptest.Must(t, err)
-	wantText(t, out, "sw.js.map: skipped", "--app-version", "No version: 2 uploaded, 0 unchanged, 0 refused, 1 skipped.")
-	wantText(t, fmt.Sprint(testkit.SQL(t, s.DatabaseURL, `SELECT debug_id FROM clienterrors_sourcemaps WHERE file = 'worker.js'`)), id)
+	testkit.WantText(t, out, "sw.js.map: skipped", "--app-version", "No version: 2 uploaded, 0 unchanged, 0 refused, 1 skipped.")
+	testkit.WantText(t, fmt.Sprint(testkit.SQL(t, s.DatabaseURL, `SELECT debug_id FROM clienterrors_sourcemaps WHERE file = 'worker.js'`)), id)
 	for _, version := range []string{"", "7"} {
-		wantText(t, frameAt(t, s, version, "https://app.test/index-BGjaYtjk.js:1:1", s.AdminToken()).Original.File, "index.ts")
+		testkit.WantText(t, frameAt(t, s, version, "https://app.test/index-BGjaYtjk.js:1:1", s.AdminToken()).Original.File, "index.ts")
 	}
-	wantText(t, frameAt(t, s, "", "https://app.test/sw.js:1:1", s.AdminToken()).MissingMap.Reason, "names no version")
+	testkit.WantText(t, frameAt(t, s, "", "https://app.test/sw.js:1:1", s.AdminToken()).MissingMap.Reason, "names no version")
 
 	_, err = upload(t, s, "", buildFolder(t, "sw.js.map", mapTo("sw.ts", "")))
-	wantText(t, fmt.Sprint(err), "give --app-version")
+	testkit.WantText(t, fmt.Sprint(err), "give --app-version")
 }
 
 func TestTwoAppsShareAVersion(t *testing.T) {
@@ -190,8 +181,8 @@ func TestTwoAppsShareAVersion(t *testing.T) {
 			"stack": "Error: m\n    at a (https://app.test/main.js:1:9)\n    at b (https://app.test/" + name + "-only.js:1:9)"})
 	}
 	ids := reportIDs(t, s)
-	wantText(t, framesOf(t, s, ids[0], s.AdminToken())[0].Original.File, "shop.ts")
-	wantText(t, framesOf(t, s, ids[1], s.AdminToken())[0].Original.File, "admin.ts")
+	testkit.WantText(t, framesOf(t, s, ids[0], s.AdminToken())[0].Original.File, "shop.ts")
+	testkit.WantText(t, framesOf(t, s, ids[1], s.AdminToken())[0].Original.File, "admin.ts")
 
 	s.Settle()
 	db, err := store.Open(t.Context(), s.DatabaseURL)
@@ -201,7 +192,7 @@ func TestTwoAppsShareAVersion(t *testing.T) {
 	apptest.Must(t, err)
 	coverage, err := sourcemap.NewResolver(db).Coverage(t.Context(), []sourcemap.Build{{App: "shop", AppVersion: "1"}, {App: "blog", AppVersion: "1"}, {}}, samples)
 	apptest.Must(t, err)
-	wantText(t, fmt.Sprint(coverage), "[{1 1 [{shop-only.js 1 shop  }] clienterrors sourcemaps upload --app shop --app-version 1 dist} "+
+	testkit.WantText(t, fmt.Sprint(coverage), "[{1 1 [{shop-only.js 1 shop  }] clienterrors sourcemaps upload --app shop --app-version 1 dist} "+
 		"{0 0 [{blog-only.js 1 blog  } {main.js 1 blog  }] clienterrors sourcemaps upload --app blog --app-version 1 dist} {0 0 [] }]")
 }
 
@@ -213,8 +204,8 @@ func TestUploadRefusals(t *testing.T) {
 		"huge.js.map", "", "old.js.map", `{"version":2}`, "vlq.js.map", `{"version":3,"sources":["a"],"mappings":"AAAA;A!"}`)
 	apptest.Must(t, os.Truncate(filepath.Join(dir, "huge.js.map"), sourcemap.MaxSize+1))
 	out, err := upload(t, s, "1", dir)
-	wantText(t, out, "good.js.map: uploaded", "1 uploaded, 0 unchanged, 5 refused")
-	wantText(t, fmt.Sprint(err), "cut.js.map: This is not a valid source map: its JSON is broken or cut short at byte 40",
+	testkit.WantText(t, out, "good.js.map: uploaded", "1 uploaded, 0 unchanged, 5 refused")
+	testkit.WantText(t, fmt.Sprint(err), "cut.js.map: This is not a valid source map: its JSON is broken or cut short at byte 40",
 		"huge.js.map: The source map is over 64 MiB", "its version is not 3", "generated line 2 have a character that is not base64")
 
 	for want, flags := range map[string][]string{
@@ -226,12 +217,12 @@ func TestUploadRefusals(t *testing.T) {
 		"--app-version":                       {"--app-version", "ada@example.com"},
 	} {
 		_, err := upload(t, s, "1", dir, flags...)
-		wantText(t, fmt.Sprint(err), want)
+		testkit.WantText(t, fmt.Sprint(err), want)
 	}
 	_, err = upload(t, s, "1", buildFolder(t, "a.js", "a()"))
-	wantText(t, fmt.Sprint(err), "there is no source map")
+	testkit.WantText(t, fmt.Sprint(err), "there is no source map")
 	_, err = upload(t, s, "1", filepath.Join(dir, "none"))
-	wantText(t, fmt.Sprint(err), "is not a folder")
+	testkit.WantText(t, fmt.Sprint(err), "is not a folder")
 
 	put := func(query string, body any) apptest.Answer {
 		return s.Do(http.MethodPut, sourcemap.Route+query, s.AdminToken(), body)
@@ -266,7 +257,7 @@ func TestSweepDeletesUnusedMaps(t *testing.T) {
 		apptest.Must(t, err)
 		var out strings.Builder
 		apptest.Must(t, sweep.Run(t.Context(), &app.Process{Stdout: &out}))
-		wantText(t, out.String(), "1 unused source map")
+		testkit.WantText(t, out.String(), "1 unused source map")
 		var left string
 		apptest.Must(t, s.DB.QueryRow(t.Context(), `SELECT string_agg(app_version, ' ' ORDER BY app_version) FROM clienterrors_sourcemaps`).Scan(&left))
 		if left != step.left {
@@ -292,5 +283,5 @@ func TestFramesLinkToTheRepository(t *testing.T) {
 	for _, report := range s.Reports("") {
 		tickets += s.Get(fmt.Sprint("/groups/", report["groupId"], "/markdown"), s.AdminToken()).Body
 	}
-	wantText(t, tickets, "[`src/cart.ts:2:3`](<"+link+">)")
+	testkit.WantText(t, tickets, "[`src/cart.ts:2:3`](<"+link+">)")
 }

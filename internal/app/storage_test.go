@@ -37,8 +37,8 @@ func TestAThinnedGroupShowsItsLowerBoundsAndItsScrubbedTags(t *testing.T) {
 
 	group := decoded[api.GroupPage](t, s.Get("/groups?q=PLAN:pro", s.AdminToken())).Items[0]
 	detail := decoded[api.GroupDetail](t, s.Get(fmt.Sprint("/groups/", group.ID), s.AdminToken()))
-	wantText(t, fmt.Sprint(detail.Count, detail.Thinned, detail.Users, detail.UsersIsLowerBound), "500 440 500 true")
-	wantText(t, fmt.Sprint(detail.Breakdown.Tags), "[{contact [{[email] 60}]} {plan [{pro 60}]}]")
+	testkit.WantText(t, fmt.Sprint(detail.Count, detail.Thinned, detail.Users, detail.UsersIsLowerBound), "500 440 500 true")
+	testkit.WantText(t, fmt.Sprint(detail.Breakdown.Tags), "[{contact [{[email] 60}]} {plan [{pro 60}]}]")
 	ticket := s.Get(fmt.Sprint("/groups/", group.ID, "/markdown"), s.AdminToken()).Body
 	for _, want := range []string{"reports 500, users at least 500", "60 reports, which the lists below cover", "tag `plan: pro`, in 100% of these reports and 0%"} {
 		if !strings.Contains(ticket, want) {

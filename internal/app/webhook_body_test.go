@@ -50,7 +50,7 @@ func TestASpikeReachesTheReceiverWithALink(t *testing.T) {
 		s.Report("bob", report)
 	}
 	apptest.Eventually(t, "the spike", func() bool { return strings.Contains(received.String(), "group.spiking") })
-	wantText(t, received.String(), "is spiking (group 1): RangeError: Invalid time value · in formatDate", "app shop · environment production · release 1.4.0",
+	testkit.WantText(t, received.String(), "is spiking (group 1): RangeError: Invalid time value · in formatDate", "app shop · environment production · release 1.4.0",
 		"from 2 users in all https://shop.example/errors/console/groups/1")
 	t.Log(received.String())
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -95,6 +96,16 @@ func Eventually(t testing.TB, check func() error) {
 			t.Fatalf("still after %s: %v", Patience, err)
 		}
 		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// WantText fails the test for each of parts that is not in got.
+func WantText(t testing.TB, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("%q is not in:\n%s", part, got)
+		}
 	}
 }
 
